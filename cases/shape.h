@@ -1,0 +1,41 @@
+/* Shapes, in benchdnn's notation for windows and as `2x5x3x6` for plain tensors. */
+#ifndef QC_CASES_SHAPE_H
+#define QC_CASES_SHAPE_H
+
+#include "qconform/backend.h"
+
+#define QC_SHAPE_CAPACITY 192
+
+typedef struct qc_axis {
+    int32_t input, output, taps, stride;
+    int32_t pad; /* the leading one */
+    int32_t gap; /* between taps: benchdnn's d, one less than the dilation factor */
+} qc_axis;
+
+/* A plain tensor is one group with a 1x1 window. */
+typedef struct qc_shape {
+    int32_t rank; /* of a plain tensor; always 4 with a window */
+    int32_t groups, batch;
+    int32_t input_channels, output_channels; /* over all groups */
+    qc_axis height, width;
+} qc_shape;
+
+typedef enum qc_shape_reading { QC_SHAPE_OK, QC_SHAPE_3D, QC_SHAPE_BAD } qc_shape_reading;
+
+/* One token of benchdnn's notation. */
+qc_shape_reading qc_shape_parse(const char *text, qc_shape *shape, qc_message *message);
+void qc_shape_print(const qc_shape *shape, char text[QC_SHAPE_CAPACITY]);
+
+bool qc_shape_parse_plain(const char *text, qc_shape *shape, qc_message *message);
+void qc_shape_print_plain(const qc_shape *shape, char text[QC_SHAPE_CAPACITY]);
+qc_shape qc_shape_plain(int32_t n, int32_t c, int32_t h, int32_t w);
+
+/* An axis with the output that these pads give, which is 0 where the window does not fit. */
+qc_axis qc_axis_make(int32_t input, int32_t taps, int32_t stride, int32_t gap, int32_t pad_before,
+                     int32_t pad_after);
+qc_window qc_axis_window(const qc_axis *axis);
+
+/* The products in one output: KH * KW * IC/G. */
+int64_t qc_shape_depth(const qc_shape *shape);
+
+#endif

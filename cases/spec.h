@@ -1,0 +1,73 @@
+/* A case's name, parsed. It is the whole case, and may be copied freely. */
+#ifndef QC_CASES_SPEC_H
+#define QC_CASES_SPEC_H
+
+#include "cases/shape.h"
+
+/* With its terminator. */
+#define QC_NAME_CAPACITY 256
+
+/* Options that a name either has or has not, in the order in which they are printed. */
+typedef enum qc_option {
+    QC_OPTION_F16,
+    QC_OPTION_WINDOW_ORDER,
+    QC_OPTION_PADDED_TAPS,
+    QC_OPTION_ACCUMULATORS,
+    QC_OPTION_CONSTANT_B,
+    QC_OPTION_ALPHA,
+    QC_OPTION_NO_BIAS,
+    QC_OPTION_WHOLE_BIAS,
+    QC_OPTION_RELU,
+    QC_OPTION_REUSE,
+    QC_OPTION_ALIAS,
+    QC_OPTION_SUBMITS,
+    QC_OPTION_REPEAT,
+    QC_OPTION_COUNT
+} qc_option;
+
+/* What the data is made to show. */
+typedef enum qc_data {
+    QC_DATA_RANDOM,
+    QC_DATA_EXACT,    /* power-of-two scales: one answer, and many ties */
+    QC_DATA_CLOSE,    /* results a hair away from a tie, which show lost precision */
+    QC_DATA_RUNS,     /* runs of -128 and 127 */
+    QC_DATA_PEAK,     /* products of one sign: the largest accumulators */
+    QC_DATA_CANCEL,   /* a bias or an operand that cancels nearly all of the rest */
+    QC_DATA_SATURATE, /* results far past both ends, and past int32 */
+    QC_DATA_TINY,     /* denormals */
+    QC_DATA_COUNT
+} qc_data;
+
+typedef enum qc_recipe {
+    QC_RECIPE_NONE,
+    QC_RECIPE_FLOATS,   /* quantize, conv, dequantize */
+    QC_RECIPE_STACK,    /* conv into conv */
+    QC_RECIPE_RESIDUAL, /* conv, conv, and the sum with the first input */
+    QC_RECIPE_FUNNEL,   /* one pipeline four times, on ever smaller shapes */
+    QC_RECIPE_COUNT
+} qc_recipe;
+
+/* Drawn from the seed unless the name gives it. */
+typedef struct qc_zero_point {
+    bool given;
+    int32_t value;
+} qc_zero_point;
+
+typedef struct qc_spec {
+    const struct qc_case_op *op;
+    const qc_catalogue *catalogue;
+    const qc_kernel *kernel; /* of a chain: its conv */
+    qc_layout input_layout, input_b_layout, output_layout;
+    qc_shape shape;
+    qc_recipe recipe;
+    uint32_t options; /* a mask of QC_BIT(qc_option) */
+    qc_data data;
+    qc_zero_point input_zero_point, output_zero_point;
+    uint32_t probe_parameters[QC_PROBE_PARAMETERS];
+} qc_spec;
+
+static inline bool qc_spec_has(const qc_spec *spec, qc_option option) {
+    return (spec->options & QC_BIT(option)) != 0;
+}
+
+#endif

@@ -1,0 +1,68 @@
+# Compiles GLSL to SPIR-V modules, and embeds them as a table of qc_module.
+
+set(QC_SHADER_DIR ${PROJECT_SOURCE_DIR}/shaders)
+
+execute_process(
+  COMMAND ${GLSLANG} -V --target-env vulkan1.1 -o ${PROJECT_BINARY_DIR}/cooperative_matrix.spv
+          ${PROJECT_SOURCE_DIR}/cmake/cooperative_matrix.comp
+  RESULT_VARIABLE glslang_failed OUTPUT_QUIET ERROR_QUIET)
+file(STRINGS ${VULKAN_INCLUDE_DIR}/vulkan/vulkan_core.h headers_have_matrices
+     REGEX "define VK_KHR_cooperative_matrix ")
+if(NOT glslang_failed AND headers_have_matrices)
+  set(QC_COOPERATIVE_MATRIX ON)
+else()
+  set(QC_COOPERATIVE_MATRIX OFF)
+  message(STATUS "Cooperative matrix kernels are not built: glslang or Vulkan-Headers is too old")
+endif()
+
+# qc_add_module(TABLE NAME SOURCE [COOPERATIVE_MATRIX] [ROOT folder] [DEFINES NAME=VALUE...])
+# SOURCE and its includes are found under ROOT, which is shaders/ unless given. The module is
+# written to <build>/TABLE/NAME.spv.
+function(qc_add_module table name source)
+  cmake_parse_arguments(module "COOPERATIVE_MATRIX" "ROOT" "DEFINES" ${ARGN})
+  if(module_COOPERATIVE_MATRIX AND NOT QC_COOPERATIVE_MATRIX)
+    set_property(GLOBAL APPEND_STRING PROPERTY ${table}_rows "    {\"${name}\", 0, 0, 0},\n")
+    return()
+  endif()
+  if(NOT module_ROOT)
+    set(module_ROOT ${QC_SHADER_DIR})
+  endif()
+  set_property(GLOBAL APPEND PROPERTY ${table}_names ${name})
+  set_property(GLOBAL PROPERTY ${table}_${name}_arguments ${source} ${ARGN})
+
+  set(stem ${PROJECT_BINARY_DIR}/${table}/${name})
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${table})
+  list(TRANSFORM module_DEFINES PREPEND -D)
+  set(glslang ${GLSLANG} -I${module_ROOT} ${module_DEFINES} ${module_ROOT}/${source})
+  add_custom_command(
+    OUTPUT ${stem}.spv ${stem}.glsl
+    COMMAND ${glslang} -V --target-env vulkan1.1 --quiet --depfile ${stem}.d -o ${stem}.spv
+    COMMAND ${glslang} -E > ${stem}.glsl
+    DEPENDS ${module_ROOT}/${source}
+    DEPFILE ${stem}.d
+    COMMENT "Compiling shader ${name}"
+    VERBATIM)
+endfunction()
+
+# Makes a library that defines the table, from every module added to it in this folder.
+function(qc_add_module_table target table)
+  get_property(names GLOBAL PROPERTY ${table}_names)
+  get_property(rows GLOBAL PROPERTY ${table}_rows)
+  set(embedded "")
+  set(files "")
+  foreach(name ${names})
+    string(MAKE_C_IDENTIFIER ${table}_${name} symbol)
+    set(stem ${PROJECT_BINARY_DIR}/${table}/${name})
+    qc_embed_text(embedded ${symbol}_code ${stem}.spv)
+    qc_embed_text(embedded ${symbol}_glsl ${stem}.glsl)
+    string(APPEND embedded "extern const uint32_t ${symbol}_code[], ${symbol}_code_end[];\n"
+                           "extern const char ${symbol}_glsl[];\n")
+    string(APPEND rows "    {\"${name}\", ${symbol}_code, ${symbol}_code_end, ${symbol}_glsl},\n")
+    list(APPEND files ${stem}.spv ${stem}.glsl)
+  endforeach()
+  set(source ${CMAKE_CURRENT_BINARY_DIR}/${table}.c)
+  file(CONFIGURE OUTPUT ${source} @ONLY CONTENT
+       "#include \"shaders/modules.h\"\n${embedded}const qc_module ${table}[] = {\n${rows}    {0}};\n")
+  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${files}")
+  add_library(${target} STATIC ${source} ${files})
+endfunction()
