@@ -1,0 +1,72 @@
+/* One device's results. A case takes about 250 bytes of memory; its details wait in a temporary
+ * file. Running out of memory ends the program with exit code 2. */
+#ifndef QC_REPORTS_RESULTS_RESULTS_H
+#define QC_REPORTS_RESULTS_RESULTS_H
+
+#include "reports/results/expectations.h"
+
+#include <stdint.h>
+
+typedef struct qc_results qc_results;
+
+/* Stands for a set of names, whatever their order. Start from zeros, and add each name once. */
+typedef struct qc_name_set {
+    uint64_t count, hash;
+} qc_name_set;
+
+void qc_name_set_add(qc_name_set *set, const char *name);
+
+/* How a run was made. All of it is copied. Strings may be NULL; lists end with NULL, or are NULL.
+ */
+typedef struct qc_header {
+    const char *release;        /* of qconform */
+    const char *suite;          /* "smoke", "standard" or "full"; NULL for other selections */
+    uint32_t suite_version;     /* always given */
+    const char *const *command; /* argv */
+    uint64_t seed;              /* 0 is the default, and the only one that can conform */
+    uint32_t shard_index, shard_count; /* from 1; a count of 0 is no sharding */
+    const char *label;
+    qc_name_set selection; /* before sharding */
+    qc_name_set must_pass; /* `standard` for this backend's catalogue, whatever was selected */
+    int64_t started;       /* Unix time */
+
+    const char *backend_name, *backend_version;
+    /* The rest, as the user gave it, also makes the commands that rerun a case. */
+    const char *backend_library;        /* NULL for the built-in backend */
+    const char *const *backend_options; /* without those that stand for the next two */
+    const char *fault, *shader_dir;
+    const char *manifest;        /* --driver, or NULL */
+    const char *device_argument; /* the --device that picks this one alone, or NULL for no need */
+    uint32_t repeat;             /* 0 where not given, like the timeout */
+    double timeout;
+    bool validate;
+
+    const char *slug;
+    /* qc_device_info's members under their own names: name, driver_name, driver_version,
+     * driver_info, api_version, type, vendor_id, device_id, features [], code_hash,
+     * replaced_modules []. Others are kept too. A driver that died on loading needs only a name. */
+    const json_t *device;
+} qc_header;
+
+/* The expectations may be NULL, and must outlive the calls up to qc_results_finish. */
+qc_results *qc_results_new(const qc_header *header, const qc_expectations *expectations);
+void qc_results_free(qc_results *results);
+
+/* One record (docs/formats.md) with a raw status, in any order; it is not changed. Every selected
+ * case needs one, Missing included. Members that mean nothing here are kept. */
+bool qc_results_add(qc_results *results, const json_t *record, bool must_pass, qc_error *error);
+
+/* Something that fails the gate whatever the cases say: the driver died on loading, the run ended
+ * early, a required feature is absent. One sentence, shown in every report. */
+void qc_results_add_problem(qc_results *results, const char *text);
+
+/* After the last record. Refuses a name that came twice. */
+bool qc_results_finish(qc_results *results, double wall_seconds, qc_error *error);
+
+/* A new object for a record's `timing` member, which puts the case in bench.json, in the charts
+ * and under the slowdown gate. Each sample is the seconds of one run; `clock` is "device" or
+ * "host". */
+json_t *qc_timing_json(const double *samples, size_t count, double multiply_adds, double bytes,
+                       const char *clock);
+
+#endif
