@@ -1,0 +1,58 @@
+#include "gpu/kernels/kernels.h"
+
+#include "gpu/kernels/rows.h"
+
+#include <stdlib.h>
+#include <threads.h>
+
+static const qc_kernel_row *const row_lists[] = {
+    qc_repack_rows,
+};
+
+#define MAX_KERNELS 512
+
+static qc_kernel kernels[MAX_KERNELS];
+static const qc_kernel *kernel_pointers[MAX_KERNELS];
+static qc_catalogue catalogue = {
+    .struct_size = sizeof catalogue, .kernels = kernel_pointers, .flags = QC_CATALOGUE_CHAINS};
+
+static void join_rows(void) {
+    for (size_t list = 0; list < sizeof row_lists / sizeof(const qc_kernel_row *); list++) {
+        for (const qc_kernel_row *row = row_lists[list]; row->kernel.name; row++) {
+            if (catalogue.kernel_count == MAX_KERNELS) {
+                (void)fputs("qconform: the kernel table has more rows than MAX_KERNELS\n", stderr);
+                abort();
+            }
+            qc_kernel *kernel = &kernels[catalogue.kernel_count];
+            *kernel = row->kernel;
+            kernel->struct_size = sizeof *kernel;
+            kernel->user = row;
+            kernel_pointers[catalogue.kernel_count++] = kernel;
+        }
+    }
+}
+
+const qc_catalogue *qc_kernels_catalogue(void) {
+    static once_flag joined = ONCE_FLAG_INIT;
+    call_once(&joined, join_rows);
+    return &catalogue;
+}
+
+qc_outcome qc_kernels_plan(const qc_problem *problem, const qc_traits *traits, qc_job *job,
+                           qc_message *message) {
+    qc_builder builder = qc_builder_begin(job, problem, traits, message);
+    for (uint32_t i = 0; i < problem->stage_count; i++) {
+        const qc_stage *stage = problem->stages[i];
+        const qc_kernel_row *row = stage->kernel->user;
+        if (stage->new_submit && i > 0) {
+            qc_job_add_command(job, (qc_command){.kind = QC_COMMAND_SUBMIT});
+        }
+        job->features |= row->features;
+        qc_outcome outcome = row->plan(&builder, stage, row);
+        if (outcome != QC_OK) {
+            return outcome;
+        }
+    }
+    qc_builder_finish(&builder);
+    return qc_job_fits(job, traits, message);
+}
