@@ -5,6 +5,8 @@
 #include "qconform/backend.h"
 
 #define QC_SHAPE_CAPACITY 192
+/* No size, and no position along an axis, may pass this. */
+#define QC_MAX_SIZE (INT32_C(1) << 30)
 
 typedef struct qc_axis {
     int32_t input, output, taps, stride;
@@ -26,6 +28,9 @@ typedef enum qc_shape_reading { QC_SHAPE_OK, QC_SHAPE_3D, QC_SHAPE_BAD } qc_shap
 qc_shape_reading qc_shape_parse(const char *text, qc_shape *shape, qc_message *message);
 void qc_shape_print(const qc_shape *shape, char text[QC_SHAPE_CAPACITY]);
 
+/* For a window with no filters: oc is not needed, and is left 0. */
+qc_shape_reading qc_shape_parse_unfiltered(const char *text, qc_shape *shape, qc_message *message);
+
 bool qc_shape_parse_plain(const char *text, qc_shape *shape, qc_message *message);
 void qc_shape_print_plain(const qc_shape *shape, char text[QC_SHAPE_CAPACITY]);
 qc_shape qc_shape_plain(int32_t n, int32_t c, int32_t h, int32_t w);
@@ -34,6 +39,9 @@ qc_shape qc_shape_plain(int32_t n, int32_t c, int32_t h, int32_t w);
 qc_axis qc_axis_make(int32_t input, int32_t taps, int32_t stride, int32_t gap, int32_t pad_before,
                      int32_t pad_after);
 qc_window qc_axis_window(const qc_axis *axis);
+
+/* The inputs that one output's taps span. */
+int64_t qc_axis_extent(const qc_axis *axis);
 
 /* The products in one output: KH * KW * IC/G. */
 int64_t qc_shape_depth(const qc_shape *shape);

@@ -1,0 +1,210 @@
+/* benchdnn's notation for a conv's shape. */
+#include "cases/op.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* An axis key is a letter of each. */
+static const char quantities[] = "iokspd";
+static const char axes[] = "hwd";
+enum { INPUT, OUTPUT, TAPS, STRIDE, PAD, GAP, QUANTITY_COUNT };
+enum { HEIGHT, WIDTH, DEPTH, AXIS_COUNT };
+
+static const char *const scalar_keys[] = {"g", "mb", "ic", "oc"};
+enum { GROUPS, BATCH, INPUT_CHANNELS, OUTPUT_CHANNELS, SCALAR_COUNT };
+
+typedef struct field {
+    bool given;
+    int32_t value;
+} field;
+
+typedef struct fields {
+    field scalars[SCALAR_COUNT];
+    field axes[AXIS_COUNT][QUANTITY_COUNT];
+} fields;
+
+static int32_t value_or(field from, int32_t fallback) {
+    return from.given ? from.value : fallback;
+}
+
+/* The field that a key names, and the least value that it takes. */
+static field *find_field(fields *all, const char *key, size_t length, int32_t *least) {
+    *least = 1;
+    for (int index = 0; index < SCALAR_COUNT; index++) {
+        if (strlen(scalar_keys[index]) == length && strncmp(key, scalar_keys[index], length) == 0) {
+            return &all->scalars[index];
+        }
+    }
+    const char *quantity = length == 2 ? strchr(quantities, key[0]) : NULL;
+    const char *axis = length == 2 ? strchr(axes, key[1]) : NULL;
+    if (!quantity || !axis) {
+        return NULL;
+    }
+    if (quantity - quantities >= PAD) {
+        *least = quantity - quantities == PAD ? -QC_MAX_SIZE : 0;
+    }
+    return &all->axes[axis - axes][quantity - quantities];
+}
+
+static bool read_fields(const char *text, fields *all, qc_message *problem) {
+    for (text += strspn(text, "_"); *text != '\0' && *text != 'n'; text += strspn(text, "_")) {
+        const int length = (int)strspn(text, "abcdefghijklmnopqrstuvwxyz");
+        int32_t least = 0;
+        field *found = find_field(all, text, length, &least);
+        if (!found) {
+            qc_message_set(problem, "no key starts at \"%.16s\"", text);
+            return false;
+        }
+        const char *number = text + length;
+        char *end = NULL;
+        const long long value = strtoll(number, &end, 10);
+        if (!isdigit((unsigned char)number[*number == '-']) || value < least ||
+            value > QC_MAX_SIZE) {
+            qc_message_set(problem, "%.*s needs a number from %d to %d", length, text, least,
+                           QC_MAX_SIZE);
+            return false;
+        }
+        if (found->given) {
+            qc_message_set(problem, "%.*s is given twice", length, text);
+            return false;
+        }
+        *found = (field){true, (int32_t)value};
+        text = end;
+    }
+    return true;
+}
+
+static bool any_given(const field *axis) {
+    bool given = false;
+    for (int quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
+        given |= axis[quantity].given;
+    }
+    return given;
+}
+
+static bool read_axis(const field *from, char letter, qc_axis *axis, qc_message *problem) {
+    if (!from[INPUT].given || !from[TAPS].given) {
+        qc_message_set(problem, "%c%c is missing", from[INPUT].given ? 'k' : 'i', letter);
+        return false;
+    }
+    const int32_t pad = value_or(from[PAD], 0);
+    *axis = qc_axis_make(from[INPUT].value, from[TAPS].value, value_or(from[STRIDE], 1),
+                         value_or(from[GAP], 0), pad, pad);
+    axis->output = value_or(from[OUTPUT], axis->output);
+    if (axis->output < 1) {
+        qc_message_set(problem, "the window k%c does not fit the padded input i%c", letter, letter);
+        return false;
+    }
+    const int64_t reach = ((int64_t)axis->output - 1) * axis->stride + qc_axis_extent(axis);
+    if (reach + abs(pad) > QC_MAX_SIZE) {
+        qc_message_set(problem, "the windows along %c reach past %d", letter, QC_MAX_SIZE);
+        return false;
+    }
+    if (from[OUTPUT].given && !from[PAD].given) {
+        axis->pad = (int32_t)((reach - axis->input) / 2);
+    }
+    if (reach + abs(axis->pad) > QC_MAX_SIZE) {
+        qc_message_set(problem, "the pads along %c reach past %d", letter, QC_MAX_SIZE);
+        return false;
+    }
+    return true;
+}
+
+static bool read_axes(const fields *all, qc_shape *shape, qc_message *problem) {
+    const bool has_width = any_given(all->axes[WIDTH]);
+    shape->height = qc_axis_make(1, 1, 1, 0, 0, 0);
+    if ((!has_width || any_given(all->axes[HEIGHT])) &&
+        !read_axis(all->axes[HEIGHT], 'h', &shape->height, problem)) {
+        return false;
+    }
+    shape->width = shape->height;
+    return !has_width || read_axis(all->axes[WIDTH], 'w', &shape->width, problem);
+}
+
+static bool read_channels(const fields *all, bool filtered, qc_shape *shape, qc_message *problem) {
+    *shape = (qc_shape){.rank = 4,
+                        .groups = value_or(all->scalars[GROUPS], 1),
+                        .batch = value_or(all->scalars[BATCH], 2),
+                        .input_channels = all->scalars[INPUT_CHANNELS].value,
+                        .output_channels = filtered ? all->scalars[OUTPUT_CHANNELS].value : 0};
+    for (int key = INPUT_CHANNELS; key <= (filtered ? OUTPUT_CHANNELS : INPUT_CHANNELS); key++) {
+        if (!all->scalars[key].given) {
+            qc_message_set(problem, "%s is missing", scalar_keys[key]);
+            return false;
+        }
+        if (all->scalars[key].value % shape->groups != 0) {
+            qc_message_set(problem, "%s%d is no multiple of g%d", scalar_keys[key],
+                           all->scalars[key].value, shape->groups);
+            return false;
+        }
+    }
+    return true;
+}
+
+static qc_shape_reading parse(const char *text, bool filtered, qc_shape *shape,
+                              qc_message *message) {
+    fields all = {0};
+    qc_message problem;
+    qc_shape_reading reading = QC_SHAPE_BAD;
+    if (read_fields(text, &all, &problem)) {
+        if (any_given(all.axes[DEPTH])) {
+            qc_message_set(&problem, "3-D shapes are not supported");
+            reading = QC_SHAPE_3D;
+        } else if (read_channels(&all, filtered, shape, &problem) &&
+                   read_axes(&all, shape, &problem)) {
+            return QC_SHAPE_OK;
+        }
+    }
+    qc_message_set(message, "%.200s, in the shape \"%.200s\"", problem.text, text);
+    return reading;
+}
+
+qc_shape_reading qc_shape_parse(const char *text, qc_shape *shape, qc_message *message) {
+    return parse(text, true, shape, message);
+}
+
+qc_shape_reading qc_shape_parse_unfiltered(const char *text, qc_shape *shape, qc_message *message) {
+    return parse(text, false, shape, message);
+}
+
+/* An axis's quantities, given only where the defaults would not do. */
+static void spell_axis(const qc_axis *axis, field *to) {
+    const bool symmetric =
+        axis->output ==
+        qc_axis_make(axis->input, axis->taps, axis->stride, axis->gap, axis->pad, axis->pad).output;
+    to[INPUT] = (field){true, axis->input};
+    to[OUTPUT] = (field){!symmetric, axis->output};
+    to[TAPS] = (field){true, axis->taps};
+    to[STRIDE] = (field){axis->stride != 1, axis->stride};
+    to[PAD] = (field){!symmetric || axis->pad != 0, axis->pad};
+    to[GAP] = (field){axis->gap != 0, axis->gap};
+}
+
+void qc_shape_print(const qc_shape *shape, char text[QC_SHAPE_CAPACITY]) {
+    const qc_axis flat = qc_axis_make(1, 1, 1, 0, 0, 0);
+    const bool square = memcmp(&shape->height, &shape->width, sizeof flat) == 0;
+    fields all = {0};
+    if (square || memcmp(&shape->height, &flat, sizeof flat) != 0) {
+        spell_axis(&shape->height, all.axes[HEIGHT]);
+    }
+    if (!square) {
+        spell_axis(&shape->width, all.axes[WIDTH]);
+    }
+    text[0] = '\0';
+    if (shape->groups != 1) {
+        qc_append(text, QC_SHAPE_CAPACITY, "g%d", shape->groups);
+    }
+    qc_append(text, QC_SHAPE_CAPACITY, "mb%dic%d", shape->batch, shape->input_channels);
+    for (int quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
+        if (quantity == OUTPUT && shape->output_channels != 0) {
+            qc_append(text, QC_SHAPE_CAPACITY, "oc%d", shape->output_channels);
+        }
+        for (int axis = HEIGHT; axis <= WIDTH; axis++) {
+            if (all.axes[axis][quantity].given) {
+                qc_append(text, QC_SHAPE_CAPACITY, "%c%c%d", quantities[quantity], axes[axis],
+                          all.axes[axis][quantity].value);
+            }
+        }
+    }
+}

@@ -1,0 +1,202 @@
+#include "cases/op.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+uint32_t qc_generator_count(const qc_generator *generator, qc_counts counts) {
+    const uint32_t by_suite[] = {counts.smoke, counts.standard, counts.full};
+    return by_suite[generator->suite];
+}
+
+qc_suite qc_counts_suite(qc_counts counts, uint32_t draw) {
+    if (draw < counts.smoke) {
+        return QC_SUITE_SMOKE;
+    }
+    return draw < counts.standard ? QC_SUITE_STANDARD : QC_SUITE_FULL;
+}
+
+qc_spec qc_generator_spec(const qc_generator *generator, const qc_kernel *kernel) {
+    return (qc_spec){.op = generator->op, .catalogue = generator->catalogue, .kernel = kernel};
+}
+
+qc_random qc_generator_random(const qc_generator *generator, const qc_kernel *kernel,
+                              const char *kind, uint32_t draw) {
+    const uint64_t op = qc_hash_text(0, generator->op->name);
+    const uint64_t family = qc_hash_text(op, qc_kernel_family(kernel));
+    return (qc_random){qc_hash_number(qc_hash_text(family, kind), draw)};
+}
+
+/* True if the hash was not there yet. */
+static bool insert(uint64_t *set, size_t capacity, uint64_t hash) {
+    size_t slot = hash % capacity;
+    while (set[slot] != 0 && set[slot] != hash) {
+        slot = (slot + 1) % capacity;
+    }
+    const bool added = set[slot] == 0;
+    set[slot] = hash;
+    return added;
+}
+
+static bool is_new(qc_generator *generator, const char *name) {
+    if (generator->seen_count >= generator->seen_capacity / 2) {
+        const size_t capacity = 4 * generator->seen_capacity + 1023;
+        uint64_t *grown = calloc(capacity, sizeof *grown);
+        if (!grown) {
+            abort();
+        }
+        for (size_t slot = 0; slot < generator->seen_capacity; slot++) {
+            if (generator->seen[slot] != 0) {
+                insert(grown, capacity, generator->seen[slot]);
+            }
+        }
+        free(generator->seen);
+        generator->seen = grown;
+        generator->seen_capacity = capacity;
+    }
+    const bool added = insert(generator->seen, generator->seen_capacity, qc_hash_text(0, name) | 1);
+    generator->seen_count += added;
+    return added;
+}
+
+void qc_generator_emit(qc_generator *generator, qc_suite smallest, qc_spec spec) {
+    if (smallest > generator->suite || !qc_spec_is_runnable(&spec)) {
+        return;
+    }
+    char name[QC_NAME_CAPACITY];
+    qc_spec_print(&spec, name);
+    if (is_new(generator, name)) {
+        generator->sink(generator->user, &spec);
+    }
+}
+
+void qc_suite_generate(const qc_catalogue *catalogue, qc_suite suite, qc_spec_sink *sink,
+                       void *user) {
+    qc_generator generator = {.catalogue = catalogue, .suite = suite, .sink = sink, .user = user};
+    for (const qc_case_op *const *op = qc_case_ops; *op; op++) {
+        generator.op = *op;
+        for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
+            if (catalogue->kernels[index]->op == (*op)->kernel_op) {
+                (*op)->generate(&generator, catalogue->kernels[index]);
+            }
+        }
+    }
+    free(generator.seen);
+}
+
+const char *qc_kernel_family(const qc_kernel *kernel) {
+    return kernel->family ? kernel->family : kernel->name;
+}
+
+/* Where a kernel stands among those of its op, or of its op and family. */
+typedef struct rank {
+    uint32_t position, count;
+} rank;
+
+static rank rank_of(const qc_catalogue *catalogue, const qc_kernel *kernel, bool within_family) {
+    rank found = {0, 1};
+    bool passed = false;
+    for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
+        const qc_kernel *other = catalogue->kernels[index];
+        if (other == kernel) {
+            passed = true;
+        } else if (other->op == kernel->op &&
+                   (!within_family ||
+                    strcmp(qc_kernel_family(other), qc_kernel_family(kernel)) == 0)) {
+            found.position += !passed;
+            found.count++;
+        }
+    }
+    return found;
+}
+
+bool qc_kernel_leads_family(const qc_catalogue *catalogue, const qc_kernel *kernel) {
+    return rank_of(catalogue, kernel, true).position == 0;
+}
+
+bool qc_kernel_leads_op(const qc_catalogue *catalogue, const qc_kernel *kernel) {
+    return rank_of(catalogue, kernel, false).position == 0;
+}
+
+int32_t qc_tile_edge(uint32_t tile) {
+    return tile == 0 ? 4 : (int32_t)tile;
+}
+
+int32_t qc_size_near_edge(int32_t edge, uint32_t which) {
+    const int32_t sizes[QC_EDGE_SIZES] = {edge > 1 ? edge - 1 : 1, edge, edge + 1, 2 * edge,
+                                          2 * edge + 2};
+    return sizes[which % QC_EDGE_SIZES];
+}
+
+static uint32_t bit_count(uint32_t mask) {
+    return mask == 0 ? 1 : (uint32_t)__builtin_popcount(mask);
+}
+
+/* The position of one of the mask's bits, as `turn` goes round. */
+static uint32_t rotate_bits(uint32_t mask, uint32_t turn) {
+    for (turn %= bit_count(mask); turn > 0; turn--) {
+        mask &= mask - 1;
+    }
+    return mask == 0 ? 0 : (uint32_t)__builtin_ctz(mask);
+}
+
+uint32_t qc_layouts_count(const qc_spec *spec) {
+    const uint32_t inputs = bit_count(spec->kernel->input_layouts);
+    return inputs * bit_count(spec->kernel->output_layouts) *
+           (spec->op->layout_count == 3 ? inputs : 1);
+}
+
+static void set_layouts(qc_spec *spec, uint32_t input, uint32_t input_b, uint32_t output) {
+    spec->input_layout = rotate_bits(spec->kernel->input_layouts, input);
+    spec->output_layout = rotate_bits(spec->kernel->output_layouts, output);
+    if (spec->op->layout_count == 3) {
+        spec->input_b_layout = rotate_bits(spec->kernel->input_layouts, input_b);
+    }
+}
+
+void qc_layouts_rotate(qc_spec *spec, uint32_t turn) {
+    const uint32_t inputs = bit_count(spec->kernel->input_layouts);
+    const uint32_t outputs = bit_count(spec->kernel->output_layouts);
+    /* Every layout changes from one turn to the next, so that a short list meets them all. */
+    const uint32_t input = turn % inputs;
+    set_layouts(spec, input, input + turn / inputs / outputs, input + turn / inputs);
+}
+
+void qc_layouts_rotate_few(qc_spec *spec, uint32_t turn) {
+    const uint32_t inputs = bit_count(spec->kernel->input_layouts);
+    const uint32_t outputs = bit_count(spec->kernel->output_layouts);
+    const rank form = rank_of(spec->catalogue, spec->kernel, true);
+    const uint32_t share = qc_divide_up(inputs > outputs ? inputs : outputs, form.count);
+    const uint32_t input = form.position + turn % share * form.count;
+    set_layouts(spec, input, input + 2, input + 1);
+}
+
+void qc_layouts_deal(qc_spec *spec, qc_suite smallest, uint32_t turn) {
+    if (smallest == QC_SUITE_SMOKE) {
+        qc_layouts_rotate_few(spec, turn);
+    } else {
+        qc_layouts_rotate(spec, turn);
+    }
+}
+
+static qc_zero_point draw_zero_point(qc_random *random) {
+    static const int32_t values[] = {INT8_MIN, INT8_MAX, 0};
+    const int32_t choice = qc_random_between(random, 0, 14);
+    return choice < 3 ? (qc_zero_point){true, values[choice]} : (qc_zero_point){0};
+}
+
+void qc_draw_zero_points(qc_spec *spec, qc_random *random) {
+    if (spec->op->has_input_zero_point && spec->data != QC_DATA_PEAK &&
+        spec->data != QC_DATA_CANCEL) {
+        spec->input_zero_point = draw_zero_point(random);
+    }
+    /* Without a bias to move them, or after ReLU, an extreme one would saturate most outputs. */
+    const uint32_t unmovable =
+        QC_BIT(QC_OPTION_NO_BIAS) | QC_BIT(QC_OPTION_RELU) | QC_BIT(QC_OPTION_ACCUMULATORS);
+    if (spec->op->has_output_zero_point && !(spec->options & unmovable)) {
+        spec->output_zero_point = draw_zero_point(random);
+    }
+}
+
+qc_data qc_data_rotate(const qc_spec *spec, uint32_t turn) {
+    return rotate_bits(spec->op->data | QC_BIT(QC_DATA_RANDOM), turn);
+}

@@ -1,0 +1,72 @@
+/* What the ops' generators share: where cases go, and how layouts are dealt out. */
+#ifndef QC_CASES_GENERATOR_H
+#define QC_CASES_GENERATOR_H
+
+#include "cases/cases.h"
+#include "cases/random.h"
+
+typedef struct qc_generator {
+    const qc_catalogue *catalogue;
+    const struct qc_case_op *op;
+    qc_suite suite;
+    qc_spec_sink *sink;
+    void *user;
+    uint64_t *seen; /* an open-addressed set of the names' hashes */
+    size_t seen_count, seen_capacity;
+} qc_generator;
+
+/* How many draws of one kind each suite holds. Each suite's are the first of the next one's. */
+typedef struct qc_counts {
+    uint32_t smoke, standard, full;
+} qc_counts;
+
+uint32_t qc_generator_count(const qc_generator *generator, qc_counts counts);
+
+/* The smallest suite that holds that draw. */
+qc_suite qc_counts_suite(qc_counts counts, uint32_t draw);
+
+/* A spec of the generator's op, with nothing else set but the kernel. */
+qc_spec qc_generator_spec(const qc_generator *generator, const qc_kernel *kernel);
+
+/* Numbers for one draw, which no other draw disturbs. The forms of a family get the same ones, so
+ * that where one fails and its twin passes, the form is the only difference. */
+qc_random qc_generator_random(const qc_generator *generator, const qc_kernel *kernel,
+                              const char *kind, uint32_t draw);
+
+/* Adds the case to `smallest` and the suites above it, unless it is there already or not runnable.
+ */
+void qc_generator_emit(qc_generator *generator, qc_suite smallest, qc_spec spec);
+
+/* Whether the kernel is the first of its op and family, and the first of its op. */
+bool qc_kernel_leads_family(const qc_catalogue *catalogue, const qc_kernel *kernel);
+bool qc_kernel_leads_op(const qc_catalogue *catalogue, const qc_kernel *kernel);
+
+const char *qc_kernel_family(const qc_kernel *kernel);
+
+/* One of a kernel's tile members, with its default. */
+int32_t qc_tile_edge(uint32_t tile);
+
+/* A size below, at, above, at a multiple of or past a multiple of an edge, as `which` goes round.
+ */
+#define QC_EDGE_SIZES 5
+int32_t qc_size_near_edge(int32_t edge, uint32_t which);
+
+/* The number of layout combinations that the spec's kernel takes. */
+uint32_t qc_layouts_count(const qc_spec *spec);
+
+/* Goes through every combination as `turn` counts up. */
+void qc_layouts_rotate(qc_spec *spec, uint32_t turn);
+
+/* Goes through as few combinations as give each layout to the kernel's family, in and out. */
+void qc_layouts_rotate_few(qc_spec *spec, uint32_t turn);
+
+/* The few in smoke, where pipelines are what takes time, and all of them elsewhere. */
+void qc_layouts_deal(qc_spec *spec, qc_suite smallest, uint32_t turn);
+
+/* Mostly leaves the zero points to the seed, and sometimes gives them an end of the range. */
+void qc_draw_zero_points(qc_spec *spec, qc_random *random);
+
+/* One of the op's kinds of data, as `turn` goes round. */
+qc_data qc_data_rotate(const qc_spec *spec, uint32_t turn);
+
+#endif

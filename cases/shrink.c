@@ -1,0 +1,52 @@
+/* The steps toward a simpler case that every op shares. */
+#include "cases/op.h"
+
+void qc_shrinker_offer(qc_shrinker shrinker, qc_spec candidate) {
+    if (qc_spec_is_runnable(&candidate)) {
+        shrinker.sink(shrinker.user, &candidate);
+    }
+}
+
+static void drop_options(const qc_spec *spec, qc_shrinker shrinker) {
+    /* These bring a layout with them, and the case is no simpler for a bias. */
+    const uint32_t kept =
+        QC_BIT(QC_OPTION_ACCUMULATORS) | QC_BIT(QC_OPTION_CONSTANT_B) | QC_BIT(QC_OPTION_NO_BIAS);
+    for (qc_option option = 0; option < QC_OPTION_COUNT; option++) {
+        if (qc_spec_has(spec, option) && !(kept & QC_BIT(option))) {
+            qc_spec candidate = *spec;
+            candidate.options &= ~QC_BIT(option);
+            qc_shrinker_offer(shrinker, candidate);
+        }
+    }
+    if (spec->op->options & QC_BIT(QC_OPTION_NO_BIAS) && !(spec->options & kept)) {
+        qc_spec candidate = *spec;
+        candidate.options |= QC_BIT(QC_OPTION_NO_BIAS);
+        qc_shrinker_offer(shrinker, candidate);
+    }
+}
+
+/* Toward a zero point of 0, which takes a term out of the arithmetic. */
+static bool clear_zero_point(bool applies, qc_zero_point *zero_point) {
+    const bool changes = applies && !(zero_point->given && zero_point->value == 0);
+    *zero_point = (qc_zero_point){true, 0};
+    return changes;
+}
+
+void qc_spec_shrink(const qc_spec *spec, qc_spec_sink *sink, void *user) {
+    const qc_shrinker shrinker = {sink, user};
+    spec->op->shrink(spec, shrinker);
+    drop_options(spec, shrinker);
+    qc_spec candidate = *spec;
+    candidate.data = QC_DATA_RANDOM;
+    if (spec->data != QC_DATA_RANDOM) {
+        qc_shrinker_offer(shrinker, candidate);
+    }
+    candidate = *spec;
+    if (clear_zero_point(spec->op->has_input_zero_point, &candidate.input_zero_point)) {
+        qc_shrinker_offer(shrinker, candidate);
+    }
+    candidate = *spec;
+    if (clear_zero_point(spec->op->has_output_zero_point, &candidate.output_zero_point)) {
+        qc_shrinker_offer(shrinker, candidate);
+    }
+}

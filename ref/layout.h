@@ -1,0 +1,48 @@
+/* Where each element of a tensor lies in its buffer.
+ *
+ * "Values" are a tensor's logical elements in NCHW order, as int8_t, int32_t or float. fp16 values
+ * are held as floats too. */
+#ifndef QC_REF_LAYOUT_H
+#define QC_REF_LAYOUT_H
+
+#include "qconform/backend.h"
+
+#define QC_LAYOUT_COUNT (QC_LAYOUT_TEXELS + 1)
+
+static inline size_t qc_divide_up(size_t value, size_t divisor) {
+    return (value + divisor - 1) / divisor;
+}
+
+static inline size_t qc_round_up(size_t value, size_t multiple) {
+    return qc_divide_up(value, multiple) * multiple;
+}
+
+static inline size_t qc_tensor_elements(const qc_tensor *tensor) {
+    return (size_t)tensor->n * tensor->c * tensor->h * tensor->w;
+}
+
+static inline bool qc_type_is_float(qc_type type) {
+    return type == QC_TYPE_F16 || type == QC_TYPE_F32;
+}
+
+const char *qc_layout_name(qc_layout layout);
+const char *qc_type_name(qc_type type);
+
+/* Of one element in a buffer, and of one among values. */
+size_t qc_type_bytes(qc_type type);
+size_t qc_value_bytes(qc_type type);
+
+/* Logical elements and padding lanes. */
+size_t qc_layout_slots(const qc_tensor *tensor);
+
+/* The slots, rounded up to 16 bytes. */
+size_t qc_layout_bytes(const qc_tensor *tensor);
+
+/* In elements. */
+size_t qc_layout_offset(const qc_tensor *tensor, size_t n, size_t c, size_t h, size_t w);
+
+/* Leaves the padding lanes as they are. */
+void qc_layout_pack(const qc_tensor *tensor, const void *values, void *buffer);
+void qc_layout_unpack(const qc_tensor *tensor, const void *buffer, void *values);
+
+#endif

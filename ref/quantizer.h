@@ -1,0 +1,46 @@
+/* The last step of every op with an int8 result: from real bounds to the codes that they allow. */
+#ifndef QC_REF_QUANTIZER_H
+#define QC_REF_QUANTIZER_H
+
+#include "ref/floats.h"
+
+/* What dividing by the scale may add to the error of multiplying by its inverse, in units: 2.5 for
+ * the division, and the rest for the rounding of the inverse. */
+#define QC_DIVISION_UNITS 4
+
+typedef struct qc_quantizer {
+    double least, most; /* before the zero point is added */
+    double tie_slack;   /* pushes a tie to either side, and moves no other exact result */
+    int32_t zero_point;
+    bool divides;
+} qc_quantizer;
+
+static inline qc_quantizer qc_quantizer_of(const qc_stage *stage) {
+    const int32_t zero_point = stage->output->zero_point;
+    const bool divides = (stage->kernel->flags & QC_KERNEL_DIVIDES) != 0;
+    return (qc_quantizer){
+        .least = stage->relu ? 0 : INT8_MIN - zero_point,
+        .most = INT8_MAX - zero_point,
+        .tie_slack = divides || stage->kernel->ties == QC_TIES_EITHER ? 0x1p-40 : 0,
+        .zero_point = zero_point,
+        .divides = divides,
+    };
+}
+
+static inline int8_t qc_quantizer_code(const qc_quantizer *quantizer, double value) {
+    /* Adding this leaves no bit for a fraction, so it rounds to even; unlike rint it vectorizes. */
+    const double shift = 0x1.8p52;
+    value = value < quantizer->least ? quantizer->least : value;
+    value = value > quantizer->most ? quantizer->most : value;
+    return (int8_t)((int32_t)((value + shift) - shift) + quantizer->zero_point);
+}
+
+static inline int8_t qc_quantizer_lowest(const qc_quantizer *quantizer, double bound) {
+    return qc_quantizer_code(quantizer, bound - quantizer->tie_slack);
+}
+
+static inline int8_t qc_quantizer_highest(const qc_quantizer *quantizer, double bound) {
+    return qc_quantizer_code(quantizer, bound + quantizer->tie_slack);
+}
+
+#endif
