@@ -1,0 +1,19 @@
+/* The built-in Vulkan kernels, as a backend like any other. */
+#ifndef QC_GPU_BUILTIN_BUILTIN_H
+#define QC_GPU_BUILTIN_BUILTIN_H
+
+#include "qconform/backend.h"
+
+/* Touches no driver. Its options:
+ *
+ *     shader-dir=DIR     NAME.spv files there replace the modules of those names
+ *     limits=minimum     plan as if the device had only the limits that Vulkan guarantees
+ *     vendor=NAME        what `auto` takes the device for: mali, adreno, nvidia or other
+ */
+const qc_backend *qc_builtin_backend(void);
+
+/* Writes NAME.spv and its source NAME.comp for every module of this build, into an existing
+ * folder, and counts the modules. Touches no driver. */
+bool qc_builtin_write_shaders(const char *folder, uint32_t *count, qc_message *message);
+
+#endif

@@ -1,0 +1,171 @@
+#include "gpu/builtin/shader_dir.h"
+
+#include "gpu/builtin/builtin.h"
+#include "gpu/builtin/interface.h"
+#include "gpu/repro/files.h"
+#include "gpu/vulkan/pipelines.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define MAX_MODULE_BYTES (64 << 20)
+
+static size_t words_of(const qc_module *module) {
+    return module->code ? (size_t)(module->code_end - module->code) : 0;
+}
+
+/* The caller frees the code. */
+static bool read_code(const char *path, qc_module *module, qc_message *message) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        qc_message_set(message, "%s", strerror(errno));
+        return false;
+    }
+    if (!S_ISREG(status.st_mode) || status.st_size % 4 != 0) {
+        qc_message_set(message, "it is not SPIR-V");
+        return false;
+    }
+    if (status.st_size > MAX_MODULE_BYTES) {
+        qc_message_set(message, "it is larger than %d MiB", MAX_MODULE_BYTES >> 20);
+        return false;
+    }
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        qc_message_set(message, "%s", strerror(errno));
+        return false;
+    }
+    const size_t words = (size_t)status.st_size / 4;
+    uint32_t *code = qc_vk_array(words, sizeof *code);
+    module->code = code;
+    module->code_end = code + fread(code, sizeof *code, words, file);
+    (void)fclose(file);
+    return true;
+}
+
+/* An optimizer may drop a binding that is never used, so the file may have fewer. */
+static bool can_stand_in(const qc_module *file, const qc_module *original, qc_message *message) {
+    qc_module_interface theirs;
+    qc_module_interface ours;
+    if (!original->code) {
+        qc_message_set(message, "this build lacks that module, so its bindings cannot be checked");
+        return false;
+    }
+    if (!qc_module_interface_read(file->code, words_of(file), &theirs, message) ||
+        !qc_module_interface_read(original->code, words_of(original), &ours, message)) {
+        return false;
+    }
+    for (int i = 0; i < QC_MAX_BINDINGS; i++) {
+        const char *expected = ours.bindings[i] ? ours.bindings[i] : "none";
+        if (theirs.bindings[i] && strcmp(theirs.bindings[i], expected) != 0) {
+            qc_message_set(message, "its binding %d is %s, where the built-in module has %s", i,
+                           theirs.bindings[i], expected);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool has_suffix(const char *name, const char *suffix) {
+    const char *dot = strrchr(name, '.');
+    return dot && strcmp(dot, suffix) == 0;
+}
+
+static const qc_module *module_of_file(const char *file_name) {
+    char name[NAME_MAX + 1];
+    (void)snprintf(name, sizeof name, "%.*s", (int)strlen(file_name) - 4, file_name);
+    return has_suffix(file_name, ".spv") ? qc_module_find(qc_modules, name) : NULL;
+}
+
+static bool take_file(qc_module_set *set, const char *path, const char *file_name,
+                      qc_message *message) {
+    const qc_module *original = module_of_file(file_name);
+    if (!original) {
+        qc_message_set(message, "it matches no module; `qconform shaders` writes them all");
+        return false;
+    }
+    qc_module file = {.name = original->name};
+    const bool ok = read_code(path, &file, message) && can_stand_in(&file, original, message);
+    if (!ok || (words_of(&file) == words_of(original) &&
+                memcmp(file.code, original->code, 4 * words_of(&file)) == 0)) {
+        free((void *)file.code);
+        return ok;
+    }
+    set->table[original - qc_modules] = file;
+    const char **end = set->replaced;
+    while (*end) {
+        end++;
+    }
+    *end = original->name;
+    return true;
+}
+
+/* Hidden files, and the sources that `qconform shaders` writes beside the modules, are let be. */
+static int may_be_module(const struct dirent *entry) {
+    return entry->d_name[0] != '.' && !has_suffix(entry->d_name, ".comp");
+}
+
+static bool take_folder(qc_module_set *set, const char *folder, qc_message *message) {
+    struct dirent **entries = NULL;
+    const int count = scandir(folder, &entries, may_be_module, alphasort);
+    if (count <= 0) {
+        qc_message_set(message, "--shader-dir %s: %s", folder,
+                       count < 0 ? strerror(errno) : "it holds no .spv file");
+    }
+    bool ok = count > 0;
+    for (int i = 0; i < count; i++) {
+        char path[PATH_MAX];
+        qc_message cause;
+        (void)snprintf(path, sizeof path, "%s/%s", folder, entries[i]->d_name);
+        if (ok && !take_file(set, path, entries[i]->d_name, &cause)) {
+            qc_message_set(message, "--shader-dir: %s: %.200s", entries[i]->d_name, cause.text);
+            ok = false;
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return ok;
+}
+
+bool qc_module_set_load(qc_module_set *set, const char *folder, qc_message *message) {
+    size_t count = 0;
+    while (qc_modules[count].name) {
+        count++;
+    }
+    set->table = qc_vk_array(count + 1, sizeof *set->table);
+    set->replaced = qc_vk_array(count + 1, sizeof *set->replaced);
+    memcpy(set->table, qc_modules, count * sizeof *set->table);
+    if (folder && !take_folder(set, folder, message)) {
+        return false;
+    }
+    uint64_t hash = 0;
+    for (const qc_module *module = set->table; module->name; module++) {
+        hash = qc_hash_words(hash, module->code, words_of(module));
+    }
+    (void)snprintf(set->hash, sizeof set->hash, "%016llx", (unsigned long long)hash);
+    return true;
+}
+
+void qc_module_set_free(qc_module_set *set) {
+    for (size_t i = 0; set->table && set->table[i].name; i++) {
+        if (set->table[i].code != qc_modules[i].code) {
+            free((void *)set->table[i].code);
+        }
+    }
+    free(set->table);
+    free(set->replaced);
+}
+
+bool qc_builtin_write_shaders(const char *folder, uint32_t *count, qc_message *message) {
+    *count = 0;
+    for (const qc_module *module = qc_modules; module->name; module++) {
+        if (module->code && !qc_files_write_module(folder, module, message)) {
+            return false;
+        }
+        *count += module->code != NULL;
+    }
+    return true;
+}

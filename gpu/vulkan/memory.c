@@ -1,0 +1,124 @@
+#include "gpu/vulkan/memory.h"
+
+#include <stdlib.h>
+
+/* Each worker of a run holds this much of the device between its jobs, at most. */
+#define KEPT_BYTES ((VkDeviceSize)128 << 20)
+#define LEAST_BLOCK_BYTES ((VkDeviceSize)8 << 20)
+
+typedef struct qc_arena_block {
+    struct qc_arena_block *next;
+    VkDeviceMemory memory;
+    VkDeviceSize bytes, used;
+    void *mapped;
+    uint32_t type;
+    qc_memory kind;
+    bool for_images; /* apart from buffers, so that bufferImageGranularity never matters */
+} block;
+
+/* Vulkan lists the types with the fewest properties first, and then the fastest. */
+static bool choose_type(const qc_arena *arena, uint32_t allowed, qc_memory kind, uint32_t *type) {
+    const VkMemoryPropertyFlags host =
+        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    const VkMemoryPropertyFlags choices[][2] = {
+        [QC_MEMORY_DEVICE] = {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0},
+        [QC_MEMORY_HOST_VISIBLE] = {host | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, host},
+    };
+    for (int choice = 0; choice < 2; choice++) {
+        const VkMemoryPropertyFlags wanted = choices[kind][choice];
+        for (*type = 0; *type < arena->properties.memoryTypeCount; ++*type) {
+            if ((allowed & QC_BIT(*type)) &&
+                (arena->properties.memoryTypes[*type].propertyFlags & wanted) == wanted) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool allocate_block(const qc_arena *arena, block *fresh, qc_message *message) {
+    const VkMemoryAllocateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+        .allocationSize = fresh->bytes,
+        .memoryTypeIndex = fresh->type,
+    };
+    VkDeviceMemory memory = VK_NULL_HANDLE;
+    QC_VK(vkAllocateMemory, arena->device, &info, NULL, &memory);
+    fresh->memory = memory;
+    if (fresh->kind == QC_MEMORY_HOST_VISIBLE) {
+        QC_VK(vkMapMemory, arena->device, memory, 0, VK_WHOLE_SIZE, 0, &fresh->mapped);
+    }
+    return true;
+}
+
+static void free_block(const qc_arena *arena, block *old) {
+    vkFreeMemory(arena->device, old->memory, NULL);
+    free(old);
+}
+
+static bool place_in(block *home, const VkMemoryRequirements *requirements,
+                     qc_placement *placement) {
+    const VkDeviceSize alignment = requirements->alignment;
+    const VkDeviceSize offset = (home->used + alignment - 1) / alignment * alignment;
+    if (offset + requirements->size > home->bytes) {
+        return false;
+    }
+    home->used = offset + requirements->size;
+    *placement = (qc_placement){
+        .memory = home->memory,
+        .offset = offset,
+        .mapped = home->mapped ? (char *)home->mapped + offset : NULL,
+    };
+    return true;
+}
+
+bool qc_arena_take(qc_arena *arena, const VkMemoryRequirements *requirements, qc_memory kind,
+                   bool for_image, qc_placement *placement, qc_message *message) {
+    uint32_t type = 0;
+    if (!choose_type(arena, requirements->memoryTypeBits, kind, &type)) {
+        qc_message_set(message, "the driver offers no memory type that suits a resource");
+        return false;
+    }
+    block **link = &arena->blocks;
+    for (; *link; link = &(*link)->next) {
+        if ((*link)->type == type && (*link)->kind == kind && (*link)->for_images == for_image &&
+            place_in(*link, requirements, placement)) {
+            return true;
+        }
+    }
+    block *fresh = qc_vk_array(1, sizeof *fresh);
+    *fresh = (block){
+        .bytes = requirements->size > LEAST_BLOCK_BYTES ? requirements->size : LEAST_BLOCK_BYTES,
+        .type = type,
+        .kind = kind,
+        .for_images = for_image,
+    };
+    if (!allocate_block(arena, fresh, message)) {
+        free_block(arena, fresh);
+        return false;
+    }
+    *link = fresh;
+    return place_in(fresh, requirements, placement);
+}
+
+static void keep_at_most(qc_arena *arena, VkDeviceSize room) {
+    for (block **link = &arena->blocks; *link;) {
+        block *current = *link;
+        if (current->bytes <= room) {
+            room -= current->bytes;
+            current->used = 0;
+            link = &current->next;
+        } else {
+            *link = current->next;
+            free_block(arena, current);
+        }
+    }
+}
+
+void qc_arena_reset(qc_arena *arena) {
+    keep_at_most(arena, KEPT_BYTES);
+}
+
+void qc_arena_free(qc_arena *arena) {
+    keep_at_most(arena, 0);
+}

@@ -1,0 +1,32 @@
+/* All that can be asked of a physical device without opening it. */
+#ifndef QC_GPU_VULKAN_PHYSICAL_H
+#define QC_GPU_VULKAN_PHYSICAL_H
+
+#include "gpu/kernels/traits.h"
+#include "gpu/vulkan/instance.h"
+
+typedef struct qc_physical {
+    VkPhysicalDevice handle;
+    VkPhysicalDeviceProperties properties;
+    VkPhysicalDeviceDriverProperties driver; /* zero where the driver does not say */
+    char driver_version[32];
+    char api_version[32];
+    const char *feature_names[QC_FEATURE_COUNT + 1];
+    qc_traits traits;
+    bool usable; /* has Vulkan 1.1 and a compute queue; otherwise only its identity is known */
+    bool portability_subset;
+    uint32_t queue_family;
+    uint32_t timestamp_bits;
+} qc_physical;
+
+bool qc_physical_query(const qc_instance *instance, uint32_t index, qc_physical *physical,
+                       qc_message *message);
+
+/* Its strings point into `physical`. */
+qc_device_info qc_physical_info(const qc_physical *physical);
+
+/* The version as the driver's maker writes it. */
+void qc_driver_version_print(const VkPhysicalDeviceDriverProperties *driver, uint32_t version,
+                             char *text, size_t capacity);
+
+#endif

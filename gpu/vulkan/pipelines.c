@@ -1,0 +1,171 @@
+#include "gpu/vulkan/pipelines.h"
+
+#include "gpu/vulkan/translate.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Has no padding, so that keys compare as bytes. */
+typedef struct key {
+    uint64_t code_hash;
+    uint32_t constants[QC_MAX_CONSTANTS];
+    uint32_t constant_count;
+    uint32_t binding_kinds[QC_MAX_BINDINGS];
+    uint32_t binding_count;
+    uint32_t subgroup_size;
+    uint32_t full_subgroups;
+} key;
+
+typedef struct qc_cached_pipeline {
+    struct qc_cached_pipeline *older;
+    key key;
+    VkShaderModule module;
+    qc_pipeline pipeline;
+} entry;
+
+uint64_t qc_hash_words(uint64_t hash, const uint32_t *words, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        hash = (hash + words[i] + 1) * UINT64_C(0x9e3779b97f4a7c15);
+        hash ^= hash >> 29;
+    }
+    return hash;
+}
+
+static key key_of(const qc_job_pipeline *wanted, const qc_dispatch *dispatch) {
+    key made = {
+        .code_hash = qc_hash_words(0, wanted->code, wanted->code_words),
+        .constant_count = wanted->constant_count,
+        .binding_count = dispatch->binding_count,
+        .subgroup_size = wanted->subgroup_size,
+        .full_subgroups = wanted->full_subgroups,
+    };
+    memcpy(made.constants, wanted->constants, wanted->constant_count * sizeof(uint32_t));
+    for (uint32_t i = 0; i < dispatch->binding_count; i++) {
+        made.binding_kinds[i] = dispatch->bindings[i].kind;
+    }
+    return made;
+}
+
+static bool create_layouts(VkDevice device, entry *fresh, qc_message *message) {
+    VkDescriptorSetLayoutBinding bindings[QC_MAX_BINDINGS];
+    for (uint32_t i = 0; i < fresh->key.binding_count; i++) {
+        bindings[i] = (VkDescriptorSetLayoutBinding){
+            .binding = i,
+            .descriptorType = qc_vk_descriptor_type(fresh->key.binding_kinds[i]),
+            .descriptorCount = 1,
+            .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT,
+        };
+    }
+    const VkDescriptorSetLayoutCreateInfo set = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = fresh->key.binding_count,
+        .pBindings = bindings,
+    };
+    QC_VK(vkCreateDescriptorSetLayout, device, &set, NULL, &fresh->pipeline.set_layout);
+    const VkPushConstantRange push = {VK_SHADER_STAGE_COMPUTE_BIT, 0, QC_MAX_PUSH_WORDS * 4};
+    const VkPipelineLayoutCreateInfo layout = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+        .setLayoutCount = 1,
+        .pSetLayouts = &fresh->pipeline.set_layout,
+        .pushConstantRangeCount = 1,
+        .pPushConstantRanges = &push,
+    };
+    QC_VK(vkCreatePipelineLayout, device, &layout, NULL, &fresh->pipeline.layout);
+    return true;
+}
+
+static bool compile(VkDevice device, const qc_job_pipeline *wanted, entry *fresh,
+                    qc_message *message) {
+    const VkShaderModuleCreateInfo module = {
+        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+        .codeSize = wanted->code_words * 4,
+        .pCode = wanted->code,
+    };
+    QC_VK(vkCreateShaderModule, device, &module, NULL, &fresh->module);
+    VkSpecializationMapEntry entries[QC_MAX_CONSTANTS];
+    for (uint32_t i = 0; i < wanted->constant_count; i++) {
+        entries[i] = (VkSpecializationMapEntry){.constantID = i, .offset = 4 * i, .size = 4};
+    }
+    const VkSpecializationInfo constants = {
+        .mapEntryCount = wanted->constant_count,
+        .pMapEntries = entries,
+        .dataSize = wanted->constant_count * sizeof(uint32_t),
+        .pData = wanted->constants,
+    };
+    const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroup = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+        .requiredSubgroupSize = wanted->subgroup_size,
+    };
+    const VkPipelineShaderStageCreateInfo stage = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+        .pNext = wanted->subgroup_size ? &subgroup : NULL,
+        .flags =
+            wanted->full_subgroups ? VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT : 0,
+        .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+        .module = fresh->module,
+        .pName = "main",
+        .pSpecializationInfo = &constants,
+    };
+    const VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = stage,
+        .layout = fresh->pipeline.layout,
+    };
+    QC_VK(vkCreateComputePipelines, device, VK_NULL_HANDLE, 1, &info, NULL,
+          &fresh->pipeline.handle);
+    return true;
+}
+
+static void destroy(VkDevice device, entry *old) {
+    vkDestroyPipeline(device, old->pipeline.handle, NULL);
+    vkDestroyShaderModule(device, old->module, NULL);
+    vkDestroyPipelineLayout(device, old->pipeline.layout, NULL);
+    vkDestroyDescriptorSetLayout(device, old->pipeline.set_layout, NULL);
+    free(old);
+}
+
+bool qc_pipeline_cache_get(qc_pipeline_cache *cache, const qc_job_pipeline *wanted,
+                           const qc_dispatch *dispatch, qc_pipeline *pipeline,
+                           qc_message *message) {
+    const key sought = key_of(wanted, dispatch);
+    /* A worker's cases come sorted by pipeline, so the search ends within a few steps. */
+    entry **link = &cache->newest;
+    while (*link && memcmp(&(*link)->key, &sought, sizeof sought) != 0) {
+        link = &(*link)->older;
+    }
+    entry *found = *link;
+    if (found) {
+        *link = found->older;
+    } else {
+        found = qc_vk_array(1, sizeof *found);
+        found->key = sought;
+        if (!create_layouts(cache->device, found, message) ||
+            !compile(cache->device, wanted, found, message)) {
+            const qc_message cause = *message;
+            qc_message_set(message, "%.400s for the module %s", cause.text, wanted->module);
+            destroy(cache->device, found);
+            return false;
+        }
+        cache->count++;
+    }
+    found->older = cache->newest;
+    cache->newest = found;
+    *pipeline = found->pipeline;
+    return true;
+}
+
+void qc_pipeline_cache_trim(qc_pipeline_cache *cache, uint32_t kept) {
+    if (cache->count <= kept) {
+        return;
+    }
+    entry **link = &cache->newest;
+    for (uint32_t i = 0; i < kept; i++) {
+        link = &(*link)->older;
+    }
+    while (*link) {
+        entry *old = *link;
+        *link = old->older;
+        destroy(cache->device, old);
+    }
+    cache->count = kept;
+}

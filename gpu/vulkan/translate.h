@@ -1,0 +1,26 @@
+/* A job's terms in Vulkan's, for the executor and the reproducer alike. */
+#ifndef QC_GPU_VULKAN_TRANSLATE_H
+#define QC_GPU_VULKAN_TRANSLATE_H
+
+#include "gpu/kernels/job.h"
+#include "gpu/vulkan/check.h"
+
+/* One side of a barrier. */
+typedef struct qc_vk_scope {
+    VkPipelineStageFlags stages;
+    VkAccessFlags accesses;
+} qc_vk_scope;
+
+/* What QC_COMMAND_OPEN_IMAGE makes an image ready for. */
+#define QC_ACCESS_DEVICE                                                                           \
+    (QC_ACCESS_TRANSFER_READ | QC_ACCESS_TRANSFER_WRITE | QC_ACCESS_SHADER_READ |                  \
+     QC_ACCESS_SHADER_WRITE)
+
+/* Of a mask of qc_access. */
+qc_vk_scope qc_vk_scope_before(uint32_t accesses);
+qc_vk_scope qc_vk_scope_after(uint32_t accesses);
+
+VkDescriptorType qc_vk_descriptor_type(qc_binding_kind kind);
+VkFormat qc_vk_format(qc_format format);
+
+#endif
