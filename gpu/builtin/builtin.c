@@ -74,11 +74,10 @@ static qc_outcome resolve_modules(qc_job *job, const qc_module *table, qc_messag
 
 static qc_outcome make_job(const session *self, const qc_problem *problem, qc_job *job,
                            qc_message *message) {
-    qc_outcome outcome = qc_kernels_plan(problem, &self->traits, job, message);
-    if (outcome == QC_OK) {
-        outcome = resolve_modules(job, self->modules.table, message);
-    }
-    return outcome == QC_OK ? qc_job_fits(job, &self->traits, message) : outcome;
+    const qc_outcome planned = qc_kernels_plan(problem, &self->traits, job, message);
+    /* A build that lacks a module cannot ask the device about its feature either. */
+    const qc_outcome resolved = resolve_modules(job, self->modules.table, message);
+    return resolved == QC_OK ? planned : resolved;
 }
 
 static void release(void *handle) {
