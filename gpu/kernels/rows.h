@@ -18,5 +18,10 @@ struct qc_kernel_row {
 
 /* Each list ends with a row that has no name. */
 extern const qc_kernel_row qc_repack_rows[];
+extern const qc_kernel_row qc_prepack_rows[];
+extern const qc_kernel_row qc_quantize_rows[];
+extern const qc_kernel_row qc_im2col_rows[];
+extern const qc_kernel_row qc_conv_rows[];
+extern const qc_kernel_row qc_add_rows[];
 
 #endif

@@ -1,0 +1,33 @@
+#include "gpu/kernels/metadata.h"
+#include "gpu/kernels/repack.h"
+#include "gpu/kernels/rows.h"
+
+static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kernel_row *row) {
+    qc_tensor other = *stage->input_b;
+    qc_binding other_words;
+    if (other.layout == QC_LAYOUT_NCHW) {
+        other.layout = stage->input->layout;
+        other_words = qc_pack_constant(builder, stage->input_b, other.layout);
+    } else {
+        other_words = qc_builder_tensor(builder, stage->input_b);
+    }
+    qc_stage packed = {.input = stage->input, .input_b = &other, .output = stage->output};
+    uint32_t pipeline = qc_layout_pipeline(builder, row->details, stage->output->layout,
+                                           stage->input->layout, other.layout);
+    qc_dispatch dispatch = qc_stage_dispatch(builder, &packed, pipeline);
+    dispatch.bindings[dispatch.binding_count++] = other_words;
+    qc_dispatch_push(&dispatch, &stage->alpha, sizeof stage->alpha);
+    qc_thread_pass(builder, dispatch, qc_tensor_words(stage->output));
+    return QC_OK;
+}
+
+const qc_kernel_row qc_add_rows[] = {
+    {.kernel = {.name = "word",
+                .op = QC_OP_ADD,
+                .input_layouts = QC_PACKED_LAYOUTS,
+                .output_layouts = QC_PACKED_LAYOUTS,
+                .flags = QC_KERNEL_CONSTANT_B},
+     .plan = plan,
+     .details = "add"},
+    {.plan = NULL},
+};

@@ -1,0 +1,20 @@
+/* A conv's constants on the device. Making them is not timed. */
+#ifndef QC_GPU_KERNELS_WEIGHTS_H
+#define QC_GPU_KERNELS_WEIGHTS_H
+
+#include "gpu/kernels/builder.h"
+
+/* The words of one filter, once it is packed in that order. */
+uint32_t qc_depth_words(const qc_tensor *weights, qc_depth_order order);
+
+bool qc_weights_fit_image(const qc_traits *traits, const qc_tensor *weights, qc_depth_order order);
+
+/* Packs them with prepack's shaders, into a sampled image or a storage buffer. */
+qc_binding qc_weights_pack(qc_builder *builder, const qc_tensor *weights, qc_depth_order order,
+                           bool to_image);
+
+/* The ChannelTable of shaders/conv/epilogue.glsl: scales, biases and sums of weights, in one buffer
+ * because only four can be counted on. */
+qc_binding qc_channel_table_upload(qc_builder *builder, const qc_stage *stage);
+
+#endif

@@ -1,0 +1,1 @@
+qc_add_module(qc_modules add add/add.comp)

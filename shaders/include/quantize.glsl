@@ -1,0 +1,13 @@
+// Rounding to int8.
+#ifndef QUANTIZE_GLSL
+#define QUANTIZE_GLSL
+
+// `steps` is a real value in units of the target's scale.
+ivec4 quantize(vec4 steps, int zero_point) {
+    // Converting a float that an int cannot hold is undefined. Past 256, all saturate anyway.
+    vec4 bounded = clamp(steps, -256.0, 256.0);
+    ivec4 rounded = ivec4(roundEven(bounded));
+    return clamp(rounded + zero_point, -128, 127);
+}
+
+#endif

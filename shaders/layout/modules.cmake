@@ -1,0 +1,5 @@
+qc_add_module(qc_modules pack layout/pack.comp)
+qc_add_module(qc_modules unpack layout/unpack.comp)
+qc_add_module(qc_modules repack layout/repack.comp)
+qc_add_module(qc_modules prepack_buffer layout/prepack.comp)
+qc_add_module(qc_modules prepack_image layout/prepack.comp DEFINES TO_IMAGE=1)
