@@ -42,8 +42,8 @@ typedef enum qc_recipe {
     QC_RECIPE_NONE,
     QC_RECIPE_FLOATS,   /* quantize, conv, dequantize */
     QC_RECIPE_STACK,    /* conv into conv */
-    QC_RECIPE_RESIDUAL, /* conv, conv, and the sum with the first input */
-    QC_RECIPE_FUNNEL,   /* one pipeline four times, on ever smaller shapes */
+    QC_RECIPE_RESIDUAL, /* a conv, two more, and the sum of the first and the third */
+    QC_RECIPE_FUNNEL,   /* four convs on ever smaller shapes */
     QC_RECIPE_COUNT
 } qc_recipe;
 

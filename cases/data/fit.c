@@ -1,0 +1,108 @@
+#include "cases/data/data.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The share of results that may saturate at each end, and that ReLU should cut off. */
+#define SATURATED_SHARE 0.015
+#define RECTIFIED_SHARE 0.25
+/* With fewer codes than this on one side of the zero point, that side is left to saturate. */
+#define LEAST_ROOM 24
+
+void qc_samples_pick(qc_samples *samples, qc_random *random, const qc_tensor *output) {
+    const size_t elements = qc_tensor_elements(output);
+    samples->count = elements < QC_SAMPLE_COUNT ? elements : QC_SAMPLE_COUNT;
+    for (size_t index = 0; index < samples->count; index++) {
+        samples->elements[index] =
+            elements == samples->count ? index : qc_random_bits(random) % elements;
+    }
+}
+
+static int compare_values(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void sort_values(const qc_samples *samples, double sorted[QC_SAMPLE_COUNT]) {
+    memcpy(sorted, samples->values, samples->count * sizeof *sorted);
+    qsort(sorted, samples->count, sizeof *sorted, compare_values);
+}
+
+static double pick(const double *sorted, size_t count, double share) {
+    return sorted[(size_t)(share * (double)count)];
+}
+
+double qc_samples_quantile(const qc_samples *samples, double share) {
+    double sorted[QC_SAMPLE_COUNT];
+    sort_values(samples, sorted);
+    return pick(sorted, samples->count, share);
+}
+
+typedef struct span {
+    double low, high;
+} span;
+
+static span span_of(const qc_samples *samples, double low_share) {
+    double sorted[QC_SAMPLE_COUNT];
+    sort_values(samples, sorted);
+    span found = {pick(sorted, samples->count, low_share),
+                  pick(sorted, samples->count, 1 - SATURATED_SHARE)};
+    if (found.high - found.low < samples->step) {
+        const double margin = fmax(fabs(found.high), 64 * samples->step);
+        found = (span){found.low - margin, found.high + margin};
+    }
+    return found;
+}
+
+double qc_samples_spread(const qc_samples *samples) {
+    const span found = span_of(samples, SATURATED_SHARE);
+    return found.high - found.low;
+}
+
+static int32_t choose_zero_point(const qc_stage *stage, span results, qc_random *random) {
+    if (stage->relu) {
+        /* Above -128, where ReLU would change nothing. */
+        return qc_random_between(random, -120, 40);
+    }
+    if (stage->bias) {
+        return qc_draw_zero_point(random, (qc_zero_point){0});
+    }
+    const double below = fmax(-results.low, 0);
+    const double natural = INT8_MIN + 255 * below / (below + fmax(results.high, 0));
+    return qc_clamp_code((int32_t)natural + qc_random_between(random, -16, 16));
+}
+
+/* For results that no bias can move. */
+static double scale_in_place(span results, int32_t zero_point, bool relu) {
+    const double room_above = INT8_MAX - zero_point;
+    const double room_below = relu ? 0 : zero_point - INT8_MIN;
+    const double scale = fmax(room_above < LEAST_ROOM ? 0 : results.high / room_above,
+                              room_below < LEAST_ROOM ? 0 : -results.low / room_below);
+    return scale > 0 ? scale : (results.high - results.low) / 255;
+}
+
+/* At least two steps, or no result could be a tie. */
+static double power_of_two_near(double scale, double step) {
+    int exponent = 0;
+    (void)frexp(scale * 0.9, &exponent);
+    return fmax(ldexp(1, exponent), 2 * step);
+}
+
+double qc_fit_output(qc_case *built, const qc_stage *stage, const qc_samples *samples,
+                     qc_random *random) {
+    qc_tensor *output = qc_case_own(built, stage->output);
+    const span results =
+        span_of(samples, stage->relu && stage->bias ? RECTIFIED_SHARE : SATURATED_SHARE);
+    const qc_zero_point wanted = built->spec.output_zero_point;
+    output->zero_point = wanted.given ? wanted.value : choose_zero_point(stage, results, random);
+
+    const int32_t least_code = stage->relu ? output->zero_point : INT8_MIN;
+    double scale = stage->bias ? (results.high - results.low) / fmax(INT8_MAX - least_code, 1)
+                               : scale_in_place(results, output->zero_point, stage->relu);
+    /* The jitter keeps the scale from being a simple ratio of the results, which breeds ties. */
+    scale *= qc_random_real(random, 0.97, 1.03);
+    qc_tensor_set_scale(output, built->spec.data == QC_DATA_EXACT
+                                    ? power_of_two_near(scale, samples->step)
+                                    : scale);
+    return stage->bias ? (least_code - output->zero_point) * scale - results.low : 0;
+}

@@ -1,0 +1,116 @@
+#include "cases/ops/plain.h"
+
+bool qc_plain_parse(const char *text, qc_spec *spec, qc_message *message) {
+    return qc_shape_parse_plain(text, &spec->shape, message);
+}
+
+void qc_plain_print(const qc_spec *spec, char text[QC_SHAPE_CAPACITY]) {
+    qc_shape_print_plain(&spec->shape, text);
+}
+
+qc_tensor qc_input_tensor(const qc_shape *shape, qc_role role, qc_type type, qc_layout layout) {
+    return (qc_tensor){.role = role,
+                       .type = type,
+                       .layout = layout,
+                       .rank = shape->rank,
+                       .n = shape->batch,
+                       .c = shape->input_channels,
+                       .h = shape->height.input,
+                       .w = shape->width.input};
+}
+
+qc_type qc_float_type(const qc_spec *spec) {
+    return qc_spec_has(spec, QC_OPTION_F16) ? QC_TYPE_F16 : QC_TYPE_F32;
+}
+
+qc_depth_order qc_depth_order_of(const qc_spec *spec) {
+    if (qc_spec_has(spec, QC_OPTION_PADDED_TAPS)) {
+        return QC_DEPTH_PADDED_TAPS;
+    }
+    return qc_spec_has(spec, QC_OPTION_WINDOW_ORDER) ? QC_DEPTH_WINDOW_INNERMOST
+                                                     : QC_DEPTH_CHANNEL_INNERMOST;
+}
+
+void qc_depth_order_facet(const qc_spec *spec, qc_facets facets) {
+    static const char *const names[] = {"channel", "window", "taps"};
+    qc_facet(facets, "depth_order", names[qc_depth_order_of(spec)]);
+}
+
+/* An im2col has no output channels of its own. */
+static int32_t channels_of(const qc_shape *shape) {
+    return shape->output_channels > 0 ? shape->output_channels : shape->input_channels;
+}
+
+static const char *size_class(const qc_shape *shape) {
+    const int32_t channels = channels_of(shape);
+    const double images = shape->batch;
+    const double inputs = images * shape->input_channels * shape->height.input * shape->width.input;
+    const double outputs = images * channels * shape->height.output * shape->width.output;
+    if (inputs > 0x1p24 || outputs > 0x1p24) {
+        return "huge";
+    }
+    if (shape->batch > UINT16_MAX || channels > UINT16_MAX || shape->height.output > UINT16_MAX ||
+        shape->width.output > UINT16_MAX) {
+        return "long";
+    }
+    return outputs > 0x1p16 ? "large" : "small";
+}
+
+void qc_plain_facets(const qc_spec *spec, qc_facets facets) {
+    const qc_shape *shape = &spec->shape;
+    const int32_t channels = channels_of(shape);
+    if (spec->op->parse == qc_plain_parse) {
+        qc_facet_number(facets, "rank", shape->rank);
+    }
+    qc_facet(facets, "batch", shape->batch > 1 ? "several" : "one");
+    qc_facet_flag(facets, "width_tail", shape->width.output % 4 != 0);
+    qc_facet_flag(facets, "height_tail", shape->height.output % 4 != 0);
+    qc_facet_flag(facets, "channel_tail", channels % 4 != 0);
+    qc_facet(facets, "size", size_class(shape));
+    if (spec->op->options & QC_BIT(QC_OPTION_F16)) {
+        qc_facet(facets, "type", qc_type_name(qc_float_type(spec)));
+    }
+}
+
+void qc_plain_describe(const qc_spec *spec, qc_message *description) {
+    char shape[QC_SHAPE_CAPACITY];
+    qc_shape_print_plain(&spec->shape, shape);
+    qc_message_set(description, "The kernel %s runs %s on a %s tensor, from %s%s%s to %s.",
+                   spec->kernel->name, spec->op->name, shape, qc_layout_name(spec->input_layout),
+                   spec->op->layout_count == 3 ? " and " : "",
+                   spec->op->layout_count == 3 ? qc_layout_name(spec->input_b_layout) : "",
+                   qc_layout_name(spec->output_layout));
+}
+
+int32_t qc_shrunk_size(int32_t size, int32_t step) {
+    /* Some keep the remainder by 4, on which a fault in a tail depends. */
+    const int32_t sizes[QC_SHRINK_STEPS] = {1,
+                                            size / 8,
+                                            size / 8 * 4 + size % 4,
+                                            size / 2,
+                                            size > 32 ? size - size / 32 * 4 : size - 4,
+                                            size - 1};
+    for (int32_t earlier = 0; earlier < step; earlier++) {
+        if (sizes[earlier] == sizes[step]) {
+            return 0;
+        }
+    }
+    return sizes[step] >= 1 && sizes[step] < size ? sizes[step] : 0;
+}
+
+void qc_plain_shrink(const qc_spec *spec, qc_shrinker shrinker) {
+    const qc_shape *shape = &spec->shape;
+    for (int32_t step = 0; step < QC_SHRINK_STEPS; step++) {
+        for (int axis = 0; axis < 4; axis++) {
+            int32_t sizes[] = {shape->batch, shape->input_channels, shape->height.input,
+                               shape->width.input};
+            sizes[axis] = qc_shrunk_size(sizes[axis], step);
+            if (sizes[axis] > 0) {
+                qc_spec candidate = *spec;
+                candidate.shape = qc_shape_plain(sizes[0], sizes[1], sizes[2], sizes[3]);
+                candidate.shape.rank = shape->rank;
+                qc_shrinker_offer(shrinker, candidate);
+            }
+        }
+    }
+}

@@ -1,0 +1,294 @@
+/* The suites' cases for im2col and the convs: each kind varies one thing in order, and leaves the
+ * rest to chance. */
+#include "cases/ops/window.h"
+#include "ref/accumulate.h"
+
+#define EVERY_GROUP_COUNT_UP_TO 32
+
+typedef struct draw {
+    qc_spec spec;
+    qc_sketch sketch;
+    qc_random random;
+    uint32_t number;
+    uint32_t layout_turn;
+    bool keeps_epilogue; /* the kind has set the options itself */
+} draw;
+
+void qc_window_suit_bias(qc_spec *spec) {
+    const uint32_t unbiased = QC_BIT(QC_OPTION_NO_BIAS) | QC_BIT(QC_OPTION_ACCUMULATORS);
+    if (spec->kernel->flags & QC_KERNEL_WHOLE_BIAS && !(spec->options & unbiased)) {
+        spec->options |= QC_BIT(QC_OPTION_WHOLE_BIAS);
+    }
+}
+
+void qc_window_draw(qc_spec *spec, qc_sketch sketch, qc_random *random) {
+    spec->shape = qc_sketch_draw(sketch, spec->kernel, random);
+    if (spec->kernel->op == QC_OP_IM2COL) {
+        spec->shape.output_channels = 0;
+    }
+    spec->options &= spec->op->options;
+    qc_window_suit_bias(spec);
+}
+
+void qc_window_draw_epilogue(qc_spec *spec, qc_random *random) {
+    /* Only a bias can cancel, or be aimed at a tie. */
+    const bool needs_bias = spec->data == QC_DATA_CANCEL || spec->data == QC_DATA_CLOSE;
+    if (qc_random_one_in(random, 5) && !needs_bias) {
+        spec->options |= QC_BIT(QC_OPTION_NO_BIAS);
+    }
+    if (qc_random_one_in(random, 3)) {
+        spec->options |= QC_BIT(QC_OPTION_RELU);
+    }
+    if (qc_random_one_in(random, 2) && spec->kernel->flags & QC_KERNEL_ALL_DEPTH_ORDERS) {
+        spec->options |= QC_BIT(QC_OPTION_WINDOW_ORDER);
+    }
+    /* Exact data is the only kind in which a float conv has one answer. */
+    if (qc_random_one_in(random, 2) && spec->kernel->op == QC_OP_FCONV) {
+        spec->data = QC_DATA_EXACT;
+    }
+    qc_draw_zero_points(spec, random);
+}
+
+static void vary_groups(draw *one) {
+    static const int32_t larger[] = {33, 48, 64, 100, 256};
+    const uint32_t count = EVERY_GROUP_COUNT_UP_TO + sizeof larger / sizeof *larger;
+    const uint32_t kind = one->number % QC_GROUP_CLASS_COUNT;
+    /* The count is prime, so these steps reach every one, and the first few are spread out. */
+    const uint32_t which = (one->number / QC_GROUP_CLASS_COUNT * 8 + kind * 2 + 1) % count;
+    one->sketch.group_class = kind;
+    one->sketch.groups = which < EVERY_GROUP_COUNT_UP_TO ? (int32_t)which + 1
+                                                         : larger[which - EVERY_GROUP_COUNT_UP_TO];
+}
+
+static void vary_layouts(draw *one) {
+    one->sketch.group_class = one->number / qc_layouts_count(&one->spec) % QC_GROUP_CLASS_COUNT;
+    one->sketch.groups = qc_random_between(&one->random, 2, 9);
+    one->layout_turn = one->number;
+}
+
+static void vary_tile_edges(draw *one) {
+    const qc_kernel *kernel = one->spec.kernel;
+    const uint32_t first = one->number;
+    const uint32_t second = first + first / QC_EDGE_SIZES;
+    const uint32_t third = second + first + first / QC_EDGE_SIZES / QC_EDGE_SIZES;
+    const int32_t channels = qc_size_near_edge(qc_tile_edge(kernel->tile_channels), second);
+    one->sketch = (qc_sketch){
+        .geometry = qc_random_one_in(&one->random, 2) ? QC_GEOMETRY_POINT : QC_GEOMETRY_SAME,
+        .groups = 1,
+        .group_inputs = qc_size_near_edge(qc_tile_edge(kernel->tile_depth), third),
+        .group_outputs = channels,
+        .width = qc_size_near_edge(qc_tile_edge(kernel->tile_width), first)};
+    if (kernel->flags & QC_KERNEL_ONLY_DEPTHWISE) {
+        one->sketch.groups = channels;
+        one->sketch.group_outputs = 1;
+    } else if (qc_random_one_in(&one->random, 4)) {
+        one->sketch.groups = 2;
+    }
+}
+
+static void vary_geometry(draw *one) {
+    one->sketch.geometry = one->number % QC_GEOMETRY_COUNT;
+}
+
+/* Gives the sketch about that many products in an output: by its window, for a depthwise kernel. */
+static void deepen(draw *one, int32_t depth) {
+    one->sketch = (qc_sketch){.groups = 1,
+                              .batch = 1,
+                              .group_inputs = depth,
+                              .group_outputs = 9,
+                              .height = 2,
+                              .width = 6,
+                              .taps = 1};
+    if (one->spec.kernel->flags & QC_KERNEL_ONLY_DEPTHWISE) {
+        while ((one->sketch.taps + 1) * (one->sketch.taps + 1) <= depth) {
+            one->sketch.taps++;
+        }
+        one->sketch.groups = 3;
+        one->sketch.group_outputs = 3;
+    }
+}
+
+static void vary_data(draw *one) {
+    qc_spec *spec = &one->spec;
+    spec->data = qc_data_rotate(spec, one->number);
+    if (spec->data == QC_DATA_PEAK) {
+        /* Past 2^16, and past 2^24. */
+        deepen(one, qc_random_one_in(&one->random, 3) ? qc_random_between(&one->random, 9, 70)
+                                                      : qc_random_between(&one->random, 600, 1300));
+    } else if (spec->data == QC_DATA_CANCEL) {
+        /* Padding would take products away from the border, and leave its bias uncancelled. */
+        one->sketch.taps = qc_random_between(&one->random, 1, 3);
+    } else if (spec->data == QC_DATA_CLOSE) {
+        one->sketch.groups = qc_random_between(&one->random, 4, 9);
+        one->sketch.group_outputs = qc_random_between(&one->random, 5, 12);
+    }
+}
+
+static void vary_accumulators(draw *one) {
+    static const qc_data kinds[] = {QC_DATA_PEAK, QC_DATA_RANDOM, QC_DATA_RUNS, QC_DATA_RANDOM};
+    one->spec.options = QC_BIT(QC_OPTION_ACCUMULATORS);
+    one->spec.data = kinds[one->number % 4];
+    if (one->spec.data == QC_DATA_PEAK) {
+        deepen(one, qc_random_between(&one->random, 700, 1300));
+    }
+    qc_draw_zero_points(&one->spec, &one->random);
+    /* Each input layout is a pipeline, and smoke has room for one. */
+    one->layout_turn = one->number < 8 ? 0 : one->number / 4;
+    one->keeps_epilogue = true;
+}
+
+/* Layers as networks have them, where tuned kernels take paths that small shapes never reach. */
+static void vary_layers(draw *one) {
+    static const qc_geometry geometries[] = {QC_GEOMETRY_SAME, QC_GEOMETRY_POINT,
+                                             QC_GEOMETRY_HALVING, QC_GEOMETRY_POINT};
+    const int32_t scale = one->number < 12 ? 1 : qc_random_between(&one->random, 1, 3);
+    const int32_t pixels = qc_random_between(&one->random, 7, 12 * scale);
+    qc_sketch *sketch = &one->sketch;
+    *sketch = (qc_sketch){.geometry = geometries[one->number % 4],
+                          .groups = one->number % 3 == 2 ? 2 : 1,
+                          .height = pixels,
+                          .width = pixels};
+    sketch->batch = qc_random_between(&one->random, 1, 2);
+    sketch->group_inputs = 16 * qc_random_between(&one->random, 1, 4 * scale);
+    sketch->group_outputs = 16 * qc_random_between(&one->random, 1, 3 * scale);
+    if (one->spec.kernel->flags & QC_KERNEL_ONLY_DEPTHWISE || one->number % 7 == 6) {
+        sketch->geometry = geometries[one->number % 2 * 2];
+        sketch->groups = sketch->group_outputs;
+        sketch->group_inputs = 1;
+        sketch->group_outputs = 1;
+    }
+}
+
+static void vary_repeats(draw *one) {
+    one->spec.options = QC_BIT(QC_OPTION_REPEAT);
+    if (one->number % 2 == 0) {
+        vary_layers(one);
+    }
+}
+
+/* As deep as int32 allows. Old lavapipe cuts such loops short, so smoke has none. */
+static void vary_depth(draw *one) {
+    deepen(one, one->number % 2 == 0 ? QC_MAX_DEPTH : qc_random_between(&one->random, 4000, 20000));
+    one->sketch.height = 1;
+    one->sketch.width = 3;
+    one->spec.data = one->number % 2 == 0 && one->spec.op->data & QC_BIT(QC_DATA_PEAK)
+                         ? QC_DATA_PEAK
+                         : QC_DATA_RANDOM;
+}
+
+static void vary_size(draw *one) {
+    static const qc_sketch sketches[] = {
+        {.groups = 1, .batch = 1, .group_inputs = 1, .group_outputs = 1, .height = 1, .width = 1},
+        /* More filters than the tallest image has rows of four. */
+        {.groups = 1,
+         .batch = 1,
+         .group_inputs = 3,
+         .group_outputs = 131101,
+         .height = 1,
+         .width = 1},
+        /* More than 65,535 along each axis, then more than 2^24 elements. */
+        {.groups = 2,
+         .batch = 65601,
+         .group_inputs = 1,
+         .group_outputs = 1,
+         .height = 1,
+         .width = 1},
+        {.groups = 1,
+         .batch = 1,
+         .group_inputs = 1,
+         .group_outputs = 2,
+         .height = 65603,
+         .width = 1},
+        {.groups = 1,
+         .batch = 1,
+         .group_inputs = 2,
+         .group_outputs = 1,
+         .height = 1,
+         .width = 262403},
+        {.groups = 65605,
+         .batch = 1,
+         .group_inputs = 1,
+         .group_outputs = 1,
+         .height = 1,
+         .width = 2},
+        {.groups = 1,
+         .batch = 2,
+         .group_inputs = 4,
+         .group_outputs = 32,
+         .height = 515,
+         .width = 513},
+        /* So many threads that even a flat grid passes 65,535 groups. */
+        {.groups = 1,
+         .batch = 2,
+         .group_inputs = 1,
+         .group_outputs = 1,
+         .height = 2100001,
+         .width = 1},
+    };
+    const uint32_t count = sizeof sketches / sizeof *sketches;
+    one->sketch = sketches[one->number % count];
+    one->sketch.taps = 1;
+    if (one->spec.kernel->op == QC_OP_IM2COL && one->sketch.group_outputs == 32) {
+        one->sketch.group_inputs = 32;
+    }
+    one->layout_turn = one->number / count;
+    one->keeps_epilogue = true;
+}
+
+typedef struct kind {
+    const char *name;
+    void (*vary)(draw *one);
+    qc_counts counts;
+    bool for_each_layout; /* the counts above smoke's are for each combination of layouts */
+    uint32_t needs;       /* kernel flags */
+} kind;
+
+static qc_counts counts_of(const kind *varied, const qc_spec *blank) {
+    qc_counts counts = varied->counts;
+    if (varied->for_each_layout) {
+        counts.standard *= qc_layouts_count(blank);
+        counts.full *= qc_layouts_count(blank);
+    }
+    const bool leads = qc_kernel_leads_family(blank->catalogue, blank->kernel);
+    if (!leads && (varied->vary == vary_accumulators || varied->vary == vary_size)) {
+        /* They take a pipeline, or time, that smoke can spare once for each family. */
+        counts.smoke = 0;
+    }
+    return counts;
+}
+
+void qc_window_generate(qc_generator *generator, const qc_kernel *kernel) {
+    static const kind kinds[] = {
+        {"groups", vary_groups, {20, 296, 2960}, false, 0},
+        {"layouts", vary_layouts, {0, 4, 40}, true, 0},
+        {"tile edges", vary_tile_edges, {10, 125, 1000}, false, 0},
+        {"geometry", vary_geometry, {28, 196, 2240}, false, 0},
+        {"data", vary_data, {21, 140, 1400}, false, 0},
+        {"accumulators", vary_accumulators, {8, 48, 400}, false, QC_KERNEL_ACCUMULATORS},
+        {"layers", vary_layers, {3, 12, 120}, false, 0},
+        {"repeats", vary_repeats, {2, 6, 40}, false, 0},
+        {"depth", vary_depth, {0, 2, 10}, false, 0},
+        {"size", vary_size, {3, 8, 72}, false, 0},
+    };
+    const qc_spec blank = qc_generator_spec(generator, kernel);
+    for (const kind *varied = kinds; varied < kinds + sizeof kinds / sizeof *kinds; varied++) {
+        const qc_counts counts = counts_of(varied, &blank);
+        const uint32_t count =
+            ~kernel->flags & varied->needs ? 0 : qc_generator_count(generator, counts);
+        for (uint32_t number = 0; number < count; number++) {
+            const qc_suite suite = qc_counts_suite(counts, number);
+            draw one = {.spec = blank,
+                        .random = qc_generator_random(generator, kernel, varied->name, number),
+                        .number = number};
+            one.layout_turn = qc_random_between(&one.random, 0, INT16_MAX);
+            one.sketch = qc_sketch_any(&one.random);
+            varied->vary(&one);
+            if (!one.keeps_epilogue) {
+                qc_window_draw_epilogue(&one.spec, &one.random);
+            }
+            qc_window_draw(&one.spec, one.sketch, &one.random);
+            qc_layouts_deal(&one.spec, suite, one.layout_turn);
+            qc_generator_emit(generator, suite, one.spec);
+        }
+    }
+}
