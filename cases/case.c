@@ -39,14 +39,10 @@ qc_stage *qc_case_add_stage(qc_case *built, const qc_kernel *kernel, const qc_te
     return stage;
 }
 
-static size_t value_bytes(const qc_tensor *tensor) {
-    return qc_tensor_elements(tensor) * qc_value_bytes(tensor->type);
-}
-
 bool qc_case_fill(qc_case *built, uint32_t stage, uint64_t seed) {
     for (uint32_t index = 0; index < built->tensor_count; index++) {
         if (!built->values[index] && built->tensors[index].role != QC_ROLE_SCRATCH) {
-            built->values[index] = malloc(value_bytes(&built->tensors[index]));
+            built->values[index] = malloc(qc_values_bytes(&built->tensors[index]));
             if (!built->values[index]) {
                 return false;
             }
@@ -61,7 +57,7 @@ bool qc_case_fill(qc_case *built, uint32_t stage, uint64_t seed) {
 
 bool qc_case_predict(qc_case *built, uint32_t stage) {
     const qc_tensor *output = built->stages[stage].output;
-    const size_t bytes = value_bytes(output);
+    const size_t bytes = qc_values_bytes(output);
     qc_range *range = &built->ranges[stage];
     *range = (qc_range){malloc(bytes), malloc(bytes)};
     if (!range->lowest || !range->highest ||
@@ -85,5 +81,8 @@ void qc_case_free(qc_case *built) {
 bool qc_case_is_lopsided_on_purpose(const qc_case *built) {
     const uint32_t lopsided = QC_BIT(QC_DATA_CLOSE) | QC_BIT(QC_DATA_RUNS) | QC_BIT(QC_DATA_PEAK) |
                               QC_BIT(QC_DATA_SATURATE) | QC_BIT(QC_DATA_TINY);
-    return (lopsided & QC_BIT(built->spec.data)) != 0;
+    /* These must write the filler of K's last lanes, or whatever their construct gives. */
+    const uint32_t fixed_answers =
+        QC_BIT(QC_OP_PREPACK) | QC_BIT(QC_OP_IM2COL) | QC_BIT(QC_OP_PROBE);
+    return lopsided & QC_BIT(built->spec.data) || fixed_answers & QC_BIT(built->spec.kernel->op);
 }

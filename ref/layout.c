@@ -23,6 +23,10 @@ size_t qc_value_bytes(qc_type type) {
     return type == QC_TYPE_I8 ? 1 : 4;
 }
 
+size_t qc_values_bytes(const qc_tensor *tensor) {
+    return qc_tensor_elements(tensor) * qc_value_bytes(tensor->type);
+}
+
 size_t qc_layout_slots(const qc_tensor *tensor) {
     /* In every layout the batch is outermost, so the slots end where one more image would start. */
     return qc_layout_offset(tensor, tensor->n, 0, 0, 0);
@@ -107,8 +111,7 @@ __attribute__((always_inline)) static inline void move(const qc_tensor *tensor, 
     if (tensor->type == QC_TYPE_F16) {
         move_rows(tensor, QC_TYPE_F16, packing, buffer, values);
     } else if (tensor->layout == QC_LAYOUT_NCHW) {
-        memcpy(packing ? buffer : values, packing ? values : buffer,
-               qc_tensor_elements(tensor) * qc_value_bytes(tensor->type));
+        memcpy(packing ? buffer : values, packing ? values : buffer, qc_values_bytes(tensor));
     } else if (tensor->type == QC_TYPE_I8) {
         move_rows(tensor, QC_TYPE_I8, packing, buffer, values);
     } else {

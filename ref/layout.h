@@ -32,6 +32,9 @@ const char *qc_type_name(qc_type type);
 size_t qc_type_bytes(qc_type type);
 size_t qc_value_bytes(qc_type type);
 
+/* Of all the tensor's values. */
+size_t qc_values_bytes(const qc_tensor *tensor);
+
 /* Logical elements and padding lanes. */
 size_t qc_layout_slots(const qc_tensor *tensor);
 

@@ -1,0 +1,43 @@
+/* One stage's output against its accepted range. */
+#ifndef QC_HARNESS_JUDGE_COMPARE_H
+#define QC_HARNESS_JUDGE_COMPARE_H
+
+#include "ref/ref.h"
+
+#include <jansson.h>
+
+typedef struct qc_comparison {
+    const qc_stage *stage;
+    void *const *values; /* of the stage's inputs */
+    qc_range range;
+    const void *actual;
+} qc_comparison;
+
+/* One element of the output. */
+typedef struct qc_element {
+    size_t index;
+    uint32_t n, c, h, w;
+    double lowest, highest, actual;
+} qc_element;
+
+size_t qc_count_wrong(const qc_comparison *comparison);
+
+qc_element qc_element_at(const qc_comparison *comparison, size_t index);
+bool qc_is_wrong(const qc_comparison *comparison, size_t index);
+
+/* How far outside its range an element lies; infinite for a NaN. */
+double qc_element_error(const qc_element *element);
+
+/* Whether the stage rounds and clamps to int8. */
+bool qc_stage_quantizes(const qc_stage *stage);
+
+/* Adds the shape, the counts, the first mismatches, the histogram and the maps to a record's
+ * `mismatch`. */
+void qc_mismatch_summarize(const qc_comparison *comparison, json_t *mismatch);
+
+/* Appends what the wrong elements have in common to an array, the most telling first. */
+void qc_patterns_find(const qc_comparison *comparison, json_t *patterns);
+
+__attribute__((format(printf, 2, 3))) json_t *qc_pattern(const char *id, const char *format, ...);
+
+#endif

@@ -1,0 +1,208 @@
+/* The checks on what came back from a run, in the order that finds the cause soonest. */
+#include "harness/judge/compare.h"
+#include "harness/judge/state.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* An im2col that a conv shows counts as a stage of its own. */
+static uint32_t steps_before(const qc_case *built, uint32_t stage) {
+    uint32_t steps = 0;
+    for (uint32_t index = 0; index < stage; index++) {
+        steps += built->stages[index].columns ? 2 : 1;
+    }
+    return steps;
+}
+
+/* Starts the mismatch, and gives its array of patterns. */
+static json_t *open_mismatch(qc_trial *trial, uint32_t stage, const qc_tensor *tensor) {
+    const qc_case *built = &trial->built;
+    const bool columns = tensor == built->stages[stage].columns;
+    json_t *patterns = json_array();
+    trial->shown_stage = stage;
+    trial->mismatch =
+        json_pack("{s:i, s:i, s:s, s:s, s:o}", "stage", steps_before(built, stage + 1) - columns,
+                  "stages", steps_before(built, built->stage_count), "op",
+                  qc_op_name(columns ? QC_OP_IM2COL : built->stages[stage].kernel->op), "tensor",
+                  built->labels[tensor->index], "patterns", patterns);
+    return patterns;
+}
+
+static void report_values(qc_trial *trial, uint32_t stage, const qc_comparison *comparison) {
+    const qc_tensor *output = comparison->stage->output;
+    json_t *patterns = open_mismatch(trial, stage, output);
+    qc_mismatch_summarize(comparison, trial->mismatch);
+    qc_patterns_find(comparison, patterns);
+
+    size_t first = 0;
+    while (!qc_is_wrong(comparison, first)) {
+        first++;
+    }
+    const qc_element element = qc_element_at(comparison, first);
+    char accepted[64];
+    (void)snprintf(accepted, sizeof accepted, "%.10g", element.lowest);
+    if (element.highest != element.lowest) {
+        (void)snprintf(accepted, sizeof accepted, "%.10g to %.10g", element.lowest,
+                       element.highest);
+    }
+    qc_message_set(&trial->reason,
+                   "%zu of %zu elements of the %s are wrong; [%u, %u, %u, %u] is %.10g, not %s",
+                   qc_count_wrong(comparison), qc_tensor_elements(output),
+                   trial->built.labels[output->index], element.n, element.c, element.h, element.w,
+                   element.actual, accepted);
+}
+
+/* Reports the conv's im2col instead of its output, if that is wrong already. */
+static bool report_columns(qc_trial *trial, uint32_t index) {
+    qc_stage stage = trial->built.stages[index];
+    stage.kernel = &(const qc_kernel){.op = QC_OP_IM2COL};
+    stage.output = stage.columns;
+    stage.relu = false;
+    const size_t count = qc_tensor_elements(stage.output);
+    int8_t *block = malloc(3 * count);
+    if (!block) {
+        return false;
+    }
+    const qc_comparison comparison = {
+        &stage, trial->built.values, {block, block + count}, block + 2 * count};
+    qc_ref_predict(&stage, trial->built.values, comparison.range);
+    qc_layout_unpack(stage.output, stage.output->data, block + 2 * count);
+    const bool wrong = qc_count_wrong(&comparison) > 0;
+    if (wrong) {
+        report_values(trial, index, &comparison);
+    }
+    free(block);
+    return wrong;
+}
+
+static void report_stage(qc_trial *trial, uint32_t index, const qc_comparison *comparison) {
+    const qc_case *built = &trial->built;
+    const bool in_columns = comparison->stage->columns && report_columns(trial, index);
+    if (!in_columns) {
+        report_values(trial, index, comparison);
+    }
+    const uint32_t steps = steps_before(built, built->stage_count);
+    if (steps > 1) {
+        const char *op =
+            comparison->stage->columns ? "GEMM" : qc_op_name(comparison->stage->kernel->op);
+        json_array_append_new(json_object_get(trial->mismatch, "patterns"),
+                              qc_pattern("first-stage",
+                                         "The first wrong stage is %u of %u, the %s.",
+                                         steps_before(built, index + 1) - in_columns, steps,
+                                         in_columns ? "im2col" : op));
+    }
+}
+
+/* A stage is judged from the inputs that it really had. */
+static void adopt_output(qc_trial *trial, uint32_t index) {
+    qc_case *built = &trial->built;
+    const qc_tensor *output = built->stages[index].output;
+    if (index + 1 == built->stage_count ||
+        memcmp(built->values[output->index], trial->actual[index], qc_values_bytes(output)) == 0) {
+        return;
+    }
+    memcpy(built->values[output->index], trial->actual[index], qc_values_bytes(output));
+    for (uint32_t later = index + 1; later < built->stage_count; later++) {
+        if (!qc_ref_predict(&built->stages[later], built->values, built->ranges[later])) {
+            abort();
+        }
+    }
+}
+
+static void inspect_values(qc_trial *trial) {
+    const qc_case *built = &trial->built;
+    for (uint32_t index = 0; index < built->stage_count && !trial->mismatch; index++) {
+        const qc_stage *stage = &built->stages[index];
+        const qc_comparison comparison = {stage, built->values, built->ranges[index],
+                                          trial->actual[index]};
+        qc_layout_unpack(stage->output, stage->output->data, trial->actual[index]);
+        if (qc_count_wrong(&comparison) > 0) {
+            report_stage(trial, index, &comparison);
+        } else {
+            adopt_output(trial, index);
+        }
+    }
+}
+
+/* Tensors are added to a case stage by stage, each stage's output last. */
+static uint32_t stage_of(const qc_case *built, const qc_tensor *tensor) {
+    uint32_t stage = 0;
+    while (stage + 1 < built->stage_count && built->stages[stage].output->index < tensor->index) {
+        stage++;
+    }
+    return stage;
+}
+
+/* Damage leads the patterns of a mismatch that is there already: it may be what caused it. */
+static bool report_damage(qc_trial *trial, const qc_tensor *tensor, qc_damage damage,
+                          const char *id, const char *what) {
+    if (damage.bytes == 0) {
+        return false;
+    }
+    qc_message text;
+    qc_message_set(&text, "%zu bytes %s the %s, the first at offset %" PRId64, damage.bytes, what,
+                   trial->built.labels[tensor->index], damage.first_offset);
+    if (!trial->mismatch) {
+        open_mismatch(trial, stage_of(&trial->built, tensor), tensor);
+        json_object_update_new(trial->mismatch,
+                               json_pack("{s:I, s:I}", "wrong", (json_int_t)damage.bytes,
+                                         "first_offset", (json_int_t)damage.first_offset));
+        trial->reason = text;
+    }
+    json_array_insert_new(json_object_get(trial->mismatch, "patterns"), 0,
+                          qc_pattern(id, "%s.", text.text));
+    return true;
+}
+
+static bool inspect_buffer(qc_trial *trial, const qc_guarded *buffer) {
+    const qc_tensor *tensor = buffer->tensor;
+    return report_damage(trial, tensor, qc_guarded_check_before(buffer), "out-of-bounds",
+                         "were written before") ||
+           report_damage(trial, tensor, qc_guarded_check_after(buffer), "out-of-bounds",
+                         "were written past") ||
+           ((tensor->role == QC_ROLE_INPUT || tensor->role == QC_ROLE_CONSTANT) &&
+            report_damage(trial, tensor, qc_guarded_check_unchanged(buffer), "input-changed",
+                          "were changed in"));
+}
+
+bool qc_trial_inspect(qc_trial *trial) {
+    const qc_case *built = &trial->built;
+    inspect_values(trial);
+    for (uint32_t index = 0; index < built->tensor_count; index++) {
+        if (inspect_buffer(trial, &trial->buffers[index])) {
+            break;
+        }
+    }
+    for (uint32_t index = 0; index < built->stage_count && !trial->mismatch; index++) {
+        const qc_stage *stage = &built->stages[index];
+        if (stage->kernel->flags & QC_KERNEL_ZERO_PADDING) {
+            const qc_guarded *buffer = &trial->buffers[stage->output->index];
+            report_damage(trial, stage->output,
+                          qc_guarded_check_zero_padding(buffer, trial->actual[index]), "padding",
+                          "are not 0 in the padding lanes of");
+        }
+    }
+    return !trial->mismatch;
+}
+
+bool qc_trial_check_steady(qc_trial *trial, uint32_t run) {
+    const qc_case *built = &trial->built;
+    uint64_t digest = 0;
+    for (uint32_t stage = 0; stage < built->stage_count; stage++) {
+        const uint8_t *bytes = trial->actual[stage];
+        for (size_t at = 0; at < qc_values_bytes(built->stages[stage].output); at++) {
+            digest = qc_hash_number(digest, bytes[at]);
+        }
+    }
+    if (run == 0 || digest == trial->first_digest) {
+        trial->first_digest = digest;
+        return true;
+    }
+    qc_message_set(&trial->reason, "the results are within range, but differ from the first run's");
+    const uint32_t last = built->stage_count - 1;
+    json_array_append_new(
+        open_mismatch(trial, last, built->stages[last].output),
+        qc_pattern("unsteady", "The same job on the same data gave other bytes."));
+    return false;
+}

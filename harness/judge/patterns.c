@@ -1,0 +1,238 @@
+/* What the wrong elements of one output have in common. A region is named only if it holds all of
+ * them, and would rarely do so by chance. */
+#include "harness/judge/compare.h"
+#include "harness/judge/guarded.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define BY_CHANCE 0.01
+#define LARGEST_REGION 0.97
+/* A poisoned value can also be computed, and a wrong value can be right by luck. */
+#define NEARLY_ALL 0.9
+#define LEAST_BLOCK 16
+
+typedef struct evidence {
+    const qc_comparison *comparison;
+    const qc_tensor *output;
+    qc_element first_wrong;
+    qc_range with_either_tie; /* NULL where the stage does not round */
+} evidence;
+
+static bool is_tie(const evidence *seen, const qc_element *element) {
+    const qc_range range = seen->with_either_tie;
+    if (!range.lowest) {
+        return false;
+    }
+    const double lowest = qc_value_at(QC_TYPE_I8, range.lowest, element->index);
+    const double highest = qc_value_at(QC_TYPE_I8, range.highest, element->index);
+    return highest - lowest > element->highest - element->lowest && element->actual >= lowest &&
+           element->actual <= highest;
+}
+
+static bool is_saturated(const evidence *seen, const qc_element *element) {
+    return qc_stage_quantizes(seen->comparison->stage) &&
+           (element->highest == INT8_MIN || element->lowest == INT8_MAX);
+}
+
+static bool is_rectified(const evidence *seen, const qc_element *element) {
+    return seen->comparison->stage->relu && element->highest == seen->output->zero_point;
+}
+
+static bool reaches_outside(qc_window window, uint32_t position, uint32_t size) {
+    const int64_t first = (int64_t)position * window.stride - window.pad_before;
+    return first < 0 || first + (int64_t)(window.taps - 1) * window.dilation >= size;
+}
+
+static bool is_border(const evidence *seen, const qc_element *element) {
+    const qc_stage *stage = seen->comparison->stage;
+    return (stage->weights || stage->kernel->op == QC_OP_IM2COL) &&
+           (reaches_outside(stage->height, element->h, stage->input->h) ||
+            reaches_outside(stage->width, element->w, stage->input->w));
+}
+
+static bool is_width_tail(const evidence *seen, const qc_element *element) {
+    return element->w >= seen->output->w / 4 * 4;
+}
+
+static bool is_height_tail(const evidence *seen, const qc_element *element) {
+    return seen->output->layout == QC_LAYOUT_4H4W && element->h >= seen->output->h / 4 * 4;
+}
+
+static bool is_channel_tail(const evidence *seen, const qc_element *element) {
+    return element->c >= seen->output->c / 4 * 4;
+}
+
+static bool is_channel_lane(const evidence *seen, const qc_element *element) {
+    return seen->output->c > 4 && element->c % 4 == seen->first_wrong.c % 4;
+}
+
+static bool is_width_lane(const evidence *seen, const qc_element *element) {
+    return seen->output->w > 4 && element->w % 4 == seen->first_wrong.w % 4;
+}
+
+static uint32_t group_of(const evidence *seen, const qc_element *element) {
+    return element->c / (seen->output->c / seen->comparison->stage->groups);
+}
+
+static bool is_one_group(const evidence *seen, const qc_element *element) {
+    return group_of(seen, element) == group_of(seen, &seen->first_wrong);
+}
+
+static bool is_later_group(const evidence *seen, const qc_element *element) {
+    return group_of(seen, element) > 0;
+}
+
+static bool is_later_image(const evidence *seen, const qc_element *element) {
+    (void)seen;
+    return element->n > 0;
+}
+
+static const struct region {
+    const char *id, *text;
+    bool (*holds)(const evidence *seen, const qc_element *element);
+} regions[] = {
+    {"ties", "is an exact tie that went to the odd side", is_tie},
+    {"saturated", "should have saturated", is_saturated},
+    {"rectified", "should have been cut off by ReLU", is_rectified},
+    {"border", "has a window that reaches outside the image", is_border},
+    {"width-tail", "lies in the last, partial block of four columns", is_width_tail},
+    {"height-tail", "lies in the last, partial block of four rows", is_height_tail},
+    {"channel-tail", "lies in the last, partial block of four channels", is_channel_tail},
+    {"lane", "lies in the same lane of four channels", is_channel_lane},
+    {"lane", "lies in the same lane of four columns", is_width_lane},
+    {"group", "lies in one group", is_one_group},
+    {"later-groups", "lies past the first group", is_later_group},
+    {"later-batches", "lies past the first image of the batch", is_later_image},
+};
+
+#define REGION_COUNT (sizeof regions / sizeof *regions)
+
+typedef struct counts {
+    size_t elements, wrong, unwritten, off_by_one;
+    size_t neighbours, wrong_neighbours;
+    size_t in_region[REGION_COUNT];
+    bool escaped[REGION_COUNT]; /* a wrong element lies outside it */
+} counts;
+
+static void count_neighbours(const evidence *seen, const qc_element *element, counts *counted) {
+    const qc_tensor *output = seen->output;
+    const bool exists[] = {element->w + 1 < output->w, element->c + 1 < output->c};
+    const size_t distance[] = {1, (size_t)output->h * output->w};
+    for (int axis = 0; axis < 2; axis++) {
+        counted->neighbours += exists[axis];
+        counted->wrong_neighbours +=
+            exists[axis] && qc_is_wrong(seen->comparison, element->index + distance[axis]);
+    }
+}
+
+static counts count_all(evidence *seen) {
+    const qc_type type = seen->output->type;
+    counts counted = {.elements = qc_tensor_elements(seen->output)};
+    size_t first = 0;
+    while (first + 1 < counted.elements && !qc_is_wrong(seen->comparison, first)) {
+        first++;
+    }
+    seen->first_wrong = qc_element_at(seen->comparison, first);
+    for (size_t index = 0; index < counted.elements; index++) {
+        const qc_element element = qc_element_at(seen->comparison, index);
+        const bool wrong = !qc_range_accepts(type, element.lowest, element.highest, element.actual);
+        for (size_t region = 0; region < REGION_COUNT; region++) {
+            if (!counted.escaped[region]) {
+                const bool inside = regions[region].holds(seen, &element);
+                counted.in_region[region] += inside;
+                counted.escaped[region] = wrong && !inside;
+            }
+        }
+        if (wrong) {
+            counted.wrong++;
+            counted.unwritten += qc_is_poison(type, element.lowest, element.actual);
+            counted.off_by_one += !qc_type_is_float(type) && qc_element_error(&element) == 1;
+            count_neighbours(seen, &element, &counted);
+        }
+    }
+    return counted;
+}
+
+/* The smallest region first. Returns how many were named. */
+static size_t name_regions(counts *counted, json_t *patterns) {
+    for (size_t named = 0;; named++) {
+        size_t best = REGION_COUNT;
+        for (size_t region = 0; region < REGION_COUNT; region++) {
+            const double share = (double)counted->in_region[region] / (double)counted->elements;
+            if (!counted->escaped[region] && share <= LARGEST_REGION &&
+                pow(share, (double)counted->wrong - 1) < BY_CHANCE &&
+                (best == REGION_COUNT || counted->in_region[region] < counted->in_region[best])) {
+                best = region;
+            }
+        }
+        if (best == REGION_COUNT) {
+            return named;
+        }
+        json_array_append_new(
+            patterns, qc_pattern(regions[best].id, "Every wrong element %s (%zu of the %zu such).",
+                                 regions[best].text, counted->wrong, counted->in_region[best]));
+        counted->escaped[best] = true;
+    }
+}
+
+static qc_range predict_with_either_tie(const qc_comparison *comparison) {
+    qc_stage stage = *comparison->stage;
+    if (!qc_stage_quantizes(&stage)) {
+        return (qc_range){0};
+    }
+    qc_kernel kernel = *stage.kernel;
+    kernel.ties = QC_TIES_EITHER;
+    kernel.tier = QC_TIER_NATURAL;
+    stage.kernel = &kernel;
+    const size_t count = qc_tensor_elements(stage.output);
+    int8_t *both = malloc(2 * count);
+    if (both && qc_ref_predict(&stage, comparison->values, (qc_range){both, both + count})) {
+        return (qc_range){both, both + count};
+    }
+    free(both);
+    return (qc_range){0};
+}
+
+void qc_patterns_find(const qc_comparison *comparison, json_t *patterns) {
+    evidence seen = {.comparison = comparison,
+                     .output = comparison->stage->output,
+                     .with_either_tie = predict_with_either_tie(comparison)};
+    counts counted = count_all(&seen);
+    free(seen.with_either_tie.lowest);
+
+    const double wrong = (double)counted.wrong;
+    if ((double)counted.unwritten >= NEARLY_ALL * wrong) {
+        json_array_append_new(patterns,
+                              qc_pattern("unwritten",
+                                         "%zu elements still hold their poison: they seem never "
+                                         "to have been written.",
+                                         counted.unwritten));
+    }
+    size_t located = name_regions(&counted, patterns);
+    if (counted.off_by_one == counted.wrong) {
+        json_array_append_new(patterns,
+                              qc_pattern("off-by-one", "Every wrong element is off by one, as with "
+                                                       "wrong rounding or lost precision."));
+    }
+    if (located == 0 && counted.wrong >= LEAST_BLOCK && wrong <= 0.6 * (double)counted.elements &&
+        (double)counted.wrong_neighbours >= 0.8 * (double)counted.neighbours) {
+        json_array_append_new(patterns,
+                              qc_pattern("workgroups", "The wrong elements form solid blocks, as "
+                                                       "those of whole workgroups would."));
+        located++;
+    }
+    if (located == 0) {
+        json_array_append_new(
+            patterns, qc_pattern("everywhere", "The wrong elements keep to no border, tail, lane, "
+                                               "group or image."));
+    }
+}
+
+json_t *qc_pattern(const char *id, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    json_t *text = json_vsprintf(format, arguments);
+    va_end(arguments);
+    return json_pack("{s:s, s:o}", "id", id, "text", text);
+}

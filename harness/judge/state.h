@@ -1,0 +1,38 @@
+/* The inside of a trial, shared by the files of judge/. */
+#ifndef QC_HARNESS_JUDGE_STATE_H
+#define QC_HARNESS_JUDGE_STATE_H
+
+#include "harness/judge/guarded.h"
+#include "harness/judge/proof.h"
+#include "harness/judge/trial.h"
+
+struct qc_trial {
+    qc_subject subject;
+    char name[QC_NAME_CAPACITY];
+    qc_case built;
+    qc_guarded buffers[QC_MAX_TENSORS];
+    void *actual[QC_MAX_STAGES]; /* each output's values after the last run */
+    bool predicted;
+    qc_proof proof;
+
+    const qc_tensor *tensors[QC_MAX_TENSORS];
+    const qc_stage *stages[QC_MAX_STAGES];
+    qc_problem problem;
+    void *prepared;
+    bool is_prepared;
+
+    qc_outcome outcome;
+    const char *phase; /* the one that gave the outcome */
+    qc_message reason; /* for an outcome but QC_OK, or a mismatch */
+    json_t *mismatch;
+    uint32_t shown_stage; /* the first wrong one, or else the last */
+    uint64_t first_digest;
+};
+
+/* Judges the buffers as the backend returned them. False sets the mismatch and the reason. */
+bool qc_trial_inspect(qc_trial *trial);
+
+/* After an inspection that passed. False, likewise, if a run's outputs differ from the first's. */
+bool qc_trial_check_steady(qc_trial *trial, uint32_t run);
+
+#endif

@@ -1,0 +1,179 @@
+#include "harness/judge/state.h"
+
+#include <stdlib.h>
+#include <time.h>
+
+/* The runs of a case with the option `repeat`. */
+#define OWN_REPEATS 4
+
+static void enter(qc_trial *trial, const char *phase) {
+    trial->phase = phase;
+    trial->subject.observer->enter(trial->subject.observer->user, phase);
+}
+
+static void leave(const qc_trial *trial) {
+    trial->subject.observer->leave(trial->subject.observer->user);
+}
+
+static bool make_stage(qc_trial *trial, uint32_t stage, uint64_t seed) {
+    enter(trial, "data");
+    const bool filled = qc_case_fill(&trial->built, stage, seed);
+    leave(trial);
+    enter(trial, "reference");
+    const bool predicted = filled && qc_case_predict(&trial->built, stage);
+    leave(trial);
+    return predicted;
+}
+
+static bool make_buffers(qc_trial *trial, uint64_t seed) {
+    qc_case *built = &trial->built;
+    const void *contents[QC_MAX_TENSORS];
+    for (uint32_t index = 0; index < built->tensor_count; index++) {
+        contents[index] = built->values[index];
+    }
+    for (uint32_t stage = 0; stage < built->stage_count; stage++) {
+        const qc_tensor *output = built->stages[stage].output;
+        trial->actual[stage] = malloc(qc_values_bytes(output));
+        if (!trial->actual[stage]) {
+            return false;
+        }
+        qc_poison(output, built->ranges[stage].lowest, trial->actual[stage]);
+        contents[output->index] = trial->actual[stage];
+        trial->stages[stage] = &built->stages[stage];
+    }
+    qc_random garbage = {qc_hash_text(seed, trial->name)};
+    for (uint32_t index = 0; index < built->tensor_count; index++) {
+        trial->tensors[index] = &built->tensors[index];
+        if (!qc_guarded_create(&trial->buffers[index], &built->tensors[index], contents[index],
+                               &garbage)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool make_problem(qc_trial *trial, uint64_t seed) {
+    for (uint32_t stage = 0; stage < trial->built.stage_count; stage++) {
+        if (!make_stage(trial, stage, seed)) {
+            return false;
+        }
+    }
+    enter(trial, "poison");
+    trial->proof = qc_proof_measure(&trial->built);
+    trial->predicted = true;
+    const bool made = make_buffers(trial, seed);
+    leave(trial);
+    trial->problem = (qc_problem){.struct_size = sizeof trial->problem,
+                                  .name = trial->name,
+                                  .tensors = trial->tensors,
+                                  .tensor_count = trial->built.tensor_count,
+                                  .stages = trial->stages,
+                                  .stage_count = trial->built.stage_count};
+    return made;
+}
+
+static qc_outcome prepare(qc_trial *trial, uint64_t seed) {
+    if (!qc_spec_supported(&trial->built.spec, &trial->reason)) {
+        return QC_SKIP_DECLINED;
+    }
+    if (!make_problem(trial, seed)) {
+        qc_message_set(&trial->reason, "the host ran out of memory for the case's tensors");
+        return QC_ERROR;
+    }
+    enter(trial, "prepare");
+    const qc_outcome outcome = trial->subject.backend->prepare(
+        trial->subject.session, &trial->problem, &trial->prepared, &trial->reason);
+    leave(trial);
+    trial->is_prepared = outcome == QC_OK;
+    return outcome;
+}
+
+qc_outcome qc_trial_begin(const qc_subject *subject, const qc_spec *spec, uint64_t seed,
+                          qc_trial **trial) {
+    qc_trial *made = calloc(1, sizeof *made);
+    if (!made) {
+        abort();
+    }
+    *trial = made;
+    made->subject = *subject;
+    qc_spec_print(spec, made->name);
+    qc_case_build(&made->built, spec);
+    made->shown_stage = made->built.stage_count - 1;
+    made->outcome = prepare(made, seed);
+    return made->outcome;
+}
+
+static bool run_once(qc_trial *trial, uint32_t run) {
+    for (uint32_t index = 0; run > 0 && index < trial->built.tensor_count; index++) {
+        qc_guarded_restore(&trial->buffers[index]);
+    }
+    enter(trial, "run");
+    trial->outcome = trial->subject.backend->execute(trial->prepared, &trial->reason);
+    leave(trial);
+    if (trial->outcome != QC_OK) {
+        return false;
+    }
+    enter(trial, "comparison");
+    const bool passed =
+        qc_trial_inspect(trial) &&
+        (!qc_spec_has(&trial->built.spec, QC_OPTION_REPEAT) || qc_trial_check_steady(trial, run));
+    leave(trial);
+    return passed;
+}
+
+bool qc_trial_run(qc_trial *trial, uint32_t repeats) {
+    const uint32_t own = qc_spec_has(&trial->built.spec, QC_OPTION_REPEAT) ? OWN_REPEATS : 1;
+    const uint32_t runs = repeats > own ? repeats : own;
+    for (uint32_t run = 0; run < runs; run++) {
+        if (!run_once(trial, run)) {
+            if (run > 0) {
+                const qc_message alone = trial->reason;
+                qc_message_set(&trial->reason, "run %u of %u: %.480s", run + 1, runs, alone.text);
+            }
+            return false;
+        }
+    }
+    return true;
+}
+
+bool qc_trial_time(qc_trial *trial, uint32_t runs, double *seconds) {
+    const qc_backend *backend = trial->subject.backend;
+    enter(trial, "timing");
+    if (backend->time) {
+        trial->outcome = backend->time(trial->prepared, runs, seconds, &trial->reason);
+    } else {
+        struct timespec start;
+        struct timespec end;
+        clock_gettime(CLOCK_MONOTONIC, &start);
+        for (uint32_t run = 0; run < runs && trial->outcome == QC_OK; run++) {
+            trial->outcome = backend->execute(trial->prepared, &trial->reason);
+        }
+        clock_gettime(CLOCK_MONOTONIC, &end);
+        *seconds =
+            (double)(end.tv_sec - start.tv_sec) + 1e-9 * (double)(end.tv_nsec - start.tv_nsec);
+    }
+    leave(trial);
+    if (trial->outcome == QC_OK) {
+        *seconds /= runs;
+    }
+    return trial->outcome == QC_OK;
+}
+
+qc_outcome qc_trial_outcome(const qc_trial *trial) {
+    return trial->outcome;
+}
+
+void qc_trial_end(qc_trial *trial) {
+    if (trial->is_prepared) {
+        trial->subject.backend->release(trial->prepared);
+    }
+    for (uint32_t index = 0; index < trial->built.tensor_count; index++) {
+        qc_guarded_free(&trial->buffers[index]);
+    }
+    for (uint32_t stage = 0; stage < trial->built.stage_count; stage++) {
+        free(trial->actual[stage]);
+    }
+    qc_case_free(&trial->built);
+    json_decref(trial->mismatch);
+    free(trial);
+}
