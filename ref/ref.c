@@ -1,6 +1,7 @@
 #include "ref/ref.h"
 
 #include "ref/floats.h"
+#include "ref/probes/probes.h"
 
 static const struct {
     const char *name;
@@ -16,7 +17,7 @@ static const struct {
     [QC_OP_CONV] = {"conv", qc_ref_conv},
     [QC_OP_FCONV] = {"fconv", qc_ref_float_conv},
     [QC_OP_ADD] = {"add", qc_ref_add},
-    [QC_OP_PROBE] = {"probe", NULL},
+    [QC_OP_PROBE] = {"probe", qc_ref_probe},
 };
 
 bool qc_ref_predict(const qc_stage *stage, void *const *values, qc_range range) {

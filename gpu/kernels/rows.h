@@ -23,5 +23,6 @@ extern const qc_kernel_row qc_quantize_rows[];
 extern const qc_kernel_row qc_im2col_rows[];
 extern const qc_kernel_row qc_conv_rows[];
 extern const qc_kernel_row qc_add_rows[];
+extern const qc_kernel_row qc_probe_rows[];
 
 #endif

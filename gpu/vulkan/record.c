@@ -39,12 +39,16 @@ static VkBufferImageCopy whole_image(const qc_job_image *image, size_t buffer_of
     };
 }
 
-static void record_dispatch(VkCommandBuffer commands, const qc_dispatch *dispatch,
-                            const qc_bound_dispatch *bound) {
+static void record_dispatch(const qc_resources *resources, uint32_t index) {
+    VkCommandBuffer commands = resources->device->commands;
+    const qc_dispatch *dispatch = &resources->job->commands[index].dispatch;
+    const qc_bound_dispatch *bound = &resources->dispatches[index];
     const VkPipelineLayout layout = bound->pipeline.layout;
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, bound->pipeline.handle);
-    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &bound->set, 0,
-                            NULL);
+    if (!qc_vk_keeps_bindings(resources->job, index)) {
+        vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, bound->pipeline.handle);
+        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &bound->set,
+                                0, NULL);
+    }
     if (dispatch->push_count) {
         vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
                            dispatch->push_count * 4, dispatch->push);
@@ -82,7 +86,7 @@ void qc_record_command(const qc_resources *resources, uint32_t index) {
         break;
     }
     case QC_COMMAND_DISPATCH:
-        record_dispatch(commands, &command->dispatch, &resources->dispatches[index]);
+        record_dispatch(resources, index);
         break;
     case QC_COMMAND_BARRIER:
         qc_record_barrier(resources->device, command->barrier);

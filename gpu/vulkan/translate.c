@@ -33,6 +33,24 @@ qc_vk_scope qc_vk_scope_after(uint32_t accesses) {
     return scope_of(accesses, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT);
 }
 
+bool qc_vk_keeps_bindings(const qc_job *job, uint32_t command) {
+    if (command == 0 || job->commands[command].kind != QC_COMMAND_DISPATCH ||
+        job->commands[command - 1].kind != QC_COMMAND_DISPATCH ||
+        job->commands[command - 1].timed != job->commands[command].timed) {
+        return false;
+    }
+    const qc_dispatch *own = &job->commands[command].dispatch;
+    const qc_dispatch *before = &job->commands[command - 1].dispatch;
+    bool same = own->pipeline == before->pipeline && own->binding_count == before->binding_count;
+    for (uint32_t i = 0; same && i < own->binding_count; i++) {
+        const qc_binding *a = &own->bindings[i];
+        const qc_binding *b = &before->bindings[i];
+        same = a->kind == b->kind && a->resource == b->resource && a->offset == b->offset &&
+               a->bytes == b->bytes;
+    }
+    return same;
+}
+
 VkDescriptorType qc_vk_descriptor_type(qc_binding_kind kind) {
     static const VkDescriptorType types[] = {
         [QC_BINDING_STORAGE_BUFFER] = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,

@@ -20,6 +20,10 @@ typedef struct qc_vk_scope {
 qc_vk_scope qc_vk_scope_before(uint32_t accesses);
 qc_vk_scope qc_vk_scope_after(uint32_t accesses);
 
+/* Whether the command is a dispatch right after another with the same pipeline and bindings. Such
+ * a one binds nothing anew, as in a real backend: some drivers then miss its push constants. */
+bool qc_vk_keeps_bindings(const qc_job *job, uint32_t command);
+
 VkDescriptorType qc_vk_descriptor_type(qc_binding_kind kind);
 VkFormat qc_vk_format(qc_format format);
 
