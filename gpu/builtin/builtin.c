@@ -3,6 +3,7 @@
 #include "gpu/builtin/options.h"
 #include "gpu/builtin/shader_dir.h"
 #include "gpu/kernels/kernels.h"
+#include "gpu/repro/repro.h"
 #include "gpu/vulkan/executor.h"
 
 #include <stdlib.h>
@@ -112,6 +113,17 @@ static qc_outcome time_runs(void *handle, uint32_t runs, double *seconds, qc_mes
     return qc_execute_timed(&self->resources, runs, seconds, message);
 }
 
+static qc_outcome export_job(void *handle, const qc_expectation *const *expectations,
+                             const char *folder, qc_message *message) {
+    const prepared *self = handle;
+    const qc_repro repro = {.name = self->problem->name,
+                            .job = &self->job,
+                            .expectations = expectations,
+                            .physical = &self->session->device.physical,
+                            .modules = self->session->modules.table};
+    return qc_repro_write(&repro, folder, message) ? QC_OK : QC_REFUSED;
+}
+
 static const char *chosen_kernel(void *handle) {
     const prepared *self = handle;
     return self->job.chosen_kernel;
@@ -130,6 +142,7 @@ const qc_backend *qc_builtin_backend(void) {
         .execute = execute,
         .release = release,
         .time = time_runs,
+        .export_job = export_job,
         .chosen_kernel = chosen_kernel,
     };
     backend.catalogue = qc_kernels_catalogue();

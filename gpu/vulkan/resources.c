@@ -129,8 +129,7 @@ static bool bind_dispatch(qc_resources *resources, uint32_t index, qc_message *m
             .descriptorCount = 1,
             .descriptorType = qc_vk_descriptor_type(binding->kind),
         };
-        if (binding->kind == QC_BINDING_STORAGE_IMAGE ||
-            binding->kind == QC_BINDING_SAMPLED_IMAGE) {
+        if (qc_vk_binds_image(binding->kind)) {
             images[i] =
                 (VkDescriptorImageInfo){device->sampler, resources->images[binding->resource].view,
                                         VK_IMAGE_LAYOUT_GENERAL};

@@ -24,6 +24,10 @@ qc_vk_scope qc_vk_scope_after(uint32_t accesses);
  * a one binds nothing anew, as in a real backend: some drivers then miss its push constants. */
 bool qc_vk_keeps_bindings(const qc_job *job, uint32_t command);
 
+static inline bool qc_vk_binds_image(qc_binding_kind kind) {
+    return kind == QC_BINDING_STORAGE_IMAGE || kind == QC_BINDING_SAMPLED_IMAGE;
+}
+
 VkDescriptorType qc_vk_descriptor_type(qc_binding_kind kind);
 VkFormat qc_vk_format(qc_format format);
 

@@ -1,6 +1,7 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
-// An int8 matrix product. Where the variant is 1, an epilogue triples the negative results.
+// An int8 matrix product. Where the variant is 1, an epilogue triples the negative results,
+// which then leave through shared memory.
 #ifdef FORM_COOP
 #extension GL_EXT_shader_explicit_arithmetic_types : require
 #extension GL_KHR_cooperative_matrix : require
@@ -26,6 +27,8 @@ layout(binding = 1) writeonly buffer OutputSums {
     int output_sums[];
 };
 
+shared int tile[M * N];
+
 // A workgroup is one subgroup, and makes one tile. Bounds and strides come from a uniform buffer.
 void main() {
     uint row = gl_WorkGroupID.y * M;
@@ -42,13 +45,20 @@ void main() {
                     gl_CooperativeMatrixLayoutColumnMajor);
         sums = coopMatMulAdd(a, b, sums);
     }
-    if (uniforms.variant == 1) {
-        for (int i = 0; i < sums.length(); i++) {
-            sums[i] = min(sums[i], 3 * sums[i]);
-        }
+    uint first = row * uniforms.output_words + column;
+    if (uniforms.variant == 0) {
+        coopMatStore(sums, output_sums, first, uniforms.output_words,
+                     gl_CooperativeMatrixLayoutRowMajor);
+        return;
     }
-    coopMatStore(sums, output_sums, row * uniforms.output_words + column, uniforms.output_words,
-                 gl_CooperativeMatrixLayoutRowMajor);
+    for (int i = 0; i < sums.length(); i++) {
+        sums[i] = min(sums[i], 3 * sums[i]);
+    }
+    coopMatStore(sums, tile, 0, N, gl_CooperativeMatrixLayoutRowMajor);
+    barrier();
+    for (uint i = gl_LocalInvocationIndex; i < M * N; i += GROUP_SIZE) {
+        output_sums[first + i / N * uniforms.output_words + i % N] = tile[i];
+    }
 }
 
 #else

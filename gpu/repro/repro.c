@@ -1,0 +1,157 @@
+#include "gpu/repro/repro.h"
+
+#include "gpu/repro/files.h"
+#include "gpu/repro/names.h"
+#include "gpu/repro/tables.h"
+
+#include <limits.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern const char qc_replay_source[];
+
+/* A text file, put together in memory. */
+typedef struct text {
+    FILE *out;
+    char *bytes;
+    size_t length;
+} text;
+
+static void text_begin(text *made) {
+    made->out = open_memstream(&made->bytes, &made->length);
+    if (!made->out) {
+        abort();
+    }
+}
+
+static bool text_end(text *made, bool keep, const char *folder, const char *name,
+                     qc_message *message) {
+    if (fclose(made->out) != 0) {
+        abort();
+    }
+    const bool ok = keep && qc_files_write(folder, name, "", made->bytes, made->length, message);
+    free(made->bytes);
+    return ok;
+}
+
+static bool write_data(const qc_repro *repro, const char *folder, qc_message *message) {
+    const qc_job *job = repro->job;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < job->buffer_count; i++) {
+        const qc_job_buffer *buffer = &job->buffers[i];
+        ok = !buffer->source || qc_files_write(folder, qc_buffer_stem(i).text, ".bin",
+                                               buffer->source, buffer->bytes, message);
+    }
+    for (const qc_expectation *const *entry = repro->expectations; ok && *entry; entry++) {
+        qc_repro_check check;
+        if (qc_repro_check_of(job, *entry, &check)) {
+            const size_t bytes = job->buffers[check.buffer].bytes;
+            ok = qc_files_write(folder, check.lowest.text, ".bin", (*entry)->lowest, bytes,
+                                message) &&
+                 qc_files_write(folder, check.highest.text, ".bin", (*entry)->highest, bytes,
+                                message);
+        }
+    }
+    return ok;
+}
+
+/* False where spirv-dis is not installed. */
+static bool disassemble(const char *folder, const char *stem) {
+    const char *prefix = folder[0] == '-' ? "./" : "";
+    char from[PATH_MAX];
+    char to[PATH_MAX];
+    (void)snprintf(from, sizeof from, "%s%s/%s.spv", prefix, folder, stem);
+    (void)snprintf(to, sizeof to, "%s%s/%s.spvasm", prefix, folder, stem);
+    unlink(to);
+    char *const arguments[] = {"spirv-dis", "-o", to, from, NULL};
+    pid_t child = 0;
+    int status = 0;
+    return posix_spawnp(&child, arguments[0], NULL, NULL, arguments, environ) == 0 &&
+           waitpid(child, &status, 0) == child && status == 0;
+}
+
+static const char *glsl_of(const qc_repro *repro, const qc_job_pipeline *pipeline) {
+    const qc_module *module = qc_module_find(repro->modules, pipeline->module);
+    return module && module->code == pipeline->code ? module->glsl : NULL;
+}
+
+static bool is_first_with_its_stem(const qc_job *job, uint32_t pipeline) {
+    const qc_file_stem stem = qc_module_stem(job, pipeline);
+    uint32_t first = 0;
+    while (strcmp(qc_module_stem(job, first).text, stem.text) != 0) {
+        first++;
+    }
+    return first == pipeline;
+}
+
+/* Lists each module in the bug report too. */
+static bool write_modules(const qc_repro *repro, const char *folder, FILE *report,
+                          qc_message *message) {
+    bool all_disassembled = true;
+    for (uint32_t i = 0; i < repro->job->pipeline_count; i++) {
+        const qc_job_pipeline *pipeline = &repro->job->pipelines[i];
+        const qc_file_stem stem = qc_module_stem(repro->job, i);
+        const qc_module module = {stem.text, pipeline->code, pipeline->code + pipeline->code_words,
+                                  glsl_of(repro, pipeline)};
+        if (!is_first_with_its_stem(repro->job, i)) {
+            continue;
+        }
+        if (!qc_files_write_module(folder, &module, message)) {
+            return false;
+        }
+        const bool disassembled = disassemble(folder, stem.text);
+        all_disassembled &= disassembled;
+        (void)fprintf(report, "    %s.spv%s%s\n", stem.text,
+                      disassembled ? ", disassembled in .spvasm" : "",
+                      module.glsl ? ", its GLSL in .comp" : " (replaced or altered, so no GLSL)");
+    }
+    if (!all_disassembled) {
+        (void)fputs("\nFor the disassembly, install spirv-dis (Debian: spirv-tools) and run it on "
+                    "each .spv file.\n",
+                    report);
+    }
+    return true;
+}
+
+static void begin_report(FILE *out, const qc_repro *repro) {
+    const qc_device_info device = qc_physical_info(repro->physical);
+    (void)fprintf(out, "Vulkan compute reproducer for %s\n\n", repro->name);
+    if (repro->caveat) {
+        (void)fprintf(out, "NOT A DRIVER'S FAULT: %s\n\n", repro->caveat);
+    }
+    (void)fprintf(out, "Device:   %s (vendor 0x%04x, device 0x%04x)\n", device.name,
+                  device.vendor_id, device.device_id);
+    (void)fprintf(out, "Driver:   %s %s (%s), Vulkan %s\n",
+                  device.driver_name ? device.driver_name : "unnamed", device.driver_version,
+                  device.driver_info ? device.driver_info : "no details", device.api_version);
+    (void)fputs("Features: ", out);
+    qc_print_features(out, repro->job->features);
+    (void)fputs(
+        "\nFound by: qconform " QC_VERSION "\n\n"
+        "To reproduce, with a C compiler and the Vulkan loader and headers:\n\n"
+        "    cc repro.c -o repro -lvulkan && ./repro\n\n"
+        "Expected: \"NO FAULT\" and exit code 0: every result is one that Vulkan allows.\n"
+        "Where the fault shows: \"FAULT\" and exit code 1, after the first wrong elements with\n"
+        "their expected and actual values, or with the way in which the driver crashed or hung.\n\n"
+        "The buffers, specialization constants, push constants, dispatches and barriers are in\n"
+        "the tables at the end of repro.c. The shaders are:\n\n",
+        out);
+}
+
+bool qc_repro_write(const qc_repro *repro, const char *folder, qc_message *message) {
+    text report;
+    text_begin(&report);
+    begin_report(report.out, repro);
+    bool ok =
+        write_data(repro, folder, message) && write_modules(repro, folder, report.out, message);
+    ok = text_end(&report, ok, folder, "bug-report.txt", message);
+
+    text source;
+    text_begin(&source);
+    (void)fputs(qc_replay_source, source.out);
+    qc_print_tables(source.out, repro);
+    return text_end(&source, ok, folder, "repro.c", message);
+}
