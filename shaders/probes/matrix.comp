@@ -27,6 +27,9 @@ layout(binding = 1) writeonly buffer OutputSums {
     int output_sums[];
 };
 
+// A comes through shared memory, and B straight from the buffer. Keep an ordinary access to each
+// buffer: the validation layer reports false hazards on one that only matrices load or store.
+shared int8_t rows[M * K];
 shared int tile[M * N];
 
 // A workgroup is one subgroup, and makes one tile. Bounds and strides come from a uniform buffer.
@@ -40,7 +43,12 @@ void main() {
     for (uint k = 0; k < depth; k += K) {
         coopmat<int8_t, gl_ScopeSubgroup, M, K, gl_MatrixUseA> a;
         coopmat<int8_t, gl_ScopeSubgroup, K, N, gl_MatrixUseB> b;
-        coopMatLoad(a, input_bytes, row * stride + k, stride, gl_CooperativeMatrixLayoutRowMajor);
+        barrier();
+        for (uint i = gl_LocalInvocationIndex; i < M * K; i += GROUP_SIZE) {
+            rows[i] = input_bytes[(row + i / K) * stride + k + i % K];
+        }
+        barrier();
+        coopMatLoad(a, rows, 0, K, gl_CooperativeMatrixLayoutRowMajor);
         coopMatLoad(b, input_bytes, column * stride + depth + k, stride,
                     gl_CooperativeMatrixLayoutColumnMajor);
         sums = coopMatMulAdd(a, b, sums);

@@ -185,7 +185,7 @@ qc_outcome qc_plan_probe_matrices(qc_builder *builder, const qc_stage *stage,
                 .module = probe.pipeline.module,
                 .constants = {traits->subgroup_size, 1, 1, size.m, size.n, size.k},
                 .constant_count = 6,
-                .shared_bytes = 4 * size.m * size.n,
+                .shared_bytes = size.m * (size.k + 4 * size.n),
                 .subgroup_size = can_require ? traits->subgroup_size : 0,
                 .full_subgroups = true,
             };
