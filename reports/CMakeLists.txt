@@ -1,0 +1,2 @@
+add_subdirectory(results)
+add_subdirectory(render)

@@ -35,7 +35,7 @@ qc_status qc_expectations_apply(const qc_expectations *expectations, const char 
 /* The status that the baseline holds for a case, or QC_STATUS_COUNT. */
 qc_status qc_expectations_baseline(const qc_expectations *expectations, const char *name);
 
-/* A new object: the files applied, a hash of their lines, and the lines that matched no case. */
+/* A new object: the files applied, and the lines that matched no case. */
 json_t *qc_expectations_describe(const qc_expectations *expectations);
 
 #endif

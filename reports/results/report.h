@@ -13,6 +13,7 @@
 typedef struct qc_report {
     qc_results **devices;
     size_t count;
+    struct qc_spool *spool; /* shared by all that is loaded: there may be a thousand shards */
 } qc_report;
 
 /* Takes over finished results. */

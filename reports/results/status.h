@@ -31,6 +31,9 @@ bool qc_status_expected(qc_status status);
 /* Of a raw status: Fail, Crash, Timeout and Flake. */
 bool qc_status_failed(qc_status status);
 
+/* Fail, Crash and Timeout. */
+bool qc_status_in_baseline(qc_status status);
+
 /* Of a raw status: it passed or failed. */
 bool qc_status_ran(qc_status status);
 

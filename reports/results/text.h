@@ -20,7 +20,14 @@ json_t *qc_text_json(const char *text);
 /* On one line, with control characters, direction overrides and bad UTF-8 spelled as \xNN. */
 void qc_text_print(FILE *file, const char *text);
 
-/* As one word of a POSIX shell, quoted where it has to be. */
+/* The same, for a format in which some ASCII characters have to be written otherwise. */
+typedef struct qc_escapes {
+    const char *of[128]; /* NULL for no change */
+} qc_escapes;
+
+void qc_text_print_escaped(FILE *file, const char *text, const qc_escapes *escapes);
+
+/* As one word of a shell, quoted where it has to be. */
 void qc_text_print_shell(FILE *file, const char *word);
 
 #endif

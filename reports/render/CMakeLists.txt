@@ -1,0 +1,11 @@
+add_library(qc_render STATIC
+  columns.c describe.c details.c html.c junit.c markdown.c publish.c rows.c terminal.c)
+target_link_libraries(qc_render PUBLIC qc_results)
+
+qc_embed(qc_render qc_page_html page/index.html)
+foreach(sheet base views)
+  qc_embed(qc_render qc_page_${sheet}_css page/${sheet}.css)
+endforeach()
+foreach(script bench cases coverage data detail dom main overview pictures route run)
+  qc_embed(qc_render qc_page_${script}_js page/${script}.js)
+endforeach()

@@ -1,0 +1,197 @@
+#include "reports/results/rules.h"
+
+#include "reports/results/memory.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* For naming a condition's key. */
+#define KEY_BITS 3.0
+
+typedef struct share {
+    uint32_t value;
+    double failures, passes;
+} share;
+
+typedef struct search {
+    const qc_results *results;
+    const qc_crowd *failures, *passes;
+    bool covering;
+    size_t most_conditions;
+    uint32_t (*counts)[QC_MAX_RULE_VALUES][2]; /* by key and value: failures, passes */
+} search;
+
+/* A rule in the making, with the bits that each of its conditions takes. */
+typedef struct draft {
+    qc_rule rule;
+    double costs[QC_MAX_CONDITIONS];
+} draft;
+
+typedef struct step {
+    qc_condition condition;
+    double cost, saving;
+} step;
+
+void qc_crowd_add(qc_crowd *crowd, const qc_case *item) {
+    crowd->cases = qc_grow(crowd->cases, crowd->count, sizeof(qc_case *));
+    crowd->cases[crowd->count++] = item;
+}
+
+void qc_crowd_free(qc_crowd *crowd) {
+    free(crowd->cases);
+    *crowd = (qc_crowd){0};
+}
+
+bool qc_rule_holds(const qc_rule *rule, const qc_case *item) {
+    for (size_t i = 0; i < rule->count; i++) {
+        const qc_condition *condition = &rule->conditions[i];
+        if (qc_condition_lists(condition, item->facets[condition->key]) == condition->negated) {
+            return false;
+        }
+    }
+    return true;
+}
+
+size_t qc_rule_count(const qc_rule *rule, const qc_crowd *crowd) {
+    size_t count = 0;
+    for (size_t i = 0; i < crowd->count; i++) {
+        count += qc_rule_holds(rule, crowd->cases[i]);
+    }
+    return count;
+}
+
+/* To say which a of a + b things are meant. */
+static double bits(double a, double b) {
+    return (lgamma(a + b + 1) - lgamma(a + 1) - lgamma(b + 1)) / M_LN2;
+}
+
+static void count_values(const search *within, const qc_rule *rule) {
+    uint32_t keys = within->results->keys.count;
+    memset(within->counts, 0, keys * sizeof *within->counts);
+    for (int side = 0; side < 2; side++) {
+        const qc_crowd *crowd = side ? within->passes : within->failures;
+        for (size_t i = 0; i < crowd->count; i++) {
+            const qc_case *item = crowd->cases[i];
+            if (!qc_rule_holds(rule, item)) {
+                continue;
+            }
+            for (uint32_t key = 0; key < keys; key++) {
+                within->counts[key][item->facets[key] % QC_MAX_RULE_VALUES][side]++;
+            }
+        }
+    }
+}
+
+static int by_failure_rate(const void *left, const void *right) {
+    const share *a = left;
+    const share *b = right;
+    double difference = b->failures * a->passes - a->failures * b->passes;
+    return difference < 0 ? -1 : difference > 0 ? 1 : (int)a->value - (int)b->value;
+}
+
+/* The best condition on a key keeps its values in order of their failure rate, up to some point. */
+static void try_key(const search *within, uint32_t key, size_t most_listed, step *best) {
+    share shares[QC_MAX_RULE_VALUES];
+    share all = {0};
+    size_t count = 0;
+    for (uint32_t value = 0; value <= within->results->values[key].count; value++) {
+        const uint32_t *counts = within->counts[key][value];
+        if (counts[0] || counts[1]) {
+            shares[count++] = (share){value, counts[0], counts[1]};
+            all.failures += counts[0];
+            all.passes += counts[1];
+        }
+    }
+    qsort(shares, count, sizeof *shares, by_failure_rate);
+    share kept = {0};
+    bool keeps_absent = false;
+    for (size_t taken = 1; taken < count; taken++) {
+        kept.failures += shares[taken - 1].failures;
+        kept.passes += shares[taken - 1].passes;
+        keeps_absent |= shares[taken - 1].value == 0;
+        bool negated = count - taken < taken || (count - taken == taken && keeps_absent);
+        size_t listed = negated ? count - taken : taken;
+        /* "Is this" reads better than "is not that", and both better than "does not apply". */
+        double cost = KEY_BITS + (double)listed * log2((double)count) + negated + 2 * keeps_absent;
+        double saving = bits(all.failures, all.passes) - bits(kept.failures, kept.passes) -
+                        bits(all.failures - kept.failures, all.passes - kept.passes) - cost;
+        if (saving > best->saving && listed <= most_listed &&
+            (!within->covering || kept.failures == all.failures)) {
+            *best = (step){{.key = key, .negated = negated}, cost, saving};
+            for (size_t i = negated ? taken : 0; i < (negated ? count : taken); i++) {
+                best->condition.listed[shares[i].value / 8] |= 1u << shares[i].value % 8;
+            }
+        }
+    }
+}
+
+static void extend(const search *within, draft *made, size_t most_listed) {
+    while (made->rule.count < within->most_conditions) {
+        count_values(within, &made->rule);
+        step best = {0};
+        for (uint32_t key = 0; key < within->results->keys.count; key++) {
+            if (within->results->values[key].count < QC_MAX_RULE_VALUES) {
+                try_key(within, key, most_listed, &best);
+            }
+        }
+        if (best.saving <= 0) {
+            return;
+        }
+        made->costs[made->rule.count] = best.cost;
+        made->rule.conditions[made->rule.count++] = best.condition;
+    }
+}
+
+static double total_bits(const search *within, const draft *made) {
+    double failures = (double)qc_rule_count(&made->rule, within->failures);
+    double passes = (double)qc_rule_count(&made->rule, within->passes);
+    double total = bits(failures, passes) + bits((double)within->failures->count - failures,
+                                                 (double)within->passes->count - passes);
+    for (size_t i = 0; i < made->rule.count; i++) {
+        total += made->costs[i];
+    }
+    return total;
+}
+
+/* Drops conditions that later ones made needless. Gives the bits that the rest take. */
+static double prune(const search *within, draft *made) {
+    double least = total_bits(within, made);
+    for (size_t i = made->rule.count; i-- > 0;) {
+        draft shorter = *made;
+        shorter.rule.count--;
+        for (size_t j = i; j < shorter.rule.count; j++) {
+            shorter.rule.conditions[j] = made->rule.conditions[j + 1];
+            shorter.costs[j] = made->costs[j + 1];
+        }
+        double total = total_bits(within, &shorter);
+        if (total <= least) {
+            least = total;
+            *made = shorter;
+        }
+    }
+    return least;
+}
+
+/* The greedy choice can be a long list where two short conditions would do, so both are tried. */
+static qc_rule find_rule(search within) {
+    within.counts = qc_allocate(within.results->keys.count, sizeof *within.counts);
+    draft simple = {0};
+    draft greedy = {0};
+    extend(&within, &simple, 1);
+    prune(&within, &simple);
+    extend(&within, &simple, QC_MAX_RULE_VALUES);
+    extend(&within, &greedy, QC_MAX_RULE_VALUES);
+    free(within.counts);
+    double simple_bits = prune(&within, &simple);
+    return simple_bits <= prune(&within, &greedy) ? simple.rule : greedy.rule;
+}
+
+qc_rule qc_rule_cover(const qc_results *results, const qc_crowd *failures, const qc_crowd *passes) {
+    return find_rule((search){results, failures, passes, true, QC_MAX_CONDITIONS, NULL});
+}
+
+qc_rule qc_rule_focus(const qc_results *results, const qc_crowd *failures, const qc_crowd *passes,
+                      size_t most_conditions) {
+    return find_rule((search){results, failures, passes, false, most_conditions, NULL});
+}

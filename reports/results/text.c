@@ -1,0 +1,112 @@
+#include "reports/results/text.h"
+
+#include "reports/results/memory.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NOT_UTF8 UINT32_MAX
+
+/* Gives the bytes taken, which is 1 for a bad one. mbrtoc32 would depend on the user's locale. */
+static size_t decode(const char *text, uint32_t *code) {
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    unsigned char first = (unsigned char)*text;
+    *code = first < 0x80 ? first : NOT_UTF8;
+    if (first < 0xC0 || first > 0xF4) {
+        return 1;
+    }
+    size_t length = first >= 0xF0 ? 4 : first >= 0xE0 ? 3 : 2;
+    uint32_t value = first & (0x7Fu >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xC0) != 0x80) {
+            return 1;
+        }
+        value = value << 6 | (text[i] & 0x3F);
+    }
+    if (value < least[length] || value > 0x10FFFF || (value >= 0xD800 && value <= 0xDFFF)) {
+        return 1;
+    }
+    *code = value;
+    return length;
+}
+
+static bool printable(uint32_t code) {
+    bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
+    bool reorders = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+    return !control && !reorders && code != 0xFFFE && code != 0xFFFF && code != NOT_UTF8;
+}
+
+bool qc_error_set(qc_error *error, const char *format, ...) {
+    qc_error next;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(next.text, sizeof next.text, format, arguments);
+    va_end(arguments);
+    *error = next;
+    return false;
+}
+
+json_t *qc_text_json(const char *text) {
+    if (!text) {
+        return json_null();
+    }
+    static const char replacement[] = "\xEF\xBF\xBD";
+    char *valid = qc_allocate(strlen(text) + 1, sizeof replacement);
+    char *end = valid;
+    while (*text) {
+        uint32_t code;
+        size_t length = decode(text, &code);
+        end = code == NOT_UTF8 ? stpcpy(end, replacement) : mempcpy(end, text, length);
+        text += length;
+    }
+    json_t *string = qc_allocated(json_string(valid));
+    free(valid);
+    return string;
+}
+
+void qc_text_print_escaped(FILE *file, const char *text, const qc_escapes *escapes) {
+    while (*text) {
+        uint32_t code;
+        size_t length = decode(text, &code);
+        if (code < 128 && escapes->of[code]) {
+            fputs(escapes->of[code], file);
+        } else if (printable(code)) {
+            fwrite(text, 1, length, file);
+        } else {
+            for (size_t i = 0; i < length; i++) {
+                fprintf(file, "\\x%02x", (unsigned char)text[i]);
+            }
+        }
+        text += length;
+    }
+}
+
+void qc_text_print(FILE *file, const char *text) {
+    static const qc_escapes none;
+    qc_text_print_escaped(file, text, &none);
+}
+
+static bool all_printable(const char *text) {
+    uint32_t code = ' ';
+    while (*text && printable(code)) {
+        text += decode(text, &code);
+    }
+    return printable(code);
+}
+
+void qc_text_print_shell(FILE *file, const char *word) {
+    static const char bare[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                               "0123456789_-+=.,/:@";
+    static const qc_escapes in_quotes = {.of = {['\''] = "'\\''"}};
+    static const qc_escapes in_dollar_quotes = {.of = {['\''] = "\\'", ['\\'] = "\\\\"}};
+    if (*word && !word[strspn(word, bare)]) {
+        fputs(word, file);
+        return;
+    }
+    bool plain = all_printable(word);
+    fputs(plain ? "'" : "$'", file);
+    qc_text_print_escaped(file, word, plain ? &in_quotes : &in_dollar_quotes);
+    fputc('\'', file);
+}
