@@ -13,7 +13,9 @@ enum {
     OP_TYPE_SAMPLED_IMAGE = 27,
     OP_TYPE_STRUCT = 30,
     OP_TYPE_POINTER = 32,
+    OP_FUNCTION = 54,
     OP_FUNCTION_END = 56,
+    OP_FUNCTION_CALL = 57,
     OP_VARIABLE = 59,
     OP_DECORATE = 71,
 };
@@ -24,7 +26,7 @@ enum { DIMENSION_3D = 2, IMAGE_IS_STORAGE = 2 };
 
 typedef struct id_facts {
     const uint32_t *type; /* the instruction that defines it, if it is a type that matters here */
-    bool buffer_block, has_binding;
+    bool buffer_block, has_binding, is_called, is_function;
     uint32_t binding, set;
 } id_facts;
 
@@ -106,6 +108,7 @@ static bool read_instruction(reader *state, const uint32_t *instruction,
                              qc_module_interface *interface, qc_message *message) {
     switch (opcode_of(instruction)) {
     case OP_ENTRY_POINT:
+        facts(state, instruction, 2)->is_called = true;
         state->has_main |= operand(instruction, 1) == MODEL_COMPUTE && instruction[0] >> 16 > 4 &&
                            memcmp(&instruction[3], "main", 5) == 0;
         return true;
@@ -118,6 +121,12 @@ static bool read_instruction(reader *state, const uint32_t *instruction,
     case OP_TYPE_STRUCT:
     case OP_TYPE_POINTER:
         facts(state, instruction, 1)->type = instruction;
+        return true;
+    case OP_FUNCTION:
+        facts(state, instruction, 2)->is_function = true;
+        return true;
+    case OP_FUNCTION_CALL:
+        facts(state, instruction, 3)->is_called = true;
         return true;
     case OP_VARIABLE:
         return note_variable(state, instruction, interface, message);
@@ -139,7 +148,11 @@ static bool read_instructions(reader *state, const uint32_t *code, size_t words,
             return false;
         }
     }
-    if (opcode_of(last) != OP_FUNCTION_END) {
+    bool whole = opcode_of(last) == OP_FUNCTION_END;
+    for (uint32_t id = 0; id < state->bound; id++) {
+        whole &= state->ids[id].is_function || !state->ids[id].is_called;
+    }
+    if (!whole) {
         qc_message_set(message, "its SPIR-V is cut short");
         return false;
     }

@@ -1,0 +1,3 @@
+qc_add_unit_test(probe_cases_test qc_cases qc_kernels)
+qc_add_unit_test(probe_data_test qc_cases)
+qc_add_unit_test(probe_reference_test qc_ref)
