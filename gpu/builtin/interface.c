@@ -17,6 +17,8 @@ enum {
     OP_FUNCTION_END = 56,
     OP_FUNCTION_CALL = 57,
     OP_VARIABLE = 59,
+    OP_LOAD = 61,
+    OP_ACCESS_CHAIN = 65,
     OP_DECORATE = 71,
 };
 enum { MODEL_COMPUTE = 5 };
@@ -128,6 +130,14 @@ static bool read_instruction(reader *state, const uint32_t *instruction,
     case OP_FUNCTION_CALL:
         facts(state, instruction, 3)->is_called = true;
         return true;
+    case OP_LOAD:
+    case OP_ACCESS_CHAIN: {
+        const id_facts *base = facts(state, instruction, 3);
+        if (base->has_binding && base->binding < QC_MAX_BINDINGS) {
+            interface->used[base->binding] = true;
+        }
+        return true;
+    }
     case OP_VARIABLE:
         return note_variable(state, instruction, interface, message);
     default:

@@ -8,6 +8,7 @@
 typedef struct qc_module_interface {
     /* Each binding of set 0 in words, such as "a storage buffer", or NULL where it has none. */
     const char *bindings[QC_MAX_BINDINGS];
+    bool used[QC_MAX_BINDINGS]; /* by its code, and not only declared */
 } qc_module_interface;
 
 /* Safe on any words. False, with the cause, unless they are a SPIR-V module with a compute entry

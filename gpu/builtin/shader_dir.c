@@ -46,7 +46,7 @@ static bool read_code(const char *path, qc_module *module, qc_message *message) 
     return true;
 }
 
-/* An optimizer may drop a binding that is never used, so the file may have fewer. */
+/* An optimizer may drop a binding that is never used, so the file may lack those. */
 static bool can_stand_in(const qc_module *file, const qc_module *original, qc_message *message) {
     qc_module_interface theirs;
     qc_module_interface ours;
@@ -60,9 +60,10 @@ static bool can_stand_in(const qc_module *file, const qc_module *original, qc_me
     }
     for (int i = 0; i < QC_MAX_BINDINGS; i++) {
         const char *expected = ours.bindings[i] ? ours.bindings[i] : "none";
-        if (theirs.bindings[i] && strcmp(theirs.bindings[i], expected) != 0) {
+        const char *found = theirs.bindings[i] ? theirs.bindings[i] : "missing";
+        if (theirs.bindings[i] ? strcmp(found, expected) != 0 : ours.used[i]) {
             qc_message_set(message, "its binding %d is %s, where the built-in module has %s", i,
-                           theirs.bindings[i], expected);
+                           found, expected);
             return false;
         }
     }
