@@ -1,0 +1,82 @@
+/* The command line. One table drives parsing, --help, and the data for the man page. */
+#ifndef QC_HARNESS_OPTIONS_OPTIONS_H
+#define QC_HARNESS_OPTIONS_OPTIONS_H
+
+#include "harness/base/base.h"
+
+#define QC_MAX_SHARDS 100000
+
+typedef struct qc_shard {
+    uint32_t index, count; /* from 1; a count of 0 is no sharding */
+} qc_shard;
+
+/* What was not given is zero, unless it says otherwise. Strings point into argv. */
+typedef struct qc_options {
+    const char *const *command_line;
+    qc_strings arguments;
+    const char *out; /* the command's default where not given */
+    bool help;
+
+    qc_strings suites, caselists, shapes;
+    const char *default_suite;
+    uint64_t batch;
+    bool every_layout;
+    qc_shard shard;
+
+    qc_strings drivers, devices, backend_options;
+    const char *backend, *shader_dir;
+
+    double timeout;
+    uint64_t seed, repeat;
+    bool validate, no_fork;
+    const char *fault;
+
+    uint64_t jobs, max_fails, samples;
+    bool resume, in_order, json, list;
+    const char *label, *against, *trace, *expected_device;
+    qc_strings baselines, flakes, skips, required_features;
+} qc_options;
+
+/* A command takes the options of the groups in its mask. */
+typedef enum qc_option_group {
+    QC_GROUP_SELECTION = 1 << 0,
+    QC_GROUP_BACKEND = 1 << 1,
+    QC_GROUP_DEVICES = 1 << 2,
+    QC_GROUP_TIMEOUT = 1 << 3,
+    QC_GROUP_CASE = 1 << 4,
+    QC_GROUP_JOBS = 1 << 5,
+    QC_GROUP_RUN = 1 << 6,
+    QC_GROUP_RECORD = 1 << 7,
+    QC_GROUP_AGAINST = 1 << 8,
+    QC_GROUP_BENCH = 1 << 9,
+    QC_GROUP_SELFTEST = 1 << 10,
+    QC_GROUP_JSON = 1 << 11,
+    QC_GROUP_OUT = 1 << 12,
+    QC_GROUP_HELP = 1 << 13, /* every command has it */
+    QC_GROUPS_DEVICES = QC_GROUP_BACKEND | QC_GROUP_DEVICES | QC_GROUP_TIMEOUT
+} qc_option_group;
+
+typedef struct qc_command_row {
+    const char *name;
+    const char *usage;   /* what follows the name */
+    const char *summary; /* one line */
+    const char *details; /* one paragraph */
+    uint32_t groups;
+    size_t least_arguments, most_arguments;
+    const char *default_out;
+    int (*main)(const qc_options *options); /* gives the exit code */
+} qc_command_row;
+
+/* argv[1] is the command's name. Free the options whatever the outcome. */
+bool qc_options_parse(const qc_command_row *command, int argc, char **argv, qc_options *options,
+                      qc_error *error);
+void qc_options_free(qc_options *options);
+
+/* `commands` ends with NULL. */
+void qc_help_overview(const qc_command_row *const *commands, FILE *file);
+void qc_help_command(const qc_command_row *command, FILE *file);
+
+/* A new array: [{name, usage, summary, details, options [{name, value, repeatable, help}]}]. */
+json_t *qc_help_json(const qc_command_row *const *commands);
+
+#endif

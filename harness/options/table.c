@@ -1,0 +1,79 @@
+#include "harness/options/table.h"
+
+#include <stddef.h>
+
+#define FLAG(member) QC_VALUE_FLAG, offsetof(qc_options, member), 0, 0
+#define TEXT(member) QC_VALUE_TEXT, offsetof(qc_options, member), 0, 0
+#define LIST(member) QC_VALUE_LIST, offsetof(qc_options, member), 0, 0
+#define NUMBER(member, least, most) QC_VALUE_NUMBER, offsetof(qc_options, member), least, most
+#define SECONDS(member, most) QC_VALUE_SECONDS, offsetof(qc_options, member), 0, most
+#define SHARD(member) QC_VALUE_SHARD, offsetof(qc_options, member), 1, QC_MAX_SHARDS
+
+const qc_option_row qc_option_rows[] = {
+    {"suite", "SUITE", QC_GROUP_SELECTION, LIST(suites),
+     "smoke, standard or full; standard@1 also pins the list's version"},
+    {"caselist", "FILE", QC_GROUP_SELECTION, LIST(caselists),
+     "case names, or name,Status lines such as those of failures.csv"},
+    {"shapes", "FILE", QC_GROUP_SELECTION, LIST(shapes),
+     "conv shapes in benchdnn's notation, each on every kernel that supports it"},
+    {"mb", "N", QC_GROUP_SELECTION, NUMBER(batch, 1, INT32_MAX), "the batch size for --shapes"},
+    {"every-layout", NULL, QC_GROUP_SELECTION, FLAG(every_layout),
+     "run each shape in all of a kernel's layout pairs, not in one"},
+    {"default-suite", "SUITE", QC_GROUP_SELECTION, TEXT(default_suite),
+     "the suite where nothing else names a case; for wrapper scripts"},
+    {"shard", "I/N", QC_GROUP_SELECTION, SHARD(shard),
+     "keep the Ith of N parts of about equal cost, counting from 1"},
+
+    {"driver", "MANIFEST", QC_GROUP_DEVICES, LIST(drivers),
+     "a driver's JSON manifest; the default is every installed driver"},
+    {"device", "INDEX-OR-NAME", QC_GROUP_DEVICES, LIST(devices),
+     "an index or a slug from `qconform devices`, or part of a device's name"},
+    {"backend", "LIBRARY", QC_GROUP_BACKEND, TEXT(backend),
+     "judge a plug-in's kernels in place of the built-in ones"},
+    {"backend-option", "KEY=VALUE", QC_GROUP_DEVICES, LIST(backend_options),
+     "an option for the backend"},
+    {"shader-dir", "DIR", QC_GROUP_DEVICES, TEXT(shader_dir),
+     "SPIR-V files that replace built-in modules; see `qconform shaders`"},
+
+    {"timeout", "SECONDS", QC_GROUP_TIMEOUT, SECONDS(timeout, 1000000),
+     "for one case; the default is 60, and more for large cases"},
+    {"seed", "N", QC_GROUP_CASE, NUMBER(seed, 0, UINT64_MAX),
+     "other data for the same names; only the default, 0, can conform"},
+    {"repeat", "N", QC_GROUP_CASE, NUMBER(repeat, 1, 1000000),
+     "execute each case N times; one failure fails it"},
+    {"validate", NULL, QC_GROUP_CASE, FLAG(validate),
+     "load the Vulkan validation layer; a message from it fails the case"},
+    {"no-fork", NULL, QC_GROUP_CASE, FLAG(no_fork),
+     "stay in one process, for debuggers: no timeouts, and a crash ends it"},
+    {"fault", "NAME", QC_GROUP_CASE, TEXT(fault),
+     "plant one of the selftest's faults; there is then no conformance verdict"},
+
+    {"jobs", "N", QC_GROUP_JOBS, NUMBER(jobs, 1, 256),
+     "workers at a time; the default is one a core, up to 16"},
+    {"in-order", NULL, QC_GROUP_RUN, FLAG(in_order),
+     "start cases in the order of `qconform list`; the default is then one job"},
+    {"max-fails", "N", QC_GROUP_RUN, NUMBER(max_fails, 0, UINT32_MAX),
+     "leave a device after N unexpected results; its other cases are Missing"},
+    {"resume", NULL, QC_GROUP_RUN, FLAG(resume),
+     "finish the run whose journal is in the output folder"},
+    {"baseline", "FILE", QC_GROUP_RUN, LIST(baselines),
+     "expected failures as name,Status lines, or a folder of <device-slug>.csv"},
+    {"flakes", "FILE", QC_GROUP_RUN, LIST(flakes), "regexes of cases that may fail now and then"},
+    {"skips", "FILE", QC_GROUP_RUN, LIST(skips), "regexes of cases not to run"},
+    {"require-feature", "NAME", QC_GROUP_RECORD, LIST(required_features),
+     "fail the gate on a device without it; `qconform devices` lists features"},
+    {"expect-device", "TEXT", QC_GROUP_RECORD, TEXT(expected_device),
+     "run nothing unless each device has this in its name, driver or version"},
+    {"against", "OLD", QC_GROUP_AGAINST, TEXT(against),
+     "gate on what got worse since the run in that folder"},
+    {"label", "TEXT", QC_GROUP_RECORD, TEXT(label), "tells two builds of one driver apart"},
+    {"trace", "FILE", QC_GROUP_RECORD, TEXT(trace), "write a Chrome trace, which Perfetto opens"},
+    {"samples", "N", QC_GROUP_BENCH, NUMBER(samples, 1, 10000),
+     "take exactly N samples of 20 runs, however long that lasts"},
+    {"list", NULL, QC_GROUP_SELFTEST, FLAG(list), "print the faults, and run nothing"},
+    {"json", NULL, QC_GROUP_JSON, FLAG(json), "print JSON"},
+    {"out", "DIR", QC_GROUP_OUT, TEXT(out), "the output folder"},
+    {"help", NULL, QC_GROUP_HELP, FLAG(help), "print this help"},
+};
+
+const size_t qc_option_row_count = QC_COUNT(qc_option_rows);

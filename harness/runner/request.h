@@ -1,0 +1,33 @@
+/* A case, as far as the runner knows it. */
+#ifndef QC_HARNESS_RUNNER_REQUEST_H
+#define QC_HARNESS_RUNNER_REQUEST_H
+
+#include "reports/results/status.h"
+
+#include <jansson.h>
+#include <stdint.h>
+
+#define QC_NO_REQUEST SIZE_MAX
+
+typedef struct qc_request {
+    const char *name;
+    uint64_t pipeline;      /* requests with one key are cheaper in one worker */
+    float seconds;          /* a guess at its own cost */
+    float pipeline_seconds; /* and at what a worker pays once for the key */
+} qc_request;
+
+/* A new array of the requests' indices, by pipeline and then by name. */
+size_t *qc_requests_by_pipeline(const qc_request *requests, size_t count);
+
+/* The position in such an order past the last request with the pipeline of the one at `begin`. */
+size_t qc_requests_pipeline_end(const qc_request *requests, const size_t *order, size_t count,
+                                size_t begin);
+
+/* A new record, as workers reply with. */
+json_t *qc_record_new(qc_status status, const char *reason);
+qc_status qc_record_status(const json_t *record);
+
+/* Crash or Timeout: the worker is gone. */
+bool qc_record_fatal(const json_t *record);
+
+#endif

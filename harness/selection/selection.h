@@ -1,0 +1,43 @@
+/* The cases that a command line asks for. */
+#ifndef QC_HARNESS_SELECTION_SELECTION_H
+#define QC_HARNESS_SELECTION_SELECTION_H
+
+#include "cases/cases.h"
+#include "harness/options/options.h"
+#include "harness/runner/request.h"
+#include "reports/results/dictionary.h"
+#include "reports/results/results.h"
+
+#define QC_MAX_CASES 2000000
+
+/* Start from zeros. Each case is in it once, under its canonical name, in order of arrival. */
+typedef struct qc_selection {
+    qc_request *requests;
+    size_t count;
+    qc_dictionary names; /* a request's number there is one more than its index */
+    qc_name_set whole;   /* what it was before sharding */
+    const char *suite;   /* its name, if the selection is one whole suite */
+} qc_selection;
+
+/* Unites the sources, filters them by the globs, and takes the shard. With no source it takes
+ * `default_shapes`, a list that ends with NULL, or where that is NULL the default suite. Refuses a
+ * selection that is empty before sharding. Free it whatever the outcome. */
+bool qc_select(const qc_options *options, const qc_catalogue *catalogue,
+               const char *const *default_shapes, qc_selection *selection, qc_error *error);
+
+void qc_selection_free(qc_selection *selection);
+
+/* A qc_spec_sink whose `user` is the selection. */
+void qc_selection_add(void *selection, const qc_spec *spec);
+
+/* The index of a canonical name, or QC_NO_REQUEST. */
+size_t qc_selection_find(const qc_selection *selection, const char *name);
+
+/* Drops each case whose flag is false. */
+void qc_selection_keep(qc_selection *selection, const bool *kept);
+
+/* A new flag for each case: whether it is in the must-pass list, which `list` then stands for. */
+bool *qc_selection_must_pass(const qc_selection *selection, const qc_catalogue *catalogue,
+                             qc_name_set *list);
+
+#endif

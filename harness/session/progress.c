@@ -1,0 +1,83 @@
+#include "harness/session/progress.h"
+
+#include "harness/base/base.h"
+
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#define TERMINAL_SECONDS 0.1
+#define LOG_SECONDS 30.0
+#define PRINTED_RESULTS 10
+
+void qc_progress_begin(qc_progress *progress, const char *label, const qc_request *requests,
+                       size_t count) {
+    *progress = (qc_progress){.label = label,
+                              .terminal = isatty(STDERR_FILENO),
+                              .total = count,
+                              .costs = qc_allocate(count, sizeof(double)),
+                              .started = qc_now()};
+    progress->shown = progress->terminal ? 0 : progress->started;
+    size_t *order = qc_requests_by_pipeline(requests, count);
+    for (size_t begin = 0, end = 0; begin < count; begin = end) {
+        end = qc_requests_pipeline_end(requests, order, count, begin);
+        for (size_t i = begin; i < end; i++) {
+            const qc_request *request = &requests[order[i]];
+            double cost = request->seconds + request->pipeline_seconds / (double)(end - begin);
+            progress->costs[order[i]] = cost;
+            progress->total_cost += cost;
+        }
+    }
+    free(order);
+}
+
+static void show(qc_progress *progress, double now) {
+    char left[48] = "";
+    double elapsed = now - progress->started;
+    if (elapsed > 1 && progress->done_cost > 0) {
+        long seconds = (long)(elapsed * (progress->total_cost / progress->done_cost - 1) + 0.5);
+        (void)snprintf(left, sizeof left, ", about %ld:%02ld left", seconds / 60, seconds % 60);
+    }
+    char *line = qc_format("%s: %zu/%zu cases, %zu unexpected%s", progress->label, progress->done,
+                           progress->total, progress->unexpected, left);
+    if (progress->terminal) {
+        /* A line that wraps cannot be drawn over. */
+        struct winsize window = {0};
+        ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+        (void)fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
+    } else {
+        (void)fprintf(stderr, "%s\n", line);
+    }
+    free(line);
+    progress->shown = now;
+}
+
+void qc_progress_clear(qc_progress *progress) {
+    if (progress->terminal && progress->shown > 0) {
+        (void)fputs("\r\033[K", stderr);
+        progress->shown = 0;
+    }
+}
+
+void qc_progress_step(qc_progress *progress, size_t request, const json_t *record,
+                      qc_status status) {
+    progress->done++;
+    progress->done_cost += progress->costs[request];
+    if (!qc_status_expected(status) && ++progress->unexpected <= PRINTED_RESULTS) {
+        const char *reason = qc_member(record, "reason");
+        qc_progress_clear(progress);
+        (void)fprintf(stderr, "%s: %s %s%s", progress->label, qc_status_name(status),
+                      qc_member(record, "name"), reason ? ": " : "");
+        qc_text_print(stderr, reason ? reason : "");
+        (void)fputc('\n', stderr);
+    }
+    double now = qc_now();
+    if (now - progress->shown > (progress->terminal ? TERMINAL_SECONDS : LOG_SECONDS)) {
+        show(progress, now);
+    }
+}
+
+void qc_progress_end(qc_progress *progress) {
+    qc_progress_clear(progress);
+    free(progress->costs);
+}

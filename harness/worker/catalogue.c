@@ -1,0 +1,134 @@
+#include "harness/worker/catalogue.h"
+
+#include <string.h>
+
+#define MAX_NAME 47
+#define MAX_TILE 4096
+#define ALL_LAYOUTS (2 * QC_BIT(QC_LAYOUT_TEXELS) - 1)
+#define ALL_KERNEL_FLAGS (2 * QC_KERNEL_ALL_DEPTH_ORDERS - 1)
+#define ALL_CATALOGUE_FLAGS (2 * QC_CATALOGUE_CHAINS - 1)
+
+/* Members of qc_kernel, which travel by position. Enums are as wide as the other numbers. */
+static const size_t numbers[] = {offsetof(qc_kernel, op),
+                                 offsetof(qc_kernel, input_layouts),
+                                 offsetof(qc_kernel, output_layouts),
+                                 offsetof(qc_kernel, weight_layout),
+                                 offsetof(qc_kernel, float_types),
+                                 offsetof(qc_kernel, flags),
+                                 offsetof(qc_kernel, tile_width),
+                                 offsetof(qc_kernel, tile_channels),
+                                 offsetof(qc_kernel, tile_depth),
+                                 offsetof(qc_kernel, tier),
+                                 offsetof(qc_kernel, ties)};
+static const size_t texts[] = {offsetof(qc_kernel, name), offsetof(qc_kernel, family),
+                               offsetof(qc_kernel, form), offsetof(qc_kernel, pipeline_key)};
+
+_Static_assert(sizeof(qc_op) == sizeof(uint32_t), "enums travel as 32-bit numbers");
+
+static const char *kernel_flaw(const qc_kernel *kernel) {
+    size_t length = kernel->name ? strlen(kernel->name) : 0;
+    if (length == 0 || length > MAX_NAME ||
+        strspn(kernel->name, "abcdefghijklmnopqrstuvwxyz0123456789_-") != length) {
+        return "its name must be 1 to 47 of [a-z0-9_-]";
+    }
+    if ((uint32_t)kernel->op > QC_OP_PROBE) {
+        return "its op is unknown";
+    }
+    if (kernel->op == QC_OP_PROBE) {
+        return "probes test shader compilers, and only the built-in backend has them";
+    }
+    if (!kernel->input_layouts || !kernel->output_layouts) {
+        return "input_layouts and output_layouts each need a QC_BIT of a layout";
+    }
+    if (((kernel->input_layouts | kernel->output_layouts) & ~ALL_LAYOUTS) != 0) {
+        return "input_layouts or output_layouts has an unknown layout";
+    }
+    if (kernel->weight_layout != QC_LAYOUT_NCHW && kernel->weight_layout != QC_LAYOUT_NHWC) {
+        return "its weight_layout must be QC_LAYOUT_NCHW or QC_LAYOUT_NHWC";
+    }
+    if ((kernel->float_types & ~(QC_BIT(QC_TYPE_F16) | QC_BIT(QC_TYPE_F32))) != 0) {
+        return "its float_types may hold only the QC_BITs of QC_TYPE_F16 and QC_TYPE_F32";
+    }
+    if ((kernel->flags & ~(uint32_t)ALL_KERNEL_FLAGS) != 0) {
+        return "it has a flag that this release does not know";
+    }
+    if (kernel->tile_width > MAX_TILE || kernel->tile_channels > MAX_TILE ||
+        kernel->tile_depth > MAX_TILE) {
+        return "a tile edge is above 4096";
+    }
+    if ((uint32_t)kernel->tier > QC_TIER_STRICT || (uint32_t)kernel->ties > QC_TIES_EITHER) {
+        return "its tier or its tie rule is unknown";
+    }
+    return NULL;
+}
+
+bool qc_catalogue_check(const qc_catalogue *catalogue, qc_error *error) {
+    if ((catalogue->flags & ~(uint32_t)ALL_CATALOGUE_FLAGS) != 0) {
+        return qc_error_set(error, "its catalogue has a flag that this release does not know");
+    }
+    for (uint32_t i = 0; i < catalogue->kernel_count; i++) {
+        const qc_kernel *kernel = catalogue->kernels[i];
+        const char *flaw = kernel_flaw(kernel);
+        for (uint32_t j = 0; !flaw && j < i; j++) {
+            const qc_kernel *earlier = catalogue->kernels[j];
+            if (earlier->op == kernel->op && strcmp(earlier->name, kernel->name) == 0) {
+                flaw = "an earlier kernel of its op has the same name";
+            }
+        }
+        if (flaw) {
+            return qc_error_set(error, "kernel %u of its catalogue, \"%.100s\": %s", i,
+                                kernel->name ? kernel->name : "", flaw);
+        }
+    }
+    return true;
+}
+
+json_t *qc_catalogue_to_json(const qc_catalogue *catalogue) {
+    json_t *kernels = json_array();
+    for (uint32_t i = 0; i < catalogue->kernel_count; i++) {
+        const char *kernel = (const char *)catalogue->kernels[i];
+        json_t *members = json_array();
+        for (size_t j = 0; j < QC_COUNT(numbers); j++) {
+            uint32_t number = 0;
+            memcpy(&number, kernel + numbers[j], sizeof number);
+            json_array_append_new(members, json_integer(number));
+        }
+        for (size_t j = 0; j < QC_COUNT(texts); j++) {
+            const char *text = NULL;
+            memcpy(&text, kernel + texts[j], sizeof text);
+            json_array_append_new(members, qc_text_json(text));
+        }
+        json_array_append_new(kernels, members);
+    }
+    return json_pack("{s:I, s:o}", "flags", (json_int_t)catalogue->flags, "kernels", kernels);
+}
+
+qc_catalogue *qc_catalogue_from_json(const json_t *json) {
+    const json_t *list = json_object_get(json, "kernels");
+    size_t count = json_array_size(list);
+    qc_catalogue *catalogue =
+        qc_allocate(1, sizeof *catalogue + count * (sizeof(qc_kernel) + sizeof(void *)));
+    qc_kernel *kernels = (qc_kernel *)(catalogue + 1);
+    const qc_kernel **pointers = (const qc_kernel **)(kernels + count);
+    for (size_t i = 0; i < count; i++) {
+        const json_t *members = json_array_get(list, i);
+        char *kernel = (char *)&kernels[i];
+        for (size_t j = 0; j < QC_COUNT(numbers); j++) {
+            uint32_t number = (uint32_t)json_integer_value(json_array_get(members, j));
+            memcpy(kernel + numbers[j], &number, sizeof number);
+        }
+        for (size_t j = 0; j < QC_COUNT(texts); j++) {
+            const char *text = json_string_value(json_array_get(members, QC_COUNT(numbers) + j));
+            memcpy(kernel + texts[j], &text, sizeof text);
+        }
+        kernels[i].struct_size = sizeof(qc_kernel);
+        pointers[i] = &kernels[i];
+    }
+    *catalogue = (qc_catalogue){
+        .struct_size = sizeof *catalogue,
+        .kernels = pointers,
+        .kernel_count = (uint32_t)count,
+        .flags = (uint32_t)json_integer_value(json_object_get(json, "flags")),
+    };
+    return catalogue;
+}

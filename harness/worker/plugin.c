@@ -1,0 +1,122 @@
+#include "harness/worker/plugin.h"
+
+#include "harness/worker/adapter.h"
+#include "harness/worker/catalogue.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct qc_plugin {
+    qc_backend backend;
+    qc_catalogue catalogue;
+    qc_kernel_copy copies[QC_MAX_KERNELS];
+    const qc_kernel *kernels[QC_MAX_KERNELS];
+};
+
+void qc_struct_read(void *to, size_t size, const void *from) {
+    uint32_t written = 0;
+    if (from) {
+        memcpy(&written, from, sizeof written);
+    }
+    memset(to, 0, size);
+    if (written) {
+        memcpy(to, from, written < size ? written : size);
+    }
+}
+
+/* The library stays loaded: it may have started threads that outlive its sessions. */
+static const qc_backend *find_backend(const char *library, qc_error *error) {
+    /* dlopen would search the system's folders for a bare name, and not this one. */
+    bool here = !strchr(library, '/') && access(library, F_OK) == 0;
+    char *path = qc_format("%s%s", here ? "./" : "", library);
+    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    free(path);
+    if (!handle) {
+        qc_error_set(error, "%s", dlerror());
+        return NULL;
+    }
+    void *symbol = dlsym(handle, "qconform_backend");
+    if (!symbol) {
+        qc_error_set(error, "it does not export the symbol qconform_backend");
+        return NULL;
+    }
+    const qc_backend *(*entry)(void) = NULL;
+    memcpy(&entry, &symbol, sizeof entry);
+    qc_error_set(error, "its qconform_backend() returns NULL");
+    return entry();
+}
+
+static bool check_backend(const qc_backend *backend, qc_error *error) {
+    if (backend->interface_version > QC_INTERFACE_VERSION) {
+        return qc_error_set(error,
+                            "it is written for interface version %u, newer than this release's %d",
+                            backend->interface_version, QC_INTERFACE_VERSION);
+    }
+    const struct {
+        const char *name;
+        bool given;
+    } members[] = {
+        {"struct_size", backend->struct_size != 0},
+        {"interface_version", backend->interface_version != 0},
+        {"name", backend->name != NULL},
+        {"catalogue", backend->catalogue != NULL},
+        {"list_devices", backend->list_devices != NULL},
+        {"open", backend->open != NULL},
+        {"close", backend->close != NULL},
+        {"prepare", backend->prepare != NULL},
+        {"execute", backend->execute != NULL},
+        {"release", backend->release != NULL},
+    };
+    for (size_t i = 0; i < QC_COUNT(members); i++) {
+        if (!members[i].given) {
+            return qc_error_set(error, "its qc_backend has no %s", members[i].name);
+        }
+    }
+    return true;
+}
+
+static bool copy_catalogue(qc_plugin *plugin, qc_error *error) {
+    qc_catalogue *catalogue = &plugin->catalogue;
+    qc_struct_read(catalogue, sizeof *catalogue, plugin->backend.catalogue);
+    if (!catalogue->struct_size) {
+        return qc_error_set(error, "its catalogue has no struct_size");
+    }
+    if (!catalogue->kernels || catalogue->kernel_count - 1 >= QC_MAX_KERNELS) {
+        return qc_error_set(error, "its catalogue must have 1 to %d kernels", QC_MAX_KERNELS);
+    }
+    for (uint32_t i = 0; i < catalogue->kernel_count; i++) {
+        qc_kernel_copy *copy = &plugin->copies[i];
+        copy->original = catalogue->kernels[i];
+        qc_struct_read(&copy->kernel, sizeof copy->kernel, copy->original);
+        if (!copy->kernel.struct_size) {
+            return qc_error_set(error, "kernel %u of its catalogue is NULL, or has no struct_size",
+                                i);
+        }
+        plugin->kernels[i] = &copy->kernel;
+    }
+    catalogue->kernels = plugin->kernels;
+    plugin->backend.catalogue = catalogue;
+    return qc_catalogue_check(catalogue, error);
+}
+
+qc_plugin *qc_plugin_load(const char *library, qc_error *error) {
+    qc_plugin *plugin = qc_allocate(1, sizeof *plugin);
+    const qc_backend *given = find_backend(library, error);
+    qc_struct_read(&plugin->backend, sizeof plugin->backend, given);
+    if (!given || !check_backend(&plugin->backend, error) || !copy_catalogue(plugin, error)) {
+        free(plugin);
+        return NULL;
+    }
+    qc_adapter_wrap(&plugin->backend);
+    return plugin;
+}
+
+const qc_backend *qc_plugin_backend(const qc_plugin *plugin) {
+    return &plugin->backend;
+}
+
+void qc_plugin_free(qc_plugin *plugin) {
+    free(plugin);
+}

@@ -1,0 +1,20 @@
+/* A backend in a shared library, brought up to this release's structs. */
+#ifndef QC_HARNESS_WORKER_PLUGIN_H
+#define QC_HARNESS_WORKER_PLUGIN_H
+
+#include "harness/base/base.h"
+#include "qconform/backend.h"
+
+#define QC_MAX_KERNELS 1024
+
+typedef struct qc_plugin qc_plugin;
+
+/* One at a time in a process. */
+qc_plugin *qc_plugin_load(const char *library, qc_error *error);
+const qc_backend *qc_plugin_backend(const qc_plugin *plugin);
+void qc_plugin_free(qc_plugin *plugin);
+
+/* Copies a struct that starts with its struct_size. What the writer did not have becomes zero. */
+void qc_struct_read(void *to, size_t size, const void *from);
+
+#endif

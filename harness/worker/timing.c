@@ -1,0 +1,53 @@
+#include "harness/worker/timing.h"
+
+#include "harness/base/base.h"
+#include "reports/results/results.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define RUNS 20
+#define LEAST_SAMPLES 5
+#define MOST_SAMPLES 31
+#define BUDGET_SECONDS 0.4
+/* Long enough for a GPU to raise its clocks. */
+#define WARM_UP_SECONDS 0.02
+
+static bool warm_up(qc_trial *trial, bool adapt, uint32_t *runs) {
+    double start = qc_now();
+    double seconds = 0;
+    if (!qc_trial_time(trial, 1, &seconds)) {
+        return false;
+    }
+    *runs = RUNS;
+    if (adapt && seconds * RUNS * LEAST_SAMPLES > BUDGET_SECONDS) {
+        *runs = (uint32_t)ceil(BUDGET_SECONDS / LEAST_SAMPLES / seconds);
+    }
+    bool good = true;
+    while (good && qc_now() - start < WARM_UP_SECONDS) {
+        good = qc_trial_time(trial, *runs, &seconds);
+    }
+    return good;
+}
+
+json_t *qc_timing_measure(qc_trial *trial, const qc_spec *spec, size_t samples, bool device_clock) {
+    uint32_t runs = 0;
+    bool good = warm_up(trial, samples == 0, &runs);
+    size_t least = samples ? samples : LEAST_SAMPLES;
+    size_t most = samples ? samples : MOST_SAMPLES;
+    double *seconds = qc_allocate(most, sizeof *seconds);
+    double deadline = qc_now() + BUDGET_SECONDS;
+    size_t taken = 0;
+    while (good && taken < most && (taken < least || qc_now() < deadline)) {
+        good = qc_trial_time(trial, runs, &seconds[taken++]);
+    }
+    json_t *timing = NULL;
+    if (good) {
+        qc_cost cost = qc_spec_cost(spec);
+        timing = qc_timing_json(seconds, taken, cost.multiply_adds, cost.bytes,
+                                device_clock ? "device" : "host");
+        json_object_set_new(timing, "runs", json_integer(runs));
+    }
+    free(seconds);
+    return timing;
+}
