@@ -13,6 +13,7 @@ extern const qc_command_row qc_command_list;
 extern const qc_command_row qc_command_report;
 extern const qc_command_row qc_command_run;
 extern const qc_command_row qc_command_shaders;
+extern const qc_command_row qc_command_shrink;
 
 /* In the order of the help text. Ends with NULL. */
 extern const qc_command_row *const qc_commands[];
