@@ -15,17 +15,23 @@ else()
   message(STATUS "Cooperative matrix kernels are not built: glslang or Vulkan-Headers is too old")
 endif()
 
-# qc_add_module(TABLE NAME SOURCE [COOPERATIVE_MATRIX] [ROOT folder] [DEFINES NAME=VALUE...])
-# SOURCE and its includes are found under ROOT, which is shaders/ unless given. The module is
-# written to <build>/TABLE/NAME.spv.
+# qc_add_module(TABLE NAME SOURCE [COOPERATIVE_MATRIX] [OVERLAY folder] [DEFINES NAME=VALUE...])
+# SOURCE and its includes are found under shaders/, unless OVERLAY has a file of that name. The
+# module is written to <build>/TABLE/NAME.spv.
 function(qc_add_module table name source)
-  cmake_parse_arguments(module "COOPERATIVE_MATRIX" "ROOT" "DEFINES" ${ARGN})
+  cmake_parse_arguments(module "COOPERATIVE_MATRIX" "OVERLAY" "DEFINES" ${ARGN})
   if(module_COOPERATIVE_MATRIX AND NOT QC_COOPERATIVE_MATRIX)
     set_property(GLOBAL APPEND_STRING PROPERTY ${table}_rows "    {\"${name}\", 0, 0, 0},\n")
     return()
   endif()
-  if(NOT module_ROOT)
-    set(module_ROOT ${QC_SHADER_DIR})
+  set(path ${QC_SHADER_DIR}/${source})
+  set(includes -I${QC_SHADER_DIR})
+  if(module_OVERLAY)
+    # glslang searches the last folder first.
+    list(APPEND includes -I${module_OVERLAY})
+    if(EXISTS ${module_OVERLAY}/${source})
+      set(path ${module_OVERLAY}/${source})
+    endif()
   endif()
   set_property(GLOBAL APPEND PROPERTY ${table}_names ${name})
   set_property(GLOBAL PROPERTY ${table}_${name}_arguments ${source} ${ARGN})
@@ -33,12 +39,12 @@ function(qc_add_module table name source)
   set(stem ${PROJECT_BINARY_DIR}/${table}/${name})
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${table})
   list(TRANSFORM module_DEFINES PREPEND -D)
-  set(glslang ${GLSLANG} -I${module_ROOT} ${module_DEFINES} ${module_ROOT}/${source})
+  set(glslang ${GLSLANG} ${includes} ${module_DEFINES} ${path})
   add_custom_command(
     OUTPUT ${stem}.spv ${stem}.glsl
     COMMAND ${glslang} -V --target-env vulkan1.1 --quiet --depfile ${stem}.d -o ${stem}.spv
     COMMAND ${glslang} -E > ${stem}.glsl
-    DEPENDS ${module_ROOT}/${source}
+    DEPENDS ${path}
     DEPFILE ${stem}.d
     COMMENT "Compiling shader ${name}"
     VERBATIM)

@@ -1,0 +1,35 @@
+# A wrong kernel: the real shaders, with `from` replaced by `to` in one file. The modules that follow
+# are compiled from that. `cause` is as in faults.h.
+function(qc_add_mutant name description cause file from to)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${QC_SHADER_DIR}/${file})
+  file(READ ${QC_SHADER_DIR}/${file} text)
+  string(FIND "${text}" "${from}" position)
+  if(position EQUAL -1)
+    message(FATAL_ERROR "The mutant ${name} needs this text in shaders/${file}: ${from}")
+  endif()
+  string(REPLACE "${from}" "${to}" text "${text}")
+  set(overlay ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  file(CONFIGURE OUTPUT ${overlay}/${file} CONTENT "${text}" @ONLY)
+
+  foreach(module ${ARGN})
+    get_property(arguments GLOBAL PROPERTY qc_modules_${module}_arguments)
+    if(NOT arguments)
+      message(FATAL_ERROR "The mutant ${name} names the unknown module ${module}")
+    endif()
+    qc_add_module(qc_mutant_modules ${name}.${module} ${arguments} OVERLAY ${overlay})
+  endforeach()
+  set_property(GLOBAL APPEND_STRING PROPERTY qc_mutant_rows
+               "    {.name = \"${name}\", .sort = QC_FAULT_KERNEL, .description = \"${description}\",\n"
+               "     .cause = \"${cause}\", .transform = qc_transform_to_mutant},\n")
+endfunction()
+
+include(mutants.cmake)
+qc_add_module_table(qc_mutant_shaders qc_mutant_modules)
+
+get_property(rows GLOBAL PROPERTY qc_mutant_rows)
+file(CONFIGURE OUTPUT mutant_faults.c @ONLY CONTENT
+     "#include \"gpu/faults/faults.h\"\nconst qc_fault qc_mutant_faults[] = {\n${rows}    {0}};\n")
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(qc_faults STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/mutant_faults.c)
+target_link_libraries(qc_faults PUBLIC qc_kernels PRIVATE qc_mutant_shaders qc_shaders)

@@ -1,0 +1,117 @@
+#include "gpu/faults/faults.h"
+
+#include "shaders/modules.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+extern const qc_module qc_mutant_modules[];
+
+const qc_fault *qc_fault_at(size_t index) {
+    static const qc_fault *const tables[] = {qc_integer_faults, qc_float_faults, qc_job_faults,
+                                             qc_mutant_faults, qc_write_faults};
+    for (size_t table = 0; table < sizeof tables / sizeof tables[0]; table++) {
+        for (const qc_fault *fault = tables[table]; fault->name; fault++) {
+            if (index-- == 0) {
+                return fault;
+            }
+        }
+    }
+    return NULL;
+}
+
+const qc_fault *qc_variation_at(size_t index) {
+    const qc_fault *variation = qc_variations;
+    for (; variation->name && index > 0; index--) {
+        variation++;
+    }
+    return variation->name ? variation : NULL;
+}
+
+static const qc_fault *find(const qc_fault *(*at)(size_t), const char *name) {
+    size_t index = 0;
+    while (at(index) && strcmp(at(index)->name, name) != 0) {
+        index++;
+    }
+    return at(index);
+}
+
+const qc_fault *qc_fault_find(const char *name) {
+    return find(strncmp(name, "mutation-", strlen("mutation-")) == 0 ? qc_mutation_at : qc_fault_at,
+                name);
+}
+
+const qc_fault *qc_variation_find(const char *name) {
+    return find(qc_variation_at, name);
+}
+
+bool qc_fault_plant(const qc_fault *fault, const qc_problem *problem, qc_job *job) {
+    return fault->transform(fault, problem, job);
+}
+
+bool qc_transform_modules(const qc_fault *fault, const qc_problem *problem, qc_job *job) {
+    (void)problem;
+    bool altered = false;
+    for (uint32_t index = 0; index < job->pipeline_count; index++) {
+        qc_job_pipeline *pipeline = &job->pipelines[index];
+        const qc_words module =
+            qc_spirv_rewrite(pipeline->code, pipeline->code_words, fault->rule, fault);
+        if (module.data) {
+            const size_t bytes = module.count * sizeof *module.data;
+            pipeline->code = memcpy(qc_job_allocate(job, bytes), module.data, bytes);
+            pipeline->code_words = module.count;
+            altered = true;
+        }
+        free(module.data);
+    }
+    return altered;
+}
+
+bool qc_transform_to_mutant(const qc_fault *fault, const qc_problem *problem, qc_job *job) {
+    (void)problem;
+    bool altered = false;
+    for (uint32_t index = 0; index < job->pipeline_count; index++) {
+        qc_job_pipeline *pipeline = &job->pipelines[index];
+        qc_message name;
+        qc_message_set(&name, "%s.%s", fault->name, pipeline->module);
+        const qc_module *mutant = qc_module_find(qc_mutant_modules, name.text);
+        if (mutant && mutant->code) {
+            pipeline->code = mutant->code;
+            pipeline->code_words = mutant->code_end - mutant->code;
+            altered = true;
+        }
+    }
+    return altered;
+}
+
+bool qc_swap_opcode(qc_rewriter *rewriter, const qc_instruction *instruction) {
+    const qc_change change = qc_change_of(rewriter);
+    return instruction->opcode == change.from &&
+           qc_spirv_replace(rewriter, instruction,
+                            qc_spirv_emit_as(rewriter, instruction, change.to));
+}
+
+bool qc_swap_glsl_function(qc_rewriter *rewriter, const qc_instruction *instruction) {
+    const qc_change change = qc_change_of(rewriter);
+    if (qc_spirv_glsl_function(rewriter, instruction) != change.from) {
+        return false;
+    }
+    uint32_t operands[5] = {0};
+    memcpy(operands, instruction->operands, instruction->operand_count * sizeof *operands);
+    operands[1] = change.to;
+    return qc_spirv_replace(rewriter, instruction,
+                            qc_spirv_emit(rewriter, OP_EXT_INST, instruction->type, operands,
+                                          instruction->operand_count));
+}
+
+bool qc_is_float_product(const qc_rewriter *rewriter, const qc_instruction *instruction) {
+    return (instruction->opcode == OP_F_MUL || instruction->opcode == OP_VECTOR_TIMES_SCALAR) &&
+           qc_spirv_width(rewriter, instruction->type, OP_TYPE_FLOAT) == 32;
+}
+
+void qc_float_factors(qc_rewriter *rewriter, const qc_instruction *product, uint32_t factors[2]) {
+    factors[0] = product->operands[0];
+    factors[1] = product->opcode == OP_F_MUL
+                     ? product->operands[1]
+                     : qc_spirv_splat(rewriter, product->type, product->operands[1]);
+}
