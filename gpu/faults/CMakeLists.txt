@@ -18,9 +18,10 @@ function(qc_add_mutant name description cause file from to)
     endif()
     qc_add_module(qc_mutant_modules ${name}.${module} ${arguments} OVERLAY ${overlay})
   endforeach()
-  set_property(GLOBAL APPEND_STRING PROPERTY qc_mutant_rows
+  string(CONCAT row
                "    {.name = \"${name}\", .sort = QC_FAULT_KERNEL, .description = \"${description}\",\n"
                "     .cause = \"${cause}\", .transform = qc_transform_to_mutant},\n")
+  set_property(GLOBAL APPEND_STRING PROPERTY qc_mutant_rows "${row}")
 endfunction()
 
 include(mutants.cmake)

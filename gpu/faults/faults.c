@@ -1,11 +1,7 @@
 #include "gpu/faults/faults.h"
 
-#include "shaders/modules.h"
-
 #include <stdlib.h>
 #include <string.h>
-
-extern const qc_module qc_mutant_modules[];
 
 const qc_fault *qc_fault_at(size_t index) {
     static const qc_fault *const tables[] = {qc_integer_faults, qc_float_faults, qc_job_faults,
@@ -76,6 +72,7 @@ bool qc_transform_to_mutant(const qc_fault *fault, const qc_problem *problem, qc
         qc_message_set(&name, "%s.%s", fault->name, pipeline->module);
         const qc_module *mutant = qc_module_find(qc_mutant_modules, name.text);
         if (mutant && mutant->code) {
+            pipeline->module = mutant->name;
             pipeline->code = mutant->code;
             pipeline->code_words = mutant->code_end - mutant->code;
             altered = true;

@@ -5,6 +5,7 @@
 
 #include "gpu/faults/spirv.h"
 #include "gpu/kernels/job.h"
+#include "shaders/modules.h"
 
 typedef enum qc_fault_sort {
     QC_FAULT_DRIVER,
@@ -56,6 +57,9 @@ const qc_fault *qc_mutation_at(size_t index);
 
 /* On a job whose modules are resolved. Returns whether the job is any different. */
 bool qc_fault_plant(const qc_fault *fault, const qc_problem *problem, qc_job *job);
+
+/* The modules that a wrong kernel puts in a job, each named FAULT.MODULE. */
+extern const qc_module qc_mutant_modules[];
 
 /* ---- Within this folder. Each table ends with a NULL name. ---- */
 

@@ -1,8 +1,6 @@
 /* The automatic mutations: each changes one operator of one function of the kernels. */
 #include "gpu/faults/faults.h"
 
-#include "shaders/modules.h"
-
 #include <stdlib.h>
 #include <string.h>
 
