@@ -25,9 +25,9 @@ function(qc_add_module table name source)
     return()
   endif()
   set(path ${QC_SHADER_DIR}/${source})
-  set(includes -I${QC_SHADER_DIR})
+  set(folders ${QC_SHADER_DIR})
   if(module_OVERLAY)
-    list(PREPEND includes -I${module_OVERLAY})
+    list(PREPEND folders ${module_OVERLAY})
     if(EXISTS ${module_OVERLAY}/${source})
       set(path ${module_OVERLAY}/${source})
     endif()
@@ -37,12 +37,16 @@ function(qc_add_module table name source)
 
   set(stem ${PROJECT_BINARY_DIR}/${table}/${name})
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${table})
+  list(JOIN folders "|" folder_list)
+  list(JOIN module_DEFINES "|" define_list)
+  list(TRANSFORM folders PREPEND -I)
   list(TRANSFORM module_DEFINES PREPEND -D)
-  set(glslang ${GLSLANG} ${includes} ${module_DEFINES} ${path})
   add_custom_command(
     OUTPUT ${stem}.spv ${stem}.glsl
-    COMMAND ${glslang} -V --target-env vulkan1.1 --quiet --depfile ${stem}.d -o ${stem}.spv
-    COMMAND ${glslang} -E > ${stem}.glsl
+    COMMAND ${GLSLANG} ${folders} ${module_DEFINES} ${path} -V --target-env vulkan1.1 --quiet
+            --depfile ${stem}.d -o ${stem}.spv
+    COMMAND ${CMAKE_COMMAND} -DSOURCE=${path} -DFOLDERS=${folder_list} -DDEFINES=${define_list}
+            -DOUTPUT=${stem}.glsl -P ${PROJECT_SOURCE_DIR}/cmake/FlattenShader.cmake
     DEPENDS ${path}
     DEPFILE ${stem}.d
     COMMENT "Compiling shader ${name}"

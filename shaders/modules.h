@@ -9,7 +9,7 @@ typedef struct qc_module {
     const char *name;
     const uint32_t *code; /* NULL where this build's glslang could not compile it */
     const uint32_t *code_end;
-    const char *glsl; /* preprocessed, so that it stands alone; NULL with the code */
+    const char *glsl; /* with its includes, so that it stands alone; NULL with the code */
 } qc_module;
 
 /* Ends with a NULL name. */
