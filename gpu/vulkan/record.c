@@ -43,7 +43,7 @@ static void record_dispatch(const qc_resources *resources, uint32_t index) {
     VkCommandBuffer commands = resources->device->commands;
     const qc_dispatch *dispatch = &resources->job->commands[index].dispatch;
     const qc_bound_dispatch *bound = &resources->dispatches[index];
-    const VkPipelineLayout layout = bound->pipeline.layout;
+    VkPipelineLayout layout = bound->pipeline.layout;
     if (!qc_vk_keeps_bindings(resources->job, index)) {
         vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, bound->pipeline.handle);
         vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, layout, 0, 1, &bound->set,
