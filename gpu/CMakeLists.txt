@@ -1,4 +1,5 @@
 add_subdirectory(kernels)
+add_subdirectory(faults)
 add_subdirectory(vulkan)
 add_subdirectory(repro)
 add_subdirectory(builtin)

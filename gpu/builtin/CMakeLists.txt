@@ -1,3 +1,3 @@
 add_library(qc_builtin STATIC builtin.c interface.c options.c shader_dir.c)
 target_compile_definitions(qc_builtin PRIVATE QC_VERSION="${PROJECT_VERSION}")
-target_link_libraries(qc_builtin PUBLIC qc_interface PRIVATE qc_kernels qc_repro qc_shaders qc_vulkan)
+target_link_libraries(qc_builtin PUBLIC qc_interface PRIVATE qc_faults qc_kernels qc_repro qc_shaders qc_vulkan)

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 
 typedef struct session {
+    qc_builtin_options options;
     qc_device device;
     qc_traits traits; /* the device's, as the options leave them */
     qc_module_set modules;
@@ -33,10 +34,9 @@ static qc_outcome open_session(const qc_open_parameters *parameters, qc_device_f
                                void *user, void **handle, qc_message *message) {
     session *self = qc_vk_array(1, sizeof *self);
     self->observer = parameters->observer;
-    qc_builtin_options options;
     qc_outcome outcome = QC_REFUSED;
-    if (qc_builtin_options_parse(parameters->options, &options, message) &&
-        qc_module_set_load(&self->modules, options.shader_dir, message)) {
+    if (qc_builtin_options_parse(parameters->options, &self->options, message) &&
+        qc_module_set_load(&self->modules, self->options.shader_dir, message)) {
         outcome =
             qc_device_open(&self->device, parameters->device_index, parameters->validate, message);
     }
@@ -45,7 +45,7 @@ static qc_outcome open_session(const qc_open_parameters *parameters, qc_device_f
         return outcome;
     }
     self->traits = self->device.physical.traits;
-    qc_builtin_options_apply(&options, &self->traits);
+    qc_builtin_options_apply(&self->options, &self->traits);
     qc_device_info info = qc_physical_info(&self->device.physical);
     info.code_hash = self->modules.hash;
     info.replaced_modules = self->modules.replaced;
@@ -73,12 +73,33 @@ static qc_outcome resolve_modules(qc_job *job, const qc_module *table, qc_messag
     return QC_OK;
 }
 
+static qc_outcome plant(const session *self, const qc_problem *problem, qc_job *job,
+                        qc_message *message) {
+    const qc_fault *fault = self->options.fault;
+    const qc_fault *variation = self->options.variation;
+    bool altered = fault && qc_fault_plant(fault, problem, job);
+    altered |= variation && qc_fault_plant(variation, problem, job);
+    if (self->options.skip_unaltered && !altered) {
+        qc_message_set(message, "the fault does not alter this case");
+        return QC_SKIP_DECLINED;
+    }
+    if (self->options.skip_unaltered && fault && fault->needs_overlap &&
+        self->device.physical.traits.is_cpu) {
+        qc_message_set(message, "this driver runs dispatches in turn");
+        return QC_SKIP_FEATURE;
+    }
+    return altered ? qc_job_fits(job, &self->traits, message) : QC_OK;
+}
+
 static qc_outcome make_job(const session *self, const qc_problem *problem, qc_job *job,
                            qc_message *message) {
     const qc_outcome planned = qc_kernels_plan(problem, &self->traits, job, message);
     /* A build that lacks a module cannot ask the device about its feature either. */
     const qc_outcome resolved = resolve_modules(job, self->modules.table, message);
-    return resolved == QC_OK ? planned : resolved;
+    if (resolved != QC_OK) {
+        return resolved;
+    }
+    return planned == QC_OK ? plant(self, problem, job, message) : planned;
 }
 
 static void release(void *handle) {
@@ -116,11 +137,18 @@ static qc_outcome time_runs(void *handle, uint32_t runs, double *seconds, qc_mes
 static qc_outcome export_job(void *handle, const qc_expectation *const *expectations,
                              const char *folder, qc_message *message) {
     const prepared *self = handle;
+    const qc_fault *fault = self->session->options.fault;
+    qc_message caveat = {{0}};
+    if (fault) {
+        qc_message_set(&caveat, "qconform planted the fault %s: %s", fault->name,
+                       fault->description);
+    }
     const qc_repro repro = {.name = self->problem->name,
                             .job = &self->job,
                             .expectations = expectations,
                             .physical = &self->session->device.physical,
-                            .modules = self->session->modules.table};
+                            .modules = {qc_modules, qc_mutant_modules},
+                            .caveat = fault ? caveat.text : NULL};
     return qc_repro_write(&repro, folder, message) ? QC_OK : QC_REFUSED;
 }
 

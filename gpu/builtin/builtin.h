@@ -9,6 +9,9 @@
  *     shader-dir=DIR     NAME.spv files there replace the modules of those names
  *     limits=minimum     plan as if the device had only the limits that Vulkan guarantees
  *     vendor=NAME        what `auto` takes the device for: mali, adreno, nvidia or other
+ *     fault=NAME         plant one of gpu/faults in every job
+ *     variation=NAME     rewrite every job in a way that Vulkan allows
+ *     unaltered=skip     skip the cases that neither of those two can make any different
  */
 const qc_backend *qc_builtin_backend(void);
 

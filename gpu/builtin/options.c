@@ -2,10 +2,36 @@
 
 #include <string.h>
 
-/* The value, if the option has this key. */
-static const char *value_of(const char *option, const char *key) {
-    const size_t length = strlen(key);
-    return strncmp(option, key, length) == 0 && option[length] == '=' ? option + length + 1 : NULL;
+static bool parse_shader_dir(const char *folder, qc_builtin_options *options, qc_message *message) {
+    options->shader_dir = folder;
+    qc_message_set(message, "--shader-dir needs a folder");
+    return folder[0] != 0;
+}
+
+static bool parse_limits(const char *value, qc_builtin_options *options, qc_message *message) {
+    options->minimum_limits = strcmp(value, "minimum") == 0;
+    qc_message_set(message, "limits=%s: expected minimum", value);
+    return options->minimum_limits;
+}
+
+static bool parse_fault(const char *name, qc_builtin_options *options, qc_message *message) {
+    options->fault = qc_fault_find(name);
+    qc_message_set(message, "there is no fault \"%s\"; `qconform selftest --list` shows them",
+                   name);
+    return options->fault != NULL;
+}
+
+static bool parse_variation(const char *name, qc_builtin_options *options, qc_message *message) {
+    options->variation = qc_variation_find(name);
+    qc_message_set(message, "there is no variation \"%s\"; `qconform selftest --list` shows them",
+                   name);
+    return options->variation != NULL;
+}
+
+static bool parse_unaltered(const char *value, qc_builtin_options *options, qc_message *message) {
+    options->skip_unaltered = strcmp(value, "skip") == 0;
+    qc_message_set(message, "unaltered=%s: expected skip", value);
+    return options->skip_unaltered;
 }
 
 static bool parse_vendor(const char *name, qc_builtin_options *options, qc_message *message) {
@@ -25,25 +51,23 @@ static bool parse_vendor(const char *name, qc_builtin_options *options, qc_messa
 }
 
 static bool parse_option(const char *option, qc_builtin_options *options, qc_message *message) {
-    const char *value = value_of(option, "shader-dir");
-    if (value) {
-        options->shader_dir = value;
-        return true;
+    static const struct {
+        const char *prefix;
+        bool (*parse)(const char *value, qc_builtin_options *options, qc_message *message);
+    } keys[] = {
+        {"shader-dir=", parse_shader_dir}, {"limits=", parse_limits},
+        {"vendor=", parse_vendor},         {"fault=", parse_fault},
+        {"variation=", parse_variation},   {"unaltered=", parse_unaltered},
+    };
+    qc_message_set(message, "the built-in backend has no option \"%.200s\"; it has", option);
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        const size_t length = strlen(keys[i].prefix);
+        if (strncmp(option, keys[i].prefix, length) == 0) {
+            return keys[i].parse(option + length, options, message);
+        }
+        const size_t used = strlen(message->text);
+        (void)snprintf(message->text + used, sizeof message->text - used, " %s", keys[i].prefix);
     }
-    value = value_of(option, "vendor");
-    if (value) {
-        return parse_vendor(value, options, message);
-    }
-    value = value_of(option, "limits");
-    if (value) {
-        options->minimum_limits = strcmp(value, "minimum") == 0;
-        qc_message_set(message, "limits=%s: expected minimum", value);
-        return options->minimum_limits;
-    }
-    qc_message_set(message,
-                   "the built-in backend has no option \"%s\": it takes shader-dir=, "
-                   "limits= and vendor=",
-                   option);
     return false;
 }
 

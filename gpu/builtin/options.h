@@ -2,12 +2,12 @@
 #ifndef QC_GPU_BUILTIN_OPTIONS_H
 #define QC_GPU_BUILTIN_OPTIONS_H
 
-#include "gpu/kernels/traits.h"
-#include "qconform/backend.h"
+#include "gpu/faults/faults.h"
 
-/* The strings point into the options that were parsed. */
 typedef struct qc_builtin_options {
-    const char *shader_dir;
+    const char *shader_dir; /* points into the list that was parsed */
+    const qc_fault *fault, *variation;
+    bool skip_unaltered;
     bool minimum_limits;
     bool has_vendor;
     uint32_t vendor_id;

@@ -74,8 +74,13 @@ static bool disassemble(const char *folder, const char *stem) {
 }
 
 static const char *glsl_of(const qc_repro *repro, const qc_job_pipeline *pipeline) {
-    const qc_module *module = qc_module_find(repro->modules, pipeline->module);
-    return module && module->code == pipeline->code ? module->glsl : NULL;
+    for (int table = 0; table < 2; table++) {
+        const qc_module *module = qc_module_find(repro->modules[table], pipeline->module);
+        if (module && module->code == pipeline->code) {
+            return module->glsl;
+        }
+    }
+    return NULL;
 }
 
 static bool is_first_with_its_stem(const qc_job *job, uint32_t pipeline) {

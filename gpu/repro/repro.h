@@ -11,8 +11,8 @@ typedef struct qc_repro {
     const qc_job *job;
     const qc_expectation *const *expectations;
     const qc_physical *physical;
-    const qc_module *modules; /* where the GLSL of unaltered code is found */
-    const char *caveat;       /* such as that a fault was planted, or NULL */
+    const qc_module *modules[2]; /* tables where the GLSL of unaltered code is found */
+    const char *caveat;          /* such as that a fault was planted, or NULL */
 } qc_repro;
 
 /* Writes repro.c, its data, each module as SPIR-V, disassembly and GLSL, and bug-report.txt. */
