@@ -6,6 +6,8 @@ function(qc_add_unit_test name)
   set_tests_properties(${name} PROPERTIES LABELS unit)
 endfunction()
 
+include(e2e.cmake)
+
 # Each folder holds the tests of one part, and registers them itself.
 file(GLOB test_lists CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(test_list ${test_lists})

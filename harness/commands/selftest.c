@@ -1,0 +1,138 @@
+#include "harness/selftest/selftest.h"
+#include "cases/random.h"
+#include "harness/commands/commands.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+
+typedef struct fault_list {
+    const qc_fault **faults;
+    size_t count;
+} fault_list;
+
+static bool is_wanted(const qc_options *options, const qc_fault *fault) {
+    bool wanted = options->arguments.count == 0;
+    for (size_t index = 0; index < options->arguments.count; index++) {
+        wanted |= fnmatch(options->arguments.items[index], fault->name, 0) == 0;
+    }
+    return wanted;
+}
+
+/* The first few of a seeded shuffle. */
+static void sample(fault_list *list, size_t count, uint64_t seed) {
+    qc_random random = {seed};
+    for (size_t index = 0; index < count && index < list->count; index++) {
+        const size_t other = index + qc_random_bits(&random) % (list->count - index);
+        const qc_fault *drawn = list->faults[other];
+        list->faults[other] = list->faults[index];
+        list->faults[index] = drawn;
+    }
+    list->count = count < list->count ? count : list->count;
+}
+
+static bool choose_faults(const qc_options *options, fault_list *list, qc_error *error) {
+    const qc_fault *(*const at)(size_t) = options->mutations ? qc_mutation_at : qc_fault_at;
+    size_t total = 0;
+    while (at(total)) {
+        total++;
+    }
+    list->faults = qc_allocate(total, sizeof(const qc_fault *));
+    for (size_t index = 0; index < total; index++) {
+        if (is_wanted(options, at(index))) {
+            list->faults[list->count++] = at(index);
+        }
+    }
+    if (options->mutations) {
+        sample(list, options->mutations, options->mutation_seed);
+    }
+    return list->count > 0 || qc_error_set(error, "no fault matches; see `qconform selftest --list`");
+}
+
+static void print_fault(const qc_fault *fault) {
+    static const char *const sorts[] = {[QC_FAULT_DRIVER] = "driver",
+                                        [QC_FAULT_KERNEL] = "kernel",
+                                        [QC_FAULT_WRITE] = "write",
+                                        [QC_FAULT_MUTATION] = "mutation"};
+    printf("%-28s %-8s %s\n", fault->name, sorts[fault->sort], fault->description);
+}
+
+static int test_device(const qc_session *session, const qc_target *target, fault_list list) {
+    static const char *const words[2][QC_FINDING_COUNT] = {{"caught", "MISSED", "not shown"},
+                                                           {"named", "not named", "not shown"}};
+    const bool diagnose = session->options->diagnose;
+    qc_text_print(stdout, qc_member(target->identity, "name"));
+    puts(target->death ? ": the driver died on loading" : "");
+    if (target->death) {
+        return QC_EXIT_UNEXPECTED;
+    }
+    qc_selftest test;
+    qc_selftest_begin(&test, session, target);
+    size_t counts[QC_FINDING_COUNT] = {0};
+    qc_error error;
+    bool good = true;
+    for (size_t index = 0; good && index < list.count; index++) {
+        const qc_fault *fault = list.faults[index];
+        qc_hunt hunt;
+        good = (diagnose ? qc_selftest_diagnose : qc_selftest_hunt)(&test, fault, &hunt, &error);
+        if (good) {
+            counts[hunt.finding]++;
+            printf("  %-9s %-28s %5zu run  ", words[diagnose][hunt.finding], fault->name,
+                   hunt.cases_run);
+            qc_text_print(stdout, hunt.detail.text);
+            putchar('\n');
+            (void)fflush(stdout);
+        }
+    }
+    qc_selftest_end(&test);
+    if (!good) {
+        return qc_refuse(&error);
+    }
+    const size_t shown = counts[QC_FINDING_CAUGHT] + counts[QC_FINDING_MISSED];
+    printf("%s %zu of %zu faults. This device cannot show %zu more.\n",
+           diagnose ? "The first failure group names the cause of" : "smoke catches",
+           counts[QC_FINDING_CAUGHT], shown, counts[QC_FINDING_CANNOT_SHOW]);
+    return shown > 0 && (diagnose || counts[QC_FINDING_MISSED] == 0) ? QC_EXIT_OK
+                                                                     : QC_EXIT_UNEXPECTED;
+}
+
+static int test_devices(const qc_options *options, fault_list list) {
+    qc_session session = {0};
+    qc_error error;
+    const bool ready =
+        (!options->backend ||
+         qc_error_set(&error, "faults can be planted only in the built-in backend")) &&
+        qc_session_begin(&session, options, &error) && qc_session_find_devices(&session, &error);
+    int code = ready ? QC_EXIT_OK : qc_refuse(&error);
+    for (size_t index = 0; code != QC_EXIT_COULD_NOT_RUN && index < session.target_count; index++) {
+        const int device_code = test_device(&session, &session.targets[index], list);
+        code = device_code > code ? device_code : code;
+    }
+    qc_session_end(&session);
+    return code;
+}
+
+static int selftest(const qc_options *options) {
+    fault_list list = {0};
+    qc_error error;
+    int code = choose_faults(options, &list, &error) ? QC_EXIT_OK : qc_refuse(&error);
+    for (size_t index = 0; options->list && index < list.count; index++) {
+        print_fault(list.faults[index]);
+    }
+    if (code == QC_EXIT_OK && !options->list) {
+        code = test_devices(options, list);
+    }
+    free((void *)list.faults);
+    return code;
+}
+
+const qc_command_row qc_command_selftest = {
+    .name = "selftest",
+    .usage = "[FAULT | GLOB]... [OPTIONS]",
+    .summary = "plant faults, and show that smoke catches each",
+    .details = "Plants one fault at a time in the real GPU path, runs the cases of smoke that it "
+               "alters, and prints the first that fails with it and passes without it. A fault that "
+               "the device cannot show is listed with the reason. Exits 1 if any other is missed.",
+    .groups = QC_GROUPS_DEVICES | QC_GROUP_JOBS | QC_GROUP_SELFTEST,
+    .most_arguments = SIZE_MAX,
+    .main = selftest,
+};

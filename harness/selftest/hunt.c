@@ -1,0 +1,116 @@
+#include "harness/selftest/selftest.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Cases that take longer than this wait until all the others have had their turn. */
+#define SLOW_SECONDS 0.02
+
+typedef struct turn {
+    qc_selection *cases;
+    bool slow;
+} turn;
+
+static void take_in_turn(void *user, const qc_spec *spec) {
+    const turn *now = user;
+    if ((qc_spec_cost(spec).seconds > SLOW_SECONDS) == now->slow) {
+        qc_selection_add(now->cases, spec);
+    }
+}
+
+void qc_selftest_begin(qc_selftest *test, const qc_session *session, const qc_target *target) {
+    *test = (qc_selftest){.session = session,
+                          .target = target,
+                          .clean = qc_session_runner(session, target, 1, NULL)};
+    qc_suite_generate(session->catalogue, QC_SUITE_SMOKE, take_in_turn, &(turn){&test->cases, false});
+    qc_suite_generate(session->catalogue, QC_SUITE_SMOKE, take_in_turn, &(turn){&test->cases, true});
+}
+
+void qc_selftest_end(qc_selftest *test) {
+    qc_runner_free(test->clean);
+    qc_selection_free(&test->cases);
+}
+
+bool qc_selftest_run(const qc_selftest *test, const qc_fault *fault, qc_record_sink *sink,
+                     void *user, qc_error *error) {
+    char *option = qc_format("fault=%s", fault->name);
+    qc_runner *runner = qc_session_runner(test->session, test->target, qc_session_jobs(test->session),
+                                          (const char *[]){option, "unaltered=skip", NULL});
+    qc_batch batch = qc_session_batch(test->session, "run");
+    batch.requests = test->cases.requests;
+    batch.count = test->cases.count;
+    batch.user = user;
+    batch.finished = sink;
+    const qc_ending ending = qc_runner_run(runner, &batch, error);
+    json_decref(batch.task);
+    qc_runner_free(runner);
+    free(option);
+    return ending == QC_ENDING_COMPLETE || ending == QC_ENDING_STOPPED;
+}
+
+bool qc_record_is_unaltered(const json_t *record) {
+    const char *kind = qc_member(record, "skip_kind");
+    return kind && strcmp(kind, "declined") == 0;
+}
+
+typedef struct search {
+    qc_hunt *hunt;
+    size_t failed;
+    qc_status status;
+} search;
+
+static bool look(void *user, size_t request, json_t *record) {
+    search *now = user;
+    now->status = qc_record_status(record);
+    if (now->status != QC_STATUS_SKIP) {
+        now->hunt->cases_run++;
+    } else if (!qc_record_is_unaltered(record)) {
+        qc_error_set(&now->hunt->detail, "%s", qc_member(record, "reason"));
+    }
+    now->failed = qc_status_failed(now->status) ? request : QC_NO_REQUEST;
+    return now->failed == QC_NO_REQUEST;
+}
+
+static void drop_case(qc_selftest *test, size_t request) {
+    bool *kept = qc_allocate(test->cases.count, sizeof *kept);
+    for (size_t index = 0; index < test->cases.count; index++) {
+        kept[index] = index != request;
+    }
+    qc_note("%s fails with no fault planted, so it can catch none",
+            test->cases.requests[request].name);
+    qc_selection_keep(&test->cases, kept);
+    free(kept);
+}
+
+bool qc_selftest_hunt(qc_selftest *test, const qc_fault *fault, qc_hunt *hunt, qc_error *error) {
+    for (;;) {
+        *hunt = (qc_hunt){.finding = QC_FINDING_MISSED};
+        search now = {.hunt = hunt, .failed = QC_NO_REQUEST};
+        if (!qc_selftest_run(test, fault, look, &now, error)) {
+            return false;
+        }
+        if (now.failed == QC_NO_REQUEST) {
+            if (hunt->cases_run == 0 && hunt->detail.text[0] != '\0') {
+                hunt->finding = QC_FINDING_CANNOT_SHOW;
+            } else {
+                qc_error_set(&hunt->detail, "%s", fault->description);
+            }
+            return true;
+        }
+        const qc_request *request = &test->cases.requests[now.failed];
+        const qc_batch batch = qc_session_batch(test->session, "run");
+        json_t *unplanted = qc_session_try(test->session, test->clean, batch, request, error);
+        json_decref(batch.task);
+        if (!unplanted) {
+            return false;
+        }
+        const bool passes = qc_record_status(unplanted) == QC_STATUS_PASS;
+        json_decref(unplanted);
+        if (passes) {
+            hunt->finding = QC_FINDING_CAUGHT;
+            qc_error_set(&hunt->detail, "%s,%s", request->name, qc_status_name(now.status));
+            return true;
+        }
+        drop_case(test, now.failed);
+    }
+}
