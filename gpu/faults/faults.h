@@ -30,11 +30,12 @@ struct qc_fault {
     qc_fault_sort sort;
     const char *description;
     /* What a diagnosis should lead with: any of these, separated by spaces. Each is a pattern's id,
-     * a probe's construct, or a facet as key=value or key!=value. */
+     * a probe's construct, or a facet as key or key=value. */
     const char *cause;
     qc_job_transform *transform;
     qc_rule *rule; /* for qc_transform_modules; its parameters are the fault */
     qc_change change;
+    uint32_t features;  /* a mask of QC_BIT(qc_feature): without these no case can meet it */
     bool needs_overlap; /* shows only where dispatches really run side by side */
     uint64_t function;  /* where a mutation lies: qc_spirv_function_hash, and the position in it */
     uint32_t position;
@@ -69,12 +70,12 @@ extern const qc_fault qc_integer_faults[], qc_float_faults[], qc_job_faults[], q
     qc_mutant_faults[], qc_variations[];
 
 /* A row for a wrong compiler. The last two arguments are its qc_change. */
-#define QC_REWRITE(fault_name, text, evidence, rewrite, ...)                                       \
+#define QC_REWRITE(...) QC_REWRITE_WITH(0, __VA_ARGS__)
+#define QC_REWRITE_WITH(needs, fault_name, text, evidence, rewrite, from, to)                      \
     {                                                                                              \
         .name = (fault_name), .sort = QC_FAULT_DRIVER, .description = (text), .cause = (evidence), \
-        .transform = qc_transform_modules, .rule = (rewrite), .change = {                          \
-            __VA_ARGS__                                                                            \
-        }                                                                                          \
+        .transform = qc_transform_modules, .rule = (rewrite), .change = {from, to},                \
+        .features = (needs)                                                                        \
     }
 
 static inline qc_change qc_change_of(const qc_rewriter *rewriter) {

@@ -12,6 +12,7 @@ extern const qc_command_row qc_command_help;
 extern const qc_command_row qc_command_list;
 extern const qc_command_row qc_command_report;
 extern const qc_command_row qc_command_run;
+extern const qc_command_row qc_command_selftest;
 extern const qc_command_row qc_command_shaders;
 extern const qc_command_row qc_command_shrink;
 

@@ -45,7 +45,8 @@ static bool choose_faults(const qc_options *options, fault_list *list, qc_error 
     if (options->mutations) {
         sample(list, options->mutations, options->mutation_seed);
     }
-    return list->count > 0 || qc_error_set(error, "no fault matches; see `qconform selftest --list`");
+    return list->count > 0 ||
+           qc_error_set(error, "no fault matches; see `qconform selftest --list`");
 }
 
 static void print_fault(const qc_fault *fault) {
@@ -129,9 +130,10 @@ const qc_command_row qc_command_selftest = {
     .name = "selftest",
     .usage = "[FAULT | GLOB]... [OPTIONS]",
     .summary = "plant faults, and show that smoke catches each",
-    .details = "Plants one fault at a time in the real GPU path, runs the cases of smoke that it "
-               "alters, and prints the first that fails with it and passes without it. A fault that "
-               "the device cannot show is listed with the reason. Exits 1 if any other is missed.",
+    .details =
+        "Plants one fault at a time in the real GPU path, runs the cases of smoke that it "
+        "alters, and prints the first that fails with it and passes without it. A fault that "
+        "the device cannot show is listed with the reason. Exits 1 if any other is missed.",
     .groups = QC_GROUPS_DEVICES | QC_GROUP_JOBS | QC_GROUP_SELFTEST,
     .most_arguments = SIZE_MAX,
     .main = selftest,

@@ -31,8 +31,8 @@ typedef struct qc_options {
     bool validate, no_fork;
     const char *fault;
 
-    uint64_t jobs, max_fails, samples;
-    bool resume, in_order, json, list;
+    uint64_t jobs, max_fails, samples, mutations, mutation_seed;
+    bool resume, in_order, json, list, diagnose;
     const char *label, *against, *trace, *expected_device;
     qc_strings baselines, flakes, skips, required_features;
 } qc_options;

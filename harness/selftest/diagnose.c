@@ -15,7 +15,8 @@ typedef struct survey {
 static bool collect(void *user, size_t request, json_t *record) {
     survey *now = user;
     if (qc_record_is_unaltered(record)) {
-        /* It is the very job that runs with no fault, which the hunt has shown the device to pass. */
+        /* It is the very job that runs with no fault, which the hunt has shown the device to pass.
+         */
         json_object_clear(record);
         qc_member_set(record, "status", "%s", qc_status_name(QC_STATUS_PASS));
     } else if (qc_record_status(record) != QC_STATUS_SKIP) {

@@ -19,11 +19,12 @@ static void take_in_turn(void *user, const qc_spec *spec) {
 }
 
 void qc_selftest_begin(qc_selftest *test, const qc_session *session, const qc_target *target) {
-    *test = (qc_selftest){.session = session,
-                          .target = target,
-                          .clean = qc_session_runner(session, target, 1, NULL)};
-    qc_suite_generate(session->catalogue, QC_SUITE_SMOKE, take_in_turn, &(turn){&test->cases, false});
-    qc_suite_generate(session->catalogue, QC_SUITE_SMOKE, take_in_turn, &(turn){&test->cases, true});
+    *test = (qc_selftest){
+        .session = session, .target = target, .clean = qc_session_runner(session, target, 1, NULL)};
+    qc_suite_generate(session->catalogue, QC_SUITE_SMOKE, take_in_turn,
+                      &(turn){&test->cases, false});
+    qc_suite_generate(session->catalogue, QC_SUITE_SMOKE, take_in_turn,
+                      &(turn){&test->cases, true});
 }
 
 void qc_selftest_end(qc_selftest *test) {
@@ -34,8 +35,9 @@ void qc_selftest_end(qc_selftest *test) {
 bool qc_selftest_run(const qc_selftest *test, const qc_fault *fault, qc_record_sink *sink,
                      void *user, qc_error *error) {
     char *option = qc_format("fault=%s", fault->name);
-    qc_runner *runner = qc_session_runner(test->session, test->target, qc_session_jobs(test->session),
-                                          (const char *[]){option, "unaltered=skip", NULL});
+    qc_runner *runner =
+        qc_session_runner(test->session, test->target, qc_session_jobs(test->session),
+                          (const char *[]){option, "unaltered=skip", NULL});
     qc_batch batch = qc_session_batch(test->session, "run");
     batch.requests = test->cases.requests;
     batch.count = test->cases.count;
@@ -62,11 +64,7 @@ typedef struct search {
 static bool look(void *user, size_t request, json_t *record) {
     search *now = user;
     now->status = qc_record_status(record);
-    if (now->status != QC_STATUS_SKIP) {
-        now->hunt->cases_run++;
-    } else if (!qc_record_is_unaltered(record)) {
-        qc_error_set(&now->hunt->detail, "%s", qc_member(record, "reason"));
-    }
+    now->hunt->cases_run += now->status != QC_STATUS_SKIP;
     now->failed = qc_status_failed(now->status) ? request : QC_NO_REQUEST;
     return now->failed == QC_NO_REQUEST;
 }
@@ -82,7 +80,32 @@ static void drop_case(qc_selftest *test, size_t request) {
     free(kept);
 }
 
+static bool has_feature(const json_t *identity, qc_feature feature) {
+    const json_t *features = json_object_get(identity, "features");
+    bool found = false;
+    for (size_t index = 0; index < json_array_size(features); index++) {
+        found |= strcmp(json_string_value(json_array_get(features, index)),
+                        qc_feature_name(feature)) == 0;
+    }
+    return found;
+}
+
+static bool can_show(const json_t *identity, const qc_fault *fault, qc_error *why) {
+    for (qc_feature feature = 0; feature < QC_FEATURE_COUNT; feature++) {
+        if (fault->features & QC_BIT(feature) && !has_feature(identity, feature)) {
+            return qc_error_set(why, "the device or this build lacks %s", qc_feature_name(feature));
+        }
+    }
+    const char *type = qc_member(identity, "type");
+    return !fault->needs_overlap || !type || strcmp(type, "cpu") != 0 ||
+           qc_error_set(why, "a software driver runs dispatches in turn");
+}
+
 bool qc_selftest_hunt(qc_selftest *test, const qc_fault *fault, qc_hunt *hunt, qc_error *error) {
+    *hunt = (qc_hunt){.finding = QC_FINDING_CANNOT_SHOW};
+    if (!can_show(test->target->identity, fault, &hunt->detail)) {
+        return true;
+    }
     for (;;) {
         *hunt = (qc_hunt){.finding = QC_FINDING_MISSED};
         search now = {.hunt = hunt, .failed = QC_NO_REQUEST};
@@ -90,11 +113,7 @@ bool qc_selftest_hunt(qc_selftest *test, const qc_fault *fault, qc_hunt *hunt, q
             return false;
         }
         if (now.failed == QC_NO_REQUEST) {
-            if (hunt->cases_run == 0 && hunt->detail.text[0] != '\0') {
-                hunt->finding = QC_FINDING_CANNOT_SHOW;
-            } else {
-                qc_error_set(&hunt->detail, "%s", fault->description);
-            }
+            qc_error_set(&hunt->detail, "%s", fault->description);
             return true;
         }
         const qc_request *request = &test->cases.requests[now.failed];
