@@ -23,12 +23,16 @@ typedef struct qc_job_buffer {
     void *destination;  /* copied out after the last */
 } qc_job_buffer;
 
-typedef enum qc_format { QC_FORMAT_RGBA32I, QC_FORMAT_RGBA16F, QC_FORMAT_RGBA32F } qc_format;
+typedef enum qc_texel_format {
+    QC_FORMAT_RGBA32I,
+    QC_FORMAT_RGBA16F,
+    QC_FORMAT_RGBA32F
+} qc_texel_format;
 
 /* Device-local, and usable for storage, sampling and transfers, always in the general layout. */
 typedef struct qc_job_image {
     const char *label;
-    qc_format format;
+    qc_texel_format format;
     uint32_t dimensions; /* 2 or 3 */
     uint32_t extent[3];
 } qc_job_image;

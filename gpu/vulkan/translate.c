@@ -61,7 +61,7 @@ VkDescriptorType qc_vk_descriptor_type(qc_binding_kind kind) {
     return types[kind];
 }
 
-VkFormat qc_vk_format(qc_format format) {
+VkFormat qc_vk_format(qc_texel_format format) {
     static const VkFormat formats[] = {
         [QC_FORMAT_RGBA32I] = VK_FORMAT_R32G32B32A32_SINT,
         [QC_FORMAT_RGBA16F] = VK_FORMAT_R16G16B16A16_SFLOAT,

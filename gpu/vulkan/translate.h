@@ -29,6 +29,6 @@ static inline bool qc_vk_binds_image(qc_binding_kind kind) {
 }
 
 VkDescriptorType qc_vk_descriptor_type(qc_binding_kind kind);
-VkFormat qc_vk_format(qc_format format);
+VkFormat qc_vk_format(qc_texel_format format);
 
 #endif
