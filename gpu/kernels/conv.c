@@ -31,7 +31,9 @@ static qc_dispatch conv_dispatch(qc_builder *builder, const qc_stage *stage,
     dispatch.bindings[0] = qc_metadata_upload(builder, stage);
     dispatch.bindings[1] = qc_builder_tensor(builder, stage->output);
     dispatch.bindings[2] = input;
-    dispatch.bindings[4] = qc_channel_table_upload(builder, stage);
+    dispatch.bindings[4] = qc_builder_upload(
+        builder, "channel table", QC_BINDING_STORAGE_BUFFER, qc_channel_table(builder, stage),
+        qc_divide_up(stage->output->c, 4) * sizeof(qc_channel_block));
     dispatch.bindings[3] = qc_weights_pack(builder, stage->weights, shader->depth_order, in_image);
     return dispatch;
 }

@@ -6,8 +6,8 @@
 #include <threads.h>
 
 static const qc_kernel_row *const row_lists[] = {
-    qc_repack_rows, qc_prepack_rows, qc_quantize_rows, qc_im2col_rows,
-    qc_conv_rows,   qc_add_rows,     qc_probe_rows,
+    qc_repack_rows,   qc_prepack_rows, qc_quantize_rows, qc_im2col_rows, qc_conv_rows,
+    qc_implicit_rows, qc_sliding_rows, qc_auto_rows,     qc_add_rows,    qc_probe_rows,
 };
 
 #define MAX_KERNELS 512

@@ -22,6 +22,9 @@ extern const qc_kernel_row qc_prepack_rows[];
 extern const qc_kernel_row qc_quantize_rows[];
 extern const qc_kernel_row qc_im2col_rows[];
 extern const qc_kernel_row qc_conv_rows[];
+extern const qc_kernel_row qc_implicit_rows[];
+extern const qc_kernel_row qc_sliding_rows[];
+extern const qc_kernel_row qc_auto_rows[];
 extern const qc_kernel_row qc_add_rows[];
 extern const qc_kernel_row qc_probe_rows[];
 

@@ -56,33 +56,27 @@ qc_binding qc_weights_pack(qc_builder *builder, const qc_tensor *weights, qc_dep
     return packed;
 }
 
-typedef struct channel_block {
-    float weight_scales[4], biases[4];
-    int32_t weight_sums[4];
-} channel_block;
-
-qc_binding qc_channel_table_upload(qc_builder *builder, const qc_stage *stage) {
+qc_channel_block *qc_channel_table(qc_builder *builder, const qc_stage *stage) {
     const qc_tensor *weights = stage->weights;
     size_t depth = (size_t)weights->c * weights->h * weights->w;
-    size_t bytes = qc_divide_up(weights->n, 4) * sizeof(channel_block);
-    channel_block *table = qc_job_allocate(builder->job, bytes);
+    qc_channel_block *table =
+        qc_job_allocate(builder->job, qc_divide_up(weights->n, 4) * sizeof *table);
     for (uint32_t channel = 0; channel < weights->n; channel++) {
-        channel_block *block = &table[channel / 4];
+        qc_channel_block *block = &table[channel / 4];
         const int8_t *filter = (const int8_t *)weights->data + channel * depth;
         int32_t sum = 0;
         for (size_t k = 0; k < depth; k++) {
             sum += filter[k];
         }
-        block->weight_sums[channel % 4] = sum;
+        block->sums[channel % 4] = sum;
         if (stage->weight_scales) {
-            block->weight_scales[channel % 4] =
-                ((const float *)stage->weight_scales->data)[channel];
+            block->scales[channel % 4] = ((const float *)stage->weight_scales->data)[channel];
         }
         if (stage->bias) {
             block->biases[channel % 4] = ((const float *)stage->bias->data)[channel];
         }
     }
-    return qc_builder_upload(builder, "channel table", QC_BINDING_STORAGE_BUFFER, table, bytes);
+    return table;
 }
 
 static qc_outcome plan_buffer(qc_builder *builder, const qc_stage *stage,

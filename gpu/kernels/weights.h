@@ -13,8 +13,14 @@ bool qc_weights_fit_image(const qc_traits *traits, const qc_tensor *weights, qc_
 qc_binding qc_weights_pack(qc_builder *builder, const qc_tensor *weights, qc_depth_order order,
                            bool to_image);
 
-/* The ChannelTable of shaders/conv/epilogue.glsl: scales, biases and sums of weights, in one buffer
- * because only four can be counted on. */
-qc_binding qc_channel_table_upload(qc_builder *builder, const qc_stage *stage);
+/* Of four output channels: their weight scales, biases and sums of weights. They share one buffer,
+ * because a shader can count on only four. */
+typedef struct qc_channel_block {
+    float scales[4], biases[4];
+    int32_t sums[4];
+} qc_channel_block;
+
+/* A conv's blocks, in host memory that goes with the job. */
+qc_channel_block *qc_channel_table(qc_builder *builder, const qc_stage *stage);
 
 #endif

@@ -1,0 +1,139 @@
+#!/usr/bin/env python3
+"""Times cuDNN's int8 conv on a list of square shapes, and prints JSON: microseconds by shape.
+
+Needs PyTorch with CUDA, which brings cuDNN. A time is the best over cuDNN's int8 formats and
+implicit GEMM algorithms, each the median of 31 replays of a graph of 20 calls.
+"""
+import argparse
+import ctypes
+import json
+import re
+import statistics
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+
+CALLS = 20
+REPLAYS = 31
+
+# Values from cudnn_graph.h.
+NHWC, NCHW_VECT_C = 1, 2
+INT8, INT32, INT8X4, INT8X32 = 3, 4, 5, 8
+IMPLICIT_GEMM, IMPLICIT_PRECOMP_GEMM = 0, 1
+CROSS_CORRELATION = 1
+TENSOR_OP_MATH = 1
+FORMATS = [(NHWC, INT8), (NCHW_VECT_C, INT8X4), (NCHW_VECT_C, INT8X32)]
+
+
+class Unsupported(Exception):
+    """cuDNN refused a call."""
+
+
+class Cudnn:
+    def __init__(self, stream: torch.cuda.Stream) -> None:
+        self.version = torch.backends.cudnn.version()  # also loads the library
+        self.library = ctypes.CDLL("libcudnn.so.9")
+        self.handle = self.create("")
+        self.call("SetStream", self.handle, ctypes.c_void_p(stream.cuda_stream))
+
+    def call(self, name: str, *arguments: object) -> None:
+        status = getattr(self.library, "cudnn" + name)(*arguments)
+        if status:
+            raise Unsupported(f"cudnn{name} returned {status}")
+
+    def create(self, kind: str) -> ctypes.c_void_p:
+        handle = ctypes.c_void_p()
+        self.call("Create" + kind, ctypes.byref(handle))
+        return handle
+
+
+def parse_shape(text: str) -> dict[str, int]:
+    if not re.fullmatch(r"((g|mb|ic|oc|[iksp]h)\d+)+", text):
+        raise SystemExit(f"{text}: only the keys g, mb, ic, oc, ih, kh, sh and ph are understood")
+    given = {key: int(value) for key, value in re.findall(r"([a-z]+)(\d+)", text)}
+    return {"g": 1, "mb": 2, "sh": 1, "ph": 0} | given
+
+
+def random_bytes(count: int) -> torch.Tensor:
+    return torch.randint(-128, 128, (max(count, 1),), dtype=torch.int8, device="cuda")
+
+
+def make_conv(cudnn: Cudnn, shape: dict[str, int], layout: int, element: int,
+              algorithm: int) -> Callable[[], None]:
+    groups, batch, inputs, side, taps, stride, pad = (
+        shape[key] for key in ("g", "mb", "ic", "ih", "kh", "sh", "ph"))
+    outputs = -(-shape["oc"] // 4) * 4  # cuDNN takes no other count
+    output_side = (side + 2 * pad - taps) // stride + 1
+    source, target = cudnn.create("TensorDescriptor"), cudnn.create("TensorDescriptor")
+    filters, conv = cudnn.create("FilterDescriptor"), cudnn.create("ConvolutionDescriptor")
+    cudnn.call("SetTensor4dDescriptor", source, layout, element, batch, inputs, side, side)
+    cudnn.call("SetTensor4dDescriptor", target, layout, element, batch, outputs, output_side,
+               output_side)
+    cudnn.call("SetFilter4dDescriptor", filters, element, layout, outputs, inputs // groups, taps,
+               taps)
+    cudnn.call("SetConvolution2dDescriptor", conv, pad, pad, stride, stride, 1, 1,
+               CROSS_CORRELATION, INT32)
+    cudnn.call("SetConvolutionGroupCount", conv, groups)
+    cudnn.call("SetConvolutionMathType", conv, TENSOR_OP_MATH)
+    workspace_bytes = ctypes.c_size_t()
+    cudnn.call("GetConvolutionForwardWorkspaceSize", cudnn.handle, source, filters, conv, target,
+               algorithm, ctypes.byref(workspace_bytes))
+    buffers = [random_bytes(count) for count in (
+        batch * inputs * side**2, outputs * inputs // groups * taps**2,
+        batch * outputs * output_side**2, workspace_bytes.value)]
+    scale, zero = ctypes.c_float(2.0**-12), ctypes.c_float(0)
+
+    def run() -> None:
+        x, w, y, workspace = (ctypes.c_void_p(buffer.data_ptr()) for buffer in buffers)
+        cudnn.call("ConvolutionForward", cudnn.handle, ctypes.byref(scale), source, x, filters, w,
+                   conv, algorithm, workspace, workspace_bytes, ctypes.byref(zero), target, y)
+
+    return run
+
+
+def microseconds(run: Callable[[], None], stream: torch.cuda.Stream) -> float:
+    run()
+    torch.cuda.synchronize()
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph, stream=stream):
+        for _ in range(CALLS):
+            run()
+    times = []
+    for _ in range(REPLAYS):
+        start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
+        start.record()
+        graph.replay()
+        end.record()
+        end.synchronize()
+        times.append(start.elapsed_time(end) * 1000 / CALLS)
+    return statistics.median(times)
+
+
+def best_time(cudnn: Cudnn, shape: dict[str, int], stream: torch.cuda.Stream) -> float | None:
+    times = []
+    for layout, element in FORMATS:
+        for algorithm in (IMPLICIT_GEMM, IMPLICIT_PRECOMP_GEMM):
+            try:
+                run = make_conv(cudnn, shape, layout, element, algorithm)
+                times.append(microseconds(run, stream))
+            except Unsupported:
+                continue
+    return min(times, default=None)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shapes", type=Path, help="a file like bench/shapes.txt")
+    text = re.sub(r"#.*", "", parser.parse_args().shapes.read_text())
+    shapes = {token: parse_shape(token) for token in text.split()}
+    stream = torch.cuda.Stream()
+    with torch.cuda.stream(stream):
+        cudnn = Cudnn(stream)
+        times = {token: best_time(cudnn, shape, stream) for token, shape in shapes.items()}
+    print(json.dumps({"device": torch.cuda.get_device_name(), "cudnn": cudnn.version,
+                      "microseconds": times}, indent=2))
+
+
+if __name__ == "__main__":
+    main()
