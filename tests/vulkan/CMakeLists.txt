@@ -3,4 +3,3 @@ qc_add_module_table(qc_test_shaders qc_test_modules)
 
 qc_add_unit_test(executor_test qc_vulkan qc_test_shaders)
 qc_add_unit_test(driver_version_test qc_vulkan)
-qc_add_unit_test(module_interface_test qc_builtin qc_cases qc_shaders)

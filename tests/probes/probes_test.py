@@ -1,0 +1,30 @@
+"""A probe and its twin name a fault, be it real or planted."""
+
+import support
+
+LOOPS = [f"probe.loop-{form}.n20x64k131072" for form in ("nested", "serial", "single")]
+LOOP_TWIN = "probe.loop-plain.n20x64k131072"
+
+
+class Probes(support.TestCase):
+    def test_long_loops_fail_on_lavapipe_22_3_and_their_twin_passes(self):
+        results = self.run_cases(*LOOPS, LOOP_TWIN, "--driver", support.driver("LAVAPIPE"),
+                                 code=None)
+        if not results.json["device"]["driver_version"].startswith("22.3."):
+            self.skipTest("this system's lavapipe is not 22.3")
+        self.assertEqual(results.named("Fail"), LOOPS)
+        self.assertEqual(results.named("Pass"), [LOOP_TWIN])
+
+    def test_long_loops_pass_elsewhere(self):
+        for name in ("LAVAPIPE_26", "SWIFTSHADER"):
+            with self.subTest(name):
+                results = self.run_cases(*LOOPS, "--driver", support.driver(name), out=name)
+                self.assertEqual(results.named("Pass"), LOOPS)
+
+    def test_a_wrong_opcode_fails_its_own_probe_and_no_other(self):
+        results = self.run_cases("--suite", "smoke", "probe.dot-*-packed.*", "probe.dot-s-plain.*",
+                                 "--driver", support.lavapipe(), "--fault", "sdot-unsigned", code=1)
+        failed = {results.cases[name]["facets"]["kernel"] for name in results.named("Fail")}
+        passed = {results.cases[name]["facets"]["kernel"] for name in results.named("Pass")}
+        self.assertEqual(failed, {"dot-s-packed"})
+        self.assertEqual(passed, {"dot-s-plain", "dot-u-packed", "dot-su-packed"})

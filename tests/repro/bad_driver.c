@@ -1,0 +1,27 @@
+/* Preloaded into a reproducer, this stands in for a driver that does no work, and then goes wrong
+ * in the way that BAD_DRIVER_DOES names. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <vulkan/vulkan_core.h>
+
+#define UNUSED __attribute__((unused))
+
+static int does(const char *what) {
+    const char *chosen = getenv("BAD_DRIVER_DOES");
+    return chosen && strcmp(chosen, what) == 0;
+}
+
+VkResult vkQueueSubmit(UNUSED VkQueue queue, UNUSED uint32_t submitCount,
+                       UNUSED const VkSubmitInfo *pSubmits, UNUSED VkFence fence) {
+    if (does("crash")) {
+        abort();
+    }
+    if (does("exit")) {
+        _exit(0);
+    }
+    if (does("hang")) {
+        pause();
+    }
+    return does("lose the device") ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
+}

@@ -1,0 +1,56 @@
+"""A reproducer's exit code is 1 only where the fault shows."""
+
+import reproducers
+import support
+from reproducers import bad_driver, on
+
+CASE = "probe.bytes-signed-unpack32.n8x64"
+
+
+class Reproducer(reproducers.TestCase):
+    def test_the_loop_fault_shows_on_lavapipe_22_3_alone(self):
+        old, new = support.driver("LAVAPIPE"), support.driver("LAVAPIPE_26")
+        if '"22.3.' not in self.qconform("devices", "--json", "--driver", old).stdout:
+            self.skipTest("this system's lavapipe is not 22.3")
+        done = self.qconform("shrink", "probe.loop-single.k131072", "--driver", old, "--out", "out")
+        self.assertEqual(done.stdout.split()[-1], "probe.loop-single.n1x1k65536")
+        self.build("out")
+        self.assertIn("expected 65536, actual 65535", self.replay("out", code=1, env=on(old)))
+        self.replay("out", code=0, env=on(new))
+        self.assertIn("22.3.", (self.folder / "out" / "bug-report.txt").read_text())
+        for suffix, text in [("comp", "void main"), ("spvasm", "OpLoopMerge")]:
+            self.assertIn(text, (self.folder / "out" / f"probe-loop-single.{suffix}").read_text())
+
+    def test_a_planted_fault_shows_and_is_owned_up_to(self):
+        self.qconform("shrink", "probe.dot-s-packed.n64", "--driver", support.lavapipe(),
+                      "--fault", "sdot-unsigned", "--out", "out")
+        self.build("out")
+        self.assertRegex(self.replay("out", code=1), r"(?s)planted.*expected -?\d+, actual -?\d+")
+        self.assertIn("sdot-unsigned", (self.folder / "out" / "bug-report.txt").read_text())
+
+    def test_each_way_of_ending_has_its_code(self):
+        self.export(CASE)
+        self.build(CASE)
+        self.assert_clean_pass(CASE)
+        self.command(self.folder / CASE / "repro", "LLVMpipe", env=on(support.lavapipe()))
+        for does, words in [("nothing", "32 wrong"), ("crash", "crashed"), ("exit", "exit(0)"),
+                            ("hang", "hung"), ("lose the device", "vkQueueSubmit returned -4")]:
+            with self.subTest(does):
+                limit = ["--timeout", 3] if does == "hang" else []
+                self.assertIn(words, self.replay(CASE, *limit, code=1, env=bad_driver(does)))
+        self.assertIn("no such gpu", self.replay(CASE, "no such gpu", code=2))
+        self.assertIn("usage", self.replay(CASE, "--runs", "0", code=2))
+        self.replay(CASE, code=2, env=on(self.folder / "absent.json"))
+        (self.folder / CASE / "buffer0-start.bin").write_bytes(b"cut")
+        self.assertIn("buffer0-start.bin", self.replay(CASE, code=2))
+
+    def test_a_device_without_the_feature_cannot_run_it(self):
+        self.export(CASE)
+        self.build(CASE)
+        self.assertRegex(self.replay(CASE, code=2, env=on(support.driver("SWIFTSHADER"))),
+                         "(?i)int8")
+
+    def test_a_missing_disassembler_is_told(self):
+        self.export(CASE, env={"PATH": self.folder})
+        self.assertEqual(list((self.folder / CASE).glob("*.spvasm")), [])
+        self.assertIn("install spirv-dis", (self.folder / CASE / "bug-report.txt").read_text())

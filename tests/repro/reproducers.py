@@ -1,0 +1,39 @@
+"""Exporting, building and running reproducers."""
+
+import os
+
+import support
+
+VALIDATED = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
+             "VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT",
+             "VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC": "1"}
+
+
+def on(manifest):
+    return {"VK_DRIVER_FILES": manifest, "VK_ICD_FILENAMES": manifest}
+
+
+def bad_driver(does=None):
+    return {"LD_PRELOAD": os.environ["BAD_DRIVER"], "BAD_DRIVER_DOES": does}
+
+
+class TestCase(support.TestCase):
+    def export(self, *names, env=None):
+        """The names that were exported, each into a folder of its own."""
+        return self.command(os.environ["EXPORT_CASES"], *names,
+                            env={**on(support.lavapipe()), **(env or {})}).stdout.split()
+
+    def build(self, folder):
+        self.command("cc", "-Wall", "-Wextra", "-Werror", "repro.c", "-o", "repro", "-lvulkan",
+                     cwd=self.folder / folder)
+
+    def replay(self, folder, *words, code, env=None):
+        """What the reproducer prints."""
+        done = self.command("./repro", *words, code=code, cwd=self.folder / folder,
+                            env={**on(support.lavapipe()), **(env or {})})
+        return done.stdout + done.stderr
+
+    def assert_clean_pass(self, folder):
+        output = self.replay(folder, "--runs", 2, code=0, env=VALIDATED)
+        self.assertIn("NO FAULT", output)
+        self.assertNotRegex(output, "Validation (Error|Warning)|VUID|SYNC-")
