@@ -1,0 +1,122 @@
+// How the run was made, and the statement that is printed.
+
+/** @param {number | undefined} id */
+function hexadecimal(id) {
+  return `0x${Number(id).toString(16).padStart(4, "0")}`;
+}
+
+/** @param {Device} device @returns {[string, Child][]} */
+function identityTerms(device) {
+  const { driver_info: info, api_version: api, type, vendor_id: vendor } = device.device;
+  const backend = device.backend || { name: null, version: null };
+  return [
+    ["Driver", [driverName(device), info && `(${info})`].filter(Boolean).join(" ")],
+    ["Device", vendor !== undefined && `${type || "other"}, vendor ${hexadecimal(vendor)}, ` +
+      `device ${hexadecimal(device.device.device_id)}${api ? `, Vulkan ${api}` : ""}`],
+    ["Label", device.label],
+    ["Kernels", [backend.name, backend.version].filter(Boolean).join(" ")],
+  ];
+}
+
+/** @param {Device} device @returns {[string, Child][]} */
+function methodTerms(device) {
+  const { selection, must_pass: mustPass, merged_shards: shards, suite_version: version } = device;
+  const started = device.started && device.started.replace("T", " ").replace("Z", " UTC");
+  return [
+    ["Selection", [device.suite && `${device.suite}@${version}, `,
+      `${counted(selection.count, "case")}, hash `, h("code", selection.hash)]],
+    ["Must-pass list", [`standard@${version}, ${counted(mustPass.count, "case")}, hash `,
+      h("code", mustPass.hash)]],
+    ["SPIR-V hash", device.spirv_hash && h("code", device.spirv_hash)],
+    ["Seed", String(device.seed)],
+    ["Shards", shards && `${shards.present.length} of ${shards.count} merged`],
+    ["Run", [started, `${duration(device.wall_seconds)}${shards ? " over all shards" : ""}`,
+      device.release && `qconform ${device.release}`].filter(Boolean).join(", ")],
+  ];
+}
+
+/** @param {Expectations | null} expectations @returns {[string, Child][]} */
+function expectationTerms(expectations) {
+  if (!expectations) {
+    return [];
+  }
+  const { baselines, flakes, skips, unmatched } = expectations;
+  const lines = unmatched.map(({ file, line, text }) => `${file}:${line}: ${text}`);
+  return [["Baselines", baselines.join(", ")], ["Flakes", flakes.join(", ")],
+    ["Skips", skips.join(", ")],
+    ["Lines that match no case", lines.length > 0 && h("pre", lines.join("\n"))]];
+}
+
+function toleranceWords() {
+  return "Every element of every output is compared with the range of answers that the Vulkan " +
+    "specification allows, worked out on the CPU. Integer steps have one right answer. A float " +
+    "step may round either way, so a result within a few units in the last place of a tie may " +
+    "take either side; one step of error anywhere else is a failure. Outputs are poisoned first " +
+    "and lie between guard bands, so an unwritten element or a stray write fails too.";
+}
+
+function verdictsSection() {
+  return section("What the verdicts mean", null, h("div.card", definitions([
+    ["Conformance", "Passed: the whole must-pass list ran with the suite's own seed, nothing " +
+      "failed, and cases were skipped only for a feature or a limit that the device lacks. " +
+      "Baselines and lists of flakes count for nothing here."],
+    ["Gate", "The exit code. Passed: every result is as the baselines and lists expect, or, " +
+      "against an earlier run, nothing is worse than it was."],
+    ["Tolerance", toleranceWords()],
+  ])));
+}
+
+function contentsSection() {
+  const failures = DEVICES.reduce((sum, device) => sum + failureCount(device), 0);
+  const detailed = REPORT.details.reduce((sum, own, device) =>
+    sum + Object.keys(own).filter((row) => outcomesOf(device)[Number(row)] === FAILED).length, 0);
+  return section("What this page holds",
+    `It lists ${number(ROWS)} of ${counted(REPORT.table.total, "case")}` +
+    (failures ? `, with the details of ${number(detailed)} of ${counted(failures, "failure")}` : "") +
+    ". Each driver's results.json has everything, with the time and the strength of each case.");
+}
+
+function runView() {
+  return [
+    heading("How the run was made", null),
+    DEVICES.map((device, index) => h("article.card.method",
+      h("h2", DEVICES.length > 1 && deviceKey(index), deviceName(device)),
+      remarks(device),
+      definitions([...identityTerms(device), ["Manifest", device.manifest],
+        ["Features", device.device.features &&
+          h("span.tags", device.device.features.map((feature) => h("span.chip", feature)))],
+        ...methodTerms(device), ...expectationTerms(device.expectations), ["Folder", device.slug]]),
+      device.command && commandLine("Command", device.command))),
+    verdictsSection(),
+    contentsSection(),
+  ];
+}
+
+/** @param {string[]} lines @param {number} most */
+function shortList(lines, most) {
+  return lines.length > 0 && [lines.slice(0, most).map((line) => h("div", line)),
+    lines.length > most && h("div", `and ${number(lines.length - most)} more`)];
+}
+
+/** @param {Device} device */
+function statementPart(device) {
+  const counts = Object.entries(device.counts).filter(([, count]) => count > 0);
+  const skips = device.coverage.skips
+    .map(({ kind, reason, cases }) => `${number(cases)}: ${reason} (${kind})`);
+  return h("section", h("h2", deviceName(device)),
+    h("div.verdicts", verdictBox("Conformance", device.conformance),
+      verdictBox("Gate", device.gate)),
+    remarks(device),
+    definitions([...identityTerms(device),
+      ["Results", `${counted(caseCount(device), "case")}: ` +
+        counts.map(([status, count]) => `${number(count)} ${status}`).join(", ")],
+      ["Failures", shortList(device.groups.map(({ cases, title }) => `${number(cases)}: ${title}`), 5)],
+      ["Skipped", shortList(skips, 6)],
+      ...methodTerms(device), ["Command", device.command && h("code", device.command)]]));
+}
+
+function statement() {
+  return [heading("Conformance statement", `qconform · ${runInBrief()}`), DEVICES.map(statementPart),
+    h("footer", h("p", toleranceWords()),
+      h("p", "qconform is an independent suite. This is not a Khronos conformance submission."))];
+}
