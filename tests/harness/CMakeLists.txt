@@ -1,0 +1,14 @@
+qc_add_unit_test(queue_test qc_runner qc_cases)
+qc_add_unit_test(inquiry_test qc_runner)
+qc_add_unit_test(shard_test qc_selection)
+
+add_library(scripted_backend MODULE scripted_backend.c)
+target_link_libraries(scripted_backend PRIVATE qc_interface)
+
+add_library(fault_layer MODULE fault_layer.c)
+target_link_libraries(fault_layer PRIVATE qc_vulkan_headers)
+file(GENERATE OUTPUT layers/fault_layer.json INPUT fault_layer.json.in)
+
+foreach(name command_line selection survival driver_faults resume gate plugin tools shrink examples)
+  qc_add_e2e_test(${name}_test)
+endforeach()

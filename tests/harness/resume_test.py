@@ -1,0 +1,104 @@
+"""However a run stops, --resume finishes it with no case lost or doubled."""
+
+import os
+import pathlib
+import resource
+import signal
+
+import scripted
+from scripted import BACKEND, cases
+
+NAMES = cases(12)
+
+
+class Resume(scripted.TestCase):
+    @property
+    def journal(self):
+        return self.folder / "out" / "journal.jsonl"
+
+    def assert_resumes(self, expected_to_run, unusual=None):
+        self.write("log", "")
+        results = self.play("", *NAMES, "--resume", code=1 if unusual else 0)
+        self.assert_only(results, NAMES, unusual or {})
+        self.assertEqual(len(results.json["cases"]), len(NAMES))
+        self.assertEqual([name for _, name in self.executed()], expected_to_run)
+
+    def test_after_ctrl_c(self):
+        process = self.start_hanging(NAMES, NAMES[5])
+        os.killpg(process.pid, signal.SIGINT)
+        self.assertEqual(process.wait(), 1)
+        self.assert_only(self.results(), NAMES, dict.fromkeys(NAMES[5:], "Missing"))
+        self.assert_resumes(NAMES[5:])
+
+    def test_after_sigkill_which_no_worker_outlives(self):
+        self.play("", *NAMES)
+        self.write("log", "")
+        process = self.start_hanging(NAMES, NAMES[5])
+        process.kill()
+        process.wait()
+        self.wait_until(lambda: not scripted.alive(self.executed()[-1][0]))
+        self.assertEqual([path.name for path in (self.folder / "out").rglob("*.*")],
+                         ["journal.jsonl"], "the earlier run's verdict must be gone")
+        self.assert_resumes(NAMES[5:])
+
+    def test_after_a_tear_anywhere(self):
+        self.play("", *NAMES)
+        whole = self.journal.read_bytes()
+        for length in 0, 10, whole.index(b"\n") + 1, len(whole) // 2, len(whole) - 1, len(whole):
+            self.journal.write_bytes(whole[:length])
+            kept = whole[:whole.rfind(b"\n", 0, length) + 1].count(b'"finish"')
+            self.assert_resumes(NAMES[kept:])
+            self.assert_resumes([])
+
+    def test_damaged_and_doubled_lines(self):
+        self.play("", *NAMES)
+        lines = self.journal.read_bytes().splitlines(keepends=True)
+        lines[4] = b"\0" * 20 + lines[4][20:]
+        self.journal.write_bytes(b"".join(lines + lines[-2:]))
+        self.assert_resumes([NAMES[1]])
+
+    def test_after_a_full_disk(self):
+        def limit_files():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (1500, 1500))
+
+        self.assert_refused(["run", *BACKEND, *NAMES, "--jobs", 1, "--out", "out"],
+                            "journal.jsonl", "--resume", preexec_fn=limit_files)
+        whole_lines = self.journal.read_bytes().rpartition(b"\n")[0]
+        self.assertIn(whole_lines.count(b'"finish"'), range(1, len(NAMES)))
+        self.assert_resumes(NAMES[whole_lines.count(b'"finish"'):])
+
+    def test_after_max_fails(self):
+        results = self.play("wrong:*[35]", *NAMES, "--max-fails", 2, code=1)
+        failures = {NAMES[3]: "Fail", NAMES[5]: "Fail"}
+        self.assert_only(results, NAMES, {**failures, **dict.fromkeys(NAMES[6:], "Missing")})
+        self.assert_resumes(NAMES[6:], failures)
+
+    def test_with_no_journal_it_starts(self):
+        self.assert_resumes(NAMES)
+
+    def test_another_runs_journal_is_refused_untouched(self):
+        self.play("", *NAMES)
+        before = {path: path.read_bytes() for path in (self.folder / "out").rglob("*.*")}
+        resume = ["run", *BACKEND, "--resume", "--out", "out"]
+        self.assert_refused(resume + NAMES[1:], "another selection")
+        self.assert_refused(resume + ["--suite", "smoke"], "another selection")
+        self.assert_refused(resume + NAMES + ["--seed", 1], "another seed")
+        self.assert_refused(resume + NAMES + ["--shard", "1/2"], "another shard")
+        self.assert_refused(resume + NAMES, "another driver", env={"SCRIPT_VERSION": "2.0"})
+        self.assertEqual(before, {path: path.read_bytes() for path in before})
+
+    def test_two_runs_cannot_share_a_folder(self):
+        self.start_hanging(NAMES, NAMES[0])
+        self.assert_refused(["run", *BACKEND, *NAMES, "--out", "out/."], "in use")
+
+    def test_other_files_stay(self):
+        own = [self.write(name, "mine") for name in ("out/notes.txt", "out/scripted/notes.txt")]
+        self.play("", *NAMES)
+        self.play("", *NAMES, env={"SCRIPT_DEVICES": "Other"})
+        self.assertEqual([path.read_text() for path in own], ["mine", "mine"])
+
+    def test_a_journal_of_format_1_still_resumes(self):
+        sample = pathlib.Path(__file__).parent / "samples" / "journal-1.jsonl"
+        self.write("out/journal.jsonl", sample.read_bytes())
+        self.assert_resumes(NAMES[5:], {NAMES[1]: "Fail", NAMES[3]: "Crash"})
+        self.assertEqual(self.results().cases[NAMES[1]]["mismatch"]["wrong"], 1)

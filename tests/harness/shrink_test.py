@@ -1,0 +1,42 @@
+"""shrink, on faults whose smallest case is known."""
+
+import json
+
+import scripted
+
+LARGE = "repack.copy.nchw-nchw.3x9x17x200"
+
+
+class Shrink(scripted.TestCase):
+    def shrink(self, script, *words, name=LARGE, code=0):
+        return self.qconform("shrink", *scripted.BACKEND, name, "--out", "out", *words,
+                             env=self.script(script), code=code).stdout.splitlines()
+
+    def assert_width(self, lines, width, status):
+        self.assertRegex(lines[-1], rf"^repack\.copy\.nchw-nchw\.(1x)*{width}$")
+        case = json.loads((self.folder / "out/case.json").read_text())
+        self.assertEqual((case["name"], case["status"]), (lines[-1], status))
+
+    def test_a_wrong_result(self):
+        self.write("out/repro.c", "from another case")
+        lines = self.shrink("wrong:repack*:width=37")
+        self.assert_width(lines, 37, "Fail")
+        self.assertIn("No reproducer", lines[-2])
+        self.assertFalse((self.folder / "out/repro.c").exists())
+
+    def test_it_keeps_to_the_same_sort_of_failure(self):
+        self.assert_width(self.shrink("crash:repack*:width=37 wrong:repack*"), 37, "Crash")
+        self.assert_width(self.shrink("overrun:repack*:width=37 wrong:repack*"), 37, "Fail")
+
+    def test_a_hang(self):
+        lines = self.shrink("hang:repack*:width=5", "--timeout", 0.5,
+                            name="repack.copy.nchw-nchw.1x1x2x6")
+        self.assert_width(lines, 5, "Timeout")
+
+    def test_an_unsteady_failure(self):
+        lines = self.shrink("wrong:repack*:every=11")
+        self.assert_width(lines, 1, "Fail")
+        self.assertIn("some runs only", "\n".join(lines))
+
+    def test_a_case_that_passes(self):
+        self.assertEqual(self.shrink("", code=2), ["Pass on Scripted"])
