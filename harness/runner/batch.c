@@ -44,7 +44,7 @@ static bool going(const batch_run *run) {
 
 static void end(batch_run *run, qc_ending ending, const char *preface, const json_t *record) {
     run->ending = ending;
-    qc_error_set(run->why, "%s%s", preface, qc_member(record, "reason"));
+    qc_record_explain(record, preface, run->why);
 }
 
 /* Takes the record over. */

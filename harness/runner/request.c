@@ -2,8 +2,11 @@
 
 #include "harness/base/base.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define QUOTED_BYTES 400
 
 static int compare_requests(const void *left, const void *right) {
     const qc_request *a = *(const qc_request *const *)left;
@@ -44,6 +47,20 @@ json_t *qc_record_new(qc_status status, const char *reason) {
 
 qc_status qc_record_status(const json_t *record) {
     return qc_status_parse(qc_member(record, "status"));
+}
+
+void qc_record_explain(const json_t *record, const char *preface, qc_error *text) {
+    qc_error_set(text, "%s%s", preface, qc_member(record, "reason"));
+    const char *output = qc_member(record, "output");
+    size_t end = output ? strlen(output) : 0;
+    while (end > 0 && isspace((unsigned char)output[end - 1])) {
+        end--;
+    }
+    if (end > 0) {
+        size_t begin = end > QUOTED_BYTES ? end - QUOTED_BYTES : 0;
+        qc_error_set(text, "%s; its last output: %.*s", text->text, (int)(end - begin),
+                     output + begin);
+    }
 }
 
 bool qc_record_fatal(const json_t *record) {

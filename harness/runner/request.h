@@ -3,6 +3,7 @@
 #define QC_HARNESS_RUNNER_REQUEST_H
 
 #include "reports/results/status.h"
+#include "reports/results/text.h"
 
 #include <jansson.h>
 #include <stdint.h>
@@ -26,6 +27,9 @@ size_t qc_requests_pipeline_end(const qc_request *requests, const size_t *order,
 /* A new record, as workers reply with. */
 json_t *qc_record_new(qc_status status, const char *reason);
 qc_status qc_record_status(const json_t *record);
+
+/* Fills `text` with the preface, the reason, and the end of the worker's output if it has any. */
+void qc_record_explain(const json_t *record, const char *preface, qc_error *text);
 
 /* Crash or Timeout: the worker is gone. */
 bool qc_record_fatal(const json_t *record);

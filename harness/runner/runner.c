@@ -28,9 +28,9 @@ void qc_runner_reset(qc_runner *runner) {
     for (size_t i = 0; i < runner->settings.jobs; i++) {
         json_t *record = qc_worker_close(&runner->workers[i]);
         if (record) {
-            const char *output = qc_member(record, "output");
-            qc_note("after its last case, %s%s%s", qc_member(record, "reason"),
-                    output ? "; its last output: " : "", output ? output : "");
+            qc_error text;
+            qc_record_explain(record, "on its way out, ", &text);
+            qc_note("%s", text.text);
             json_decref(record);
         }
     }

@@ -2,6 +2,7 @@
 
 #include "harness/base/base.h"
 #include "harness/runner/channel.h"
+#include "harness/runner/request.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -26,6 +27,7 @@ struct qc_server {
     qc_board *board;
     open_phase phases[MAX_DEPTH + 1]; /* the first stands for no phase */
     size_t depth;                     /* may pass MAX_DEPTH; those phases are only counted */
+    size_t latest;                    /* the depth of the phase that was entered last */
     json_t *spans;
 };
 
@@ -46,6 +48,7 @@ static void enter(void *user, const char *name) {
     if (++server->depth <= MAX_DEPTH) {
         open_phase *phase = &server->phases[server->depth];
         (void)snprintf(phase->name, sizeof phase->name, "%s", name ? name : "");
+        server->latest = server->depth;
         phase->start = server->spans ? qc_now() : 0;
         show_phase(server);
     }
@@ -82,10 +85,14 @@ qc_server *qc_server_new(const qc_service *service, qc_board *board) {
 json_t *qc_server_answer(qc_server *server, const json_t *message) {
     server->observer.tracing = json_is_true(json_object_get(message, "trace"));
     server->spans = server->observer.tracing ? json_array() : NULL;
-    server->depth = 0;
+    server->depth = server->latest = 0;
     server->phases[0].start = qc_now();
     show_phase(server);
     json_t *reply = server->service->answer(&server->state, message, &server->observer);
+    /* An error has closed its phases on the way out, and came from the last that was opened. */
+    if (qc_record_fatal(reply) && server->latest) {
+        qc_member_set(reply, "phase", "%s", server->phases[server->latest].name);
+    }
     if (server->spans) {
         json_object_set_new(reply, "spans", server->spans);
         server->spans = NULL;

@@ -152,9 +152,7 @@ static bool record_leftovers(qc_leg *leg, const char *why, qc_error *error) {
         json_decref(record);
     }
     if (missing) {
-        const char *output = qc_member(leg->target->death, "output");
-        char *problem = qc_format("The run ended early: %s.%s%s", why,
-                                  output ? " Its last output: " : "", output ? output : "");
+        char *problem = qc_format("The run ended early: %s.", why);
         qc_results_add_problem(leg->results, problem);
         free(problem);
     }
@@ -166,8 +164,7 @@ bool qc_leg_run(qc_leg *leg, size_t number, qc_error *error) {
     double start = qc_now();
     qc_error why = {""};
     if (leg->target->death) {
-        qc_error_set(&why, "the driver died on loading: %s",
-                     qc_member(leg->target->death, "reason"));
+        qc_record_explain(leg->target->death, "the driver died on loading: ", &why);
     } else if (!run_rest(leg, number, &why, error)) {
         return false;
     }

@@ -49,10 +49,8 @@ bool qc_session_begin(qc_session *session, const qc_options *options, qc_error *
     session->description = qc_session_ask(session, "describe", NULL);
     const json_t *backend = json_object_get(session->description, "backend");
     if (!backend) {
-        const char *output = qc_member(session->description, "output");
-        return qc_error_set(error, "cannot load the backend %s: %s%s%s", options->backend,
-                            qc_member(session->description, "reason"),
-                            output ? "; its last output: " : "", output ? output : "");
+        qc_record_explain(session->description, "", error);
+        return qc_error_set(error, "cannot load the backend %s: %s", options->backend, error->text);
     }
     session->backend_name = qc_member(backend, "name");
     session->backend_version = qc_member(backend, "version");

@@ -9,6 +9,7 @@ add_library(fault_layer MODULE fault_layer.c)
 target_link_libraries(fault_layer PRIVATE qc_vulkan_headers)
 file(GENERATE OUTPUT layers/fault_layer.json INPUT fault_layer.json.in)
 
-foreach(name command_line selection survival driver_faults resume gate plugin tools shrink examples)
+foreach(name command_line selection survival driver_faults resume gate plugin tools shrink)
   qc_add_e2e_test(${name}_test)
 endforeach()
+qc_add_e2e_test(examples_test LONG)

@@ -6,8 +6,8 @@ import shutil
 import scripted
 import support
 
-# Each has a pipeline of its own, and the victim needs the most memory.
-VICTIM = "repack.word.4c-4w.4x64x64x64"
+# Each has a pipeline of its own.
+VICTIM = "repack.word.4c-4w.2x5x6x7"
 NAMES = ["repack.word.4w-4c.1x2x3x4", VICTIM, "repack.word.4w-4c1w.1x2x3x4"]
 
 
@@ -18,33 +18,34 @@ def fault(call, action, **more):
 
 
 class DriverFaults(scripted.TestCase):
-    def strike(self, call, action, status, phase, reason, *words):
+    def strike(self, call, action, status, phase, reason, *words, names=NAMES):
         results = self.run_cases(
-            *NAMES, "--driver", support.lavapipe(), "--in-order", *words, code=1,
+            *names, "--driver", support.lavapipe(), "--in-order", *words, code=1,
             env=fault(call, action, FAULT_CASE=VICTIM, FAULT_JOURNAL="out/journal.jsonl"))
-        self.assert_only(results, NAMES, {VICTIM: status})
+        self.assert_only(results, names, {VICTIM: status})
         record = results.cases[VICTIM]
-        self.assertIn(record["phase"], phase)
+        self.assertEqual(record["phase"], phase)
         self.assertIn(reason, record["reason"])
         self.assertIn(f"fault layer: {action} in {call}", record["output"])
 
     def test_compiler_crash(self):
-        self.strike("vkCreateComputePipelines", "crash", "Crash", ["pipelines"], "signal 11")
+        self.strike("vkCreateComputePipelines", "crash", "Crash", "pipelines", "signal 11")
 
     def test_compiler_error(self):
-        self.strike("vkCreateComputePipelines", "error", "Crash", ["pipelines"], "VK_ERROR_UNKNOWN")
+        self.strike("vkCreateComputePipelines", "error", "Crash", "pipelines", "VK_ERROR_UNKNOWN")
 
     def test_failed_allocation(self):
-        self.strike("vkAllocateMemory", "error", "Crash", ["resize"], "OUT_OF_DEVICE_MEMORY")
+        self.strike("vkAllocateMemory", "error", "Crash", "resize", "OUT_OF_DEVICE_MEMORY",
+                    names=NAMES[1:])  # later cases reuse the first one's memory
 
     def test_lost_device(self):
-        self.strike("vkWaitForFences", "error", "Crash", ["execute"], "VK_ERROR_DEVICE_LOST")
+        self.strike("vkWaitForFences", "error", "Crash", "execute", "VK_ERROR_DEVICE_LOST")
 
     def test_exit_code_0_is_no_pass(self):
-        self.strike("vkWaitForFences", "exit", "Crash", ["execute"], "exited with code 0")
+        self.strike("vkWaitForFences", "exit", "Crash", "execute", "exited with code 0")
 
     def test_hang(self):
-        self.strike("vkWaitForFences", "hang", "Timeout", ["execute"], "within 3 s", "--timeout", 3)
+        self.strike("vkWaitForFences", "hang", "Timeout", "execute", "within 3 s", "--timeout", 3)
 
     def two_drivers(self):
         """Both installed, and first the one that the fault is for."""

@@ -1,0 +1,128 @@
+/* libFuzzer's entry to every parser of ours. An input's first byte picks the parser. */
+#include "gpu/kernels/kernels.h"
+#include "harness/runner/journal.h"
+#include "harness/selection/selection.h"
+#include "harness/selection/shape_files.h"
+#include "reports/results/report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* In the working directory. */
+#define FOLDER "scratch"
+#define LIST FOLDER "/list"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void require(bool truth) {
+    if (!truth) {
+        abort();
+    }
+}
+
+static void save(const char *path, const char *bytes, size_t size) {
+    FILE *file = fopen(path, "wb");
+    require(file && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
+}
+
+static void ignore_facet(void *user, const char *key, const char *value) {
+    (void)user;
+    require(key && value);
+}
+
+/* A canonical name is its own canonical name. */
+static void check_spec(void *user, const qc_spec *spec) {
+    char name[QC_NAME_CAPACITY];
+    char again[QC_NAME_CAPACITY];
+    qc_spec parsed;
+    qc_message message;
+    qc_spec_print(spec, name);
+    require(qc_spec_parse(spec->catalogue, name, &parsed, &message));
+    qc_spec_print(&parsed, again);
+    require(strcmp(name, again) == 0);
+    qc_spec_facets(spec, ignore_facet, user);
+    qc_spec_describe(spec, &message);
+}
+
+static void parse_name(const char *name) {
+    qc_spec spec;
+    qc_message message;
+    if (qc_spec_parse(qc_kernels_catalogue(), name, &spec, &message)) {
+        check_spec(NULL, &spec);
+        qc_spec_shrink(&spec, check_spec, NULL);
+    }
+}
+
+static bool check_shape(void *user, const qc_shape *shape, qc_message *message) {
+    return qc_shape_generate(qc_kernels_catalogue(), shape, 0, check_spec, user, message);
+}
+
+static void parse_expectations(qc_expectation_files files) {
+    static const char *const slugs[] = {"device"};
+    qc_expectations *loaded = NULL;
+    qc_error error;
+    const char *skip = NULL;
+    if (qc_expectations_load(&files, slugs, 1, &loaded, &error)) {
+        qc_expectations_select(loaded, "pack.word.nchw-4c.1x2x3x4", &skip, &error);
+        json_decref(qc_expectations_describe(loaded));
+        qc_expectations_free(loaded);
+    }
+}
+
+static bool add_record(void *results, size_t device, const char *name, json_t *record,
+                       qc_error *error) {
+    (void)device;
+    json_object_set_new(record, "name", json_string(name));
+    return !record || qc_results_add(results, record, false, error);
+}
+
+/* Its identity is whatever its first line says, so that the rest is reached. */
+static void parse_journal(const char *text, size_t size) {
+    qc_error error;
+    json_t *header = json_loadb(text, size, JSON_DISABLE_EOF_CHECK, NULL);
+    json_t *identity = json_object_get(header, "identity");
+    json_t *device = json_pack("{s:s}", "name", "device");
+    qc_results *results = qc_results_new(&(qc_header){.slug = "device", .device = device}, NULL);
+    save(FOLDER "/" QC_JOURNAL_NAME, text, size);
+    qc_journal_close(
+        qc_journal_open(FOLDER, identity ? identity : device, add_record, results, &error));
+    qc_results_finish(results, 0, &error);
+    qc_results_free(results);
+    json_decref(device);
+    json_decref(header);
+}
+
+static void parse_results(const char *text, size_t size) {
+    qc_error error;
+    qc_report report = {0};
+    save(FOLDER "/results.json", text, size);
+    if (qc_report_load(&report, FOLDER, &error) && qc_report_merge(&report, &error)) {
+        require(qc_report_gate(&report) <= 2);
+    }
+    qc_report_free(&report);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static const char *const lists[] = {LIST, NULL};
+    if (size-- == 0) {
+        return 0;
+    }
+    char *text = memcpy(qc_allocate(size + 1, 1), data + 1, size);
+    qc_error error;
+    if (data[0] == 'n') {
+        parse_name(text);
+    } else if (data[0] == 's' && !memchr(text, '/', size)) { /* includes stay in the folder */
+        save(LIST, text, size);
+        qc_shapes_read(LIST, 0, check_shape, NULL, &error);
+    } else if (data[0] == 'b' || data[0] == 'k') {
+        save(LIST, text, size);
+        parse_expectations(data[0] == 'b' ? (qc_expectation_files){.baselines = lists}
+                                          : (qc_expectation_files){.skips = lists});
+    } else if (data[0] == 'j') {
+        parse_journal(text, size);
+    } else if (data[0] == 'r') {
+        parse_results(text, size);
+    }
+    free(text);
+    return 0;
+}
