@@ -1,0 +1,10 @@
+add_library(qc_test_cases STATIC made.c)
+target_link_libraries(qc_test_cases PUBLIC qc_cases qc_kernels PkgConfig::CMOCKA)
+
+add_executable(fingerprint fingerprint.c)
+target_link_libraries(fingerprint PRIVATE qc_test_cases)
+
+qc_add_unit_test(shape_test qc_cases)
+qc_add_unit_test(name_test qc_test_cases)
+qc_add_unit_test(data_test qc_test_cases qc_judge m)
+qc_add_unit_test(suites_test qc_test_cases)

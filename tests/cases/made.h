@@ -1,0 +1,18 @@
+/* Cases of the built-in catalogue, for tests. Each call fails the test where it cannot be done. */
+#ifndef QC_TESTS_CASES_MADE_H
+#define QC_TESTS_CASES_MADE_H
+
+#include "cases/case.h"
+#include "cases/cases.h"
+
+qc_spec spec_named(const char *name);
+
+/* Built, filled and predicted; qc_case_free ends it. */
+void make_case(qc_case *built, const qc_spec *spec, uint64_t seed);
+
+/* Of the sizes, parameters, values and ranges. */
+uint64_t case_hash(const qc_case *built);
+
+void for_each_case(qc_suite suite, qc_spec_sink *sink, void *user);
+
+#endif

@@ -1,0 +1,5 @@
+qc_add_unit_test(layout_test qc_ref)
+qc_add_unit_test(floats_test qc_cases m)
+qc_add_unit_test(known_answers_test qc_ref)
+qc_add_unit_test(conv_reference_test qc_test_cases m)
+target_compile_options(conv_reference_test PRIVATE -frounding-math)
