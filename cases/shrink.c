@@ -15,7 +15,10 @@ static void drop_options(const qc_spec *spec, qc_shrinker shrinker) {
         if (qc_spec_has(spec, option) && !(kept & QC_BIT(option))) {
             qc_spec candidate = *spec;
             candidate.options &= ~QC_BIT(option);
-            qc_shrinker_offer(shrinker, candidate);
+            /* An op may insist on an option, and put it back. */
+            if (qc_spec_is_runnable(&candidate) && candidate.options != spec->options) {
+                qc_shrinker_offer(shrinker, candidate);
+            }
         }
     }
     if (spec->op->options & QC_BIT(QC_OPTION_NO_BIAS) && !(spec->options & kept)) {

@@ -148,14 +148,15 @@ static bool drop_instruction(qc_rewriter *rewriter, const qc_instruction *instru
     return instruction->opcode == qc_change_of(rewriter).from;
 }
 
-static bool unsign_matrix(qc_rewriter *rewriter, const qc_instruction *instruction) {
-    const uint32_t a_is_signed = 1;
-    const uint32_t *operands = instruction->operands;
-    return instruction->opcode == OP_COOPERATIVE_MATRIX_MUL_ADD &&
-           instruction->operand_count == 4 && operands[3] & a_is_signed &&
-           qc_spirv_replace(rewriter, instruction,
-                            QC_EMIT(rewriter, instruction->opcode, instruction->type, operands[0],
-                                    operands[1], operands[2], operands[3] & ~a_is_signed));
+static bool drop_matrix_sum(qc_rewriter *rewriter, const qc_instruction *instruction) {
+    /* Only a product of integers has a fourth operand, for their signs. */
+    if (instruction->opcode != OP_COOPERATIVE_MATRIX_MUL_ADD || instruction->operand_count != 4) {
+        return false;
+    }
+    const uint32_t whole = qc_spirv_emit_as(rewriter, instruction, instruction->opcode);
+    return qc_spirv_replace(
+        rewriter, instruction,
+        QC_EMIT(rewriter, OP_I_SUB, instruction->type, whole, instruction->operands[2]));
 }
 
 #define DOT_REWRITE(...) QC_REWRITE_WITH(QC_BIT(QC_FEATURE_INTEGER_DOT_PRODUCT), __VA_ARGS__)
@@ -212,7 +213,7 @@ const qc_fault qc_integer_faults[] = {
     QC_REWRITE_WITH(QC_BIT(QC_FEATURE_SUBGROUP_ARITHMETIC), "subgroup-sum-is-max",
                     "subgroupAdd gives the greatest value", "subgroup-sum", qc_swap_opcode,
                     OP_GROUP_NON_UNIFORM_I_ADD, OP_GROUP_NON_UNIFORM_U_MAX),
-    QC_REWRITE_WITH(QC_BIT(QC_FEATURE_COOPERATIVE_MATRIX), "coop-unsigned",
-                    "a cooperative matrix product takes A as unsigned", "matrix form=coop",
-                    unsign_matrix, 0, 0),
+    QC_REWRITE_WITH(QC_BIT(QC_FEATURE_COOPERATIVE_MATRIX), "coop-drops-sum",
+                    "a cooperative matrix product ignores its accumulator", "matrix form=coop",
+                    drop_matrix_sum, 0, 0),
     {0}};

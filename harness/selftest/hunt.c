@@ -3,28 +3,30 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Cases that take longer than this wait until all the others have had their turn. */
 #define SLOW_SECONDS 0.02
 
-typedef struct turn {
+/* The cheapest catch comes first: probes compile fastest, and large cases run longest. */
+typedef enum turn { TURN_PROBES, TURN_QUICK, TURN_SLOW, TURN_COUNT } turn;
+
+typedef struct queue {
     qc_selection *cases;
-    bool slow;
-} turn;
+    turn now;
+} queue;
 
 static void take_in_turn(void *user, const qc_spec *spec) {
-    const turn *now = user;
-    if ((qc_spec_cost(spec).seconds > SLOW_SECONDS) == now->slow) {
-        qc_selection_add(now->cases, spec);
+    const queue *waiting = user;
+    const turn by_cost = qc_spec_cost(spec).seconds > SLOW_SECONDS ? TURN_SLOW : TURN_QUICK;
+    if ((spec->kernel->op == QC_OP_PROBE ? TURN_PROBES : by_cost) == waiting->now) {
+        qc_selection_add(waiting->cases, spec);
     }
 }
 
 void qc_selftest_begin(qc_selftest *test, const qc_session *session, const qc_target *target) {
     *test = (qc_selftest){
         .session = session, .target = target, .clean = qc_session_runner(session, target, 1, NULL)};
-    qc_suite_generate(session->catalogue, QC_SUITE_SMOKE, take_in_turn,
-                      &(turn){&test->cases, false});
-    qc_suite_generate(session->catalogue, QC_SUITE_SMOKE, take_in_turn,
-                      &(turn){&test->cases, true});
+    for (queue waiting = {&test->cases, 0}; waiting.now < TURN_COUNT; waiting.now++) {
+        qc_suite_generate(session->catalogue, QC_SUITE_SMOKE, take_in_turn, &waiting);
+    }
 }
 
 void qc_selftest_end(qc_selftest *test) {
@@ -41,6 +43,7 @@ bool qc_selftest_run(const qc_selftest *test, const qc_fault *fault, qc_record_s
     qc_batch batch = qc_session_batch(test->session, "run");
     batch.requests = test->cases.requests;
     batch.count = test->cases.count;
+    batch.in_order = true;
     batch.user = user;
     batch.finished = sink;
     const qc_ending ending = qc_runner_run(runner, &batch, error);

@@ -185,44 +185,52 @@ static const struct {
     {"data=saturate", 0},
 };
 
+static void assert_all_covered(const listing *list, const qc_kernel *kernel,
+                               const char *const *facets) {
+    for (; *facets; facets++) {
+        assert_covered(list, kernel, *facets, NULL);
+    }
+}
+
 UNIT_TEST(each_conv_meets_every_trait_in_smoke_and_with_groups_in_standard) {
-    static const char *const only_in_standard[] = {"size=long",
-                                                   "size=huge",
-                                                   "depth=513 to 16384",
-                                                   "result=accumulators",
-                                                   "state=repeat",
-                                                   "state=reuse",
-                                                   "state=alias",
-                                                   "state=submits",
-                                                   "recipe=floats",
-                                                   "recipe=residual",
-                                                   "output_zero_point=-128",
-                                                   "output_zero_point=127"};
+    static const char *const rarer[] = {"size=long",
+                                        "size=huge",
+                                        "depth=513 to 16384",
+                                        "result=accumulators",
+                                        "state=repeat",
+                                        "output_zero_point=-128",
+                                        "output_zero_point=127",
+                                        NULL};
+    static const char *const chained[] = {
+        "state=reuse",     "state=alias", "state=submits", "recipe=floats", "recipe=stack",
+        "recipe=residual", NULL};
     FOR_EACH_KERNEL(kernel) {
-        for (size_t index = 0; kernel->op == QC_OP_CONV && index < sizeof traits / sizeof *traits;
-             index++) {
+        if (kernel->op != QC_OP_CONV) {
+            continue;
+        }
+        for (size_t index = 0; index < sizeof traits / sizeof *traits; index++) {
+            const char *facet = traits[index].facet;
             if (!(kernel->flags & traits[index].unless)) {
-                assert_covered(&smoke, kernel, traits[index].facet, NULL);
-                assert_covered(&standard, kernel, traits[index].facet,
-                               strcmp(traits[index].facet, "data=peak") ? "grouped=yes" : NULL);
+                assert_covered(&smoke, kernel, facet, NULL);
+                assert_covered(&standard, kernel, facet,
+                               strcmp(facet, "data=peak") == 0 ? NULL : "grouped=yes");
             }
         }
-        for (size_t index = 0;
-             kernel->op == QC_OP_CONV && index < sizeof only_in_standard / sizeof *only_in_standard;
-             index++) {
-            assert_covered(&standard, kernel, only_in_standard[index], NULL);
+        assert_all_covered(&standard, kernel, rarer);
+        /* The other stages of a chain take packed layouts only. */
+        if (kernel->input_layouts & QC_BIT(QC_LAYOUT_4W4C)) {
+            assert_all_covered(&standard, kernel, chained);
         }
     }
 }
 
 UNIT_TEST(each_plain_op_meets_every_rank_and_tail_in_smoke) {
-    static const char *const facets[] = {"rank=1",          "rank=2",           "rank=3",
-                                         "batch=several",   "width_tail=yes",   "width_tail=no",
-                                         "height_tail=yes", "channel_tail=yes", "channel_tail=no"};
+    static const char *const facets[] = {
+        "rank=1",        "rank=2",          "rank=3",           "batch=several",   "width_tail=yes",
+        "width_tail=no", "height_tail=yes", "channel_tail=yes", "channel_tail=no", NULL};
     FOR_EACH_KERNEL(kernel) {
-        const bool plain = kernel->op <= QC_OP_DEQUANTIZE || kernel->op == QC_OP_ADD;
-        for (size_t index = 0; plain && index < sizeof facets / sizeof *facets; index++) {
-            assert_covered(&smoke, kernel, facets[index], NULL);
+        if (kernel->op <= QC_OP_DEQUANTIZE || kernel->op == QC_OP_ADD) {
+            assert_all_covered(&smoke, kernel, facets);
         }
     }
 }
