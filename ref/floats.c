@@ -27,8 +27,9 @@ static float float_of(uint32_t bits) {
 static float single_below(double exact) {
     const float nearest = (float)exact;
     const uint32_t bits = bits_of(nearest);
-    const uint32_t step = signbit(nearest) ? 1U : UINT32_MAX;
-    return float_of(bits + (nearest > exact ? step : 0U));
+    /* Without branches: on real data neither the sign nor the side can be predicted. */
+    const uint32_t step = 2 * (bits >> 31) - 1;
+    return float_of(bits + step * (nearest > exact));
 }
 
 float qc_float_below(double exact, qc_type type) {

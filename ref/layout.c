@@ -15,14 +15,6 @@ const char *qc_type_name(qc_type type) {
     return names[type];
 }
 
-size_t qc_type_bytes(qc_type type) {
-    return type == QC_TYPE_F16 ? 2 : qc_value_bytes(type);
-}
-
-size_t qc_value_bytes(qc_type type) {
-    return type == QC_TYPE_I8 ? 1 : 4;
-}
-
 size_t qc_values_bytes(const qc_tensor *tensor) {
     return qc_tensor_elements(tensor) * qc_value_bytes(tensor->type);
 }

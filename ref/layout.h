@@ -28,9 +28,15 @@ static inline bool qc_type_is_float(qc_type type) {
 const char *qc_layout_name(qc_layout layout);
 const char *qc_type_name(qc_type type);
 
-/* Of one element in a buffer, and of one among values. */
-size_t qc_type_bytes(qc_type type);
-size_t qc_value_bytes(qc_type type);
+/* Of one element among values. */
+static inline size_t qc_value_bytes(qc_type type) {
+    return type == QC_TYPE_I8 ? 1 : 4;
+}
+
+/* Of one element in a buffer. */
+static inline size_t qc_type_bytes(qc_type type) {
+    return type == QC_TYPE_F16 ? 2 : qc_value_bytes(type);
+}
 
 /* Of all the tensor's values. */
 size_t qc_values_bytes(const qc_tensor *tensor);

@@ -91,7 +91,8 @@ void qc_poison(const qc_tensor *tensor, const void *lowest, void *poison) {
         }
         return;
     }
-    for (size_t at = 0; at < count * qc_value_bytes(tensor->type); at++) {
+    const size_t bytes = qc_values_bytes(tensor);
+    for (size_t at = 0; at < bytes; at++) {
         ((uint8_t *)poison)[at] = ((const uint8_t *)lowest)[at] ^ (uint8_t)POISON_BITS;
     }
 }

@@ -1,0 +1,29 @@
+"""What Vulkan allows a driver to do must pass."""
+
+import support
+
+# Every op with float arithmetic, and each source of a conv's epilogue.
+KERNELS = ["quantize.*", "dequantize.*", "add.*", "chain.direct-dot.*", "conv.strict.4c-*",
+           "conv.pointwise-dot.*", "conv.implicit-dot.4c-*", "conv.sliding-dot.4c-*",
+           "fconv.nchw-width-oihw-*", "probe.*float*", "probe.half*", "probe.round*"]
+
+
+class LegalVariationsTest(support.TestCase):
+    def test_each_variation_passes(self):
+        names = [name for name in self.names("--suite", "smoke", *KERNELS) if "x255x" not in name]
+        cases = self.write("cases.txt", "\n".join(names))
+        for variation in ("fused", "unfused", "regrouped", "toward-zero", "away-from-zero",
+                          "flushed"):
+            with self.subTest(variation):
+                results = self.run_cases("--caselist", cases, "--driver", support.lavapipe(),
+                                         "--backend-option", f"variation={variation}",
+                                         "--backend-option", "unaltered=skip")
+                self.assertGreater(len(results.named("Pass")), 500)
+
+    def test_directed_rounding_really_moves_results(self):
+        outputs = set()
+        for option in ("limits=minimum", "variation=toward-zero", "variation=away-from-zero"):
+            self.qconform("dump", "dequantize.buffer.4c-nchw.999", "--driver", support.lavapipe(),
+                          "--backend-option", option, "--out", "dump")
+            outputs.add((self.folder / "dump/actual.npy").read_bytes())
+        self.assertEqual(len(outputs), 3)

@@ -1,0 +1,191 @@
+#include "tests/judge/mock.h"
+#include "tests/unit.h"
+
+#define CONV "conv.direct-plain.4c-4w4c.g3mb2ic6ih9iw10oc18kh3kw3ph1pw1"
+#define IM2COL_CONV "conv.im2col-plain.4c-4c.mb1ic6ih9oc8kh3"
+#define CHAIN "chain.direct-plain.4c-4c1w.mb1ic8ih12oc8kh3.residual"
+
+static const char *text_of(const json_t *object, const char *key) {
+    return json_string_value(json_object_get(object, key));
+}
+
+static void assert_status(mock backend, const char *name, uint32_t repeats, const char *status) {
+    json_t *record = mock_try(backend, name, repeats);
+    assert_string_equal(text_of(record, "status"), status);
+    json_decref(record);
+}
+
+/* Gives the mismatch, to be freed. */
+static json_t *assert_pattern(mock backend, const char *name, const char *pattern) {
+    json_t *record = mock_try(backend, name, 1);
+    json_t *mismatch = json_incref(json_object_get(record, "mismatch"));
+    assert_string_equal(text_of(record, "status"), "Fail");
+    assert_string_equal(text_of(json_array_get(json_object_get(mismatch, "patterns"), 0), "id"),
+                        pattern);
+    json_decref(record);
+    return mismatch;
+}
+
+static json_int_t number_of(const json_t *object, const char *key) {
+    return json_integer_value(json_object_get(object, key));
+}
+
+/* Defines a mock's `element`. */
+#define ELEMENT(name, value)                                                                       \
+    static int name(const qc_stage *stage, const uint32_t at[4], int lowest, int highest) {        \
+        (void)stage, (void)at, (void)highest;                                                      \
+        return (value);                                                                            \
+    }
+#define WRONG_WHERE(name, condition) ELEMENT(name, (condition) ? lowest ^ 0x10 : lowest)
+
+ELEMENT(highest_answer, lowest > highest ? lowest : highest)
+ELEMENT(one_less, lowest > -100 && lowest < 100 ? lowest - 1 : lowest)
+ELEMENT(short_clamp, lowest == -128 ? -127 : lowest)
+WRONG_WHERE(one_element, at[0] == 1 && at[1] == 7 && at[2] == 3 && at[3] == 5)
+WRONG_WHERE(at_border, at[2] == 0 || at[3] == 0)
+WRONG_WHERE(in_width_tail, at[3] >= 8)
+WRONG_WHERE(in_channel_tail, at[1] >= 16)
+WRONG_WHERE(in_lane, at[1] % 4 == 2)
+WRONG_WHERE(in_group, at[1] / 6 == 1)
+WRONG_WHERE(in_later_image, at[0] > 0)
+WRONG_WHERE(in_block, at[0] == 0 && at[2] >= 2 && at[2] < 6)
+WRONG_WHERE(in_gemm, stage->kernel->op == QC_OP_CONV)
+WRONG_WHERE(in_both, at[3] == 1)
+WRONG_WHERE(in_sum, stage->kernel->op == QC_OP_ADD)
+
+UNIT_TEST(either_end_of_the_range_passes) {
+    assert_status((mock){0}, CONV, 2, "Pass");
+    assert_status((mock){0}, "dequantize.image.4c-texels.2x5x3x6.f16", 1, "Pass");
+    assert_status((mock){.element = highest_answer}, "quantize.buffer.nchw-4c.900.close", 1,
+                  "Pass");
+}
+
+UNIT_TEST(one_wrong_element_is_found_with_its_place_and_range) {
+    json_t *mismatch = assert_pattern((mock){.element = one_element}, CONV, "everywhere");
+    int at[4];
+    int lowest = 0;
+    int actual = 0;
+    assert_int_equal(json_unpack(mismatch, "{s:[{s:[iiii], s:i, s:i}!]}", "first", "at", &at[0],
+                                 &at[1], &at[2], &at[3], "lo", &lowest, "actual", &actual),
+                     0);
+    assert_memory_equal(at, ((int[]){1, 7, 3, 5}), sizeof at);
+    assert_int_equal(actual, lowest ^ 0x10);
+    assert_int_equal(number_of(mismatch, "wrong"), 1);
+    assert_int_equal(number_of(mismatch, "largest_error"), 16);
+    const json_t *map = json_object_get(json_object_get(mismatch, "map"), "counts");
+    assert_int_equal(json_integer_value(json_array_get(map, 3 * 10 + 5)), 1);
+    json_decref(mismatch);
+}
+
+UNIT_TEST(each_pattern_leads_where_it_is_planted) {
+    const struct {
+        mock backend;
+        const char *name, *pattern;
+    } rows[] = {
+        {{.writes_nothing = true}, CONV, "unwritten"},
+        {{.writes_nothing = true}, CONV ".acc", "unwritten"},
+        {{.writes_nothing = true}, "dequantize.buffer.4c-nchw.5x5.f16", "unwritten"},
+        {{.rounds_ties_up = true}, CONV ".exact", "ties"},
+        {{.element = one_less}, CONV, "off-by-one"},
+        {{.element = short_clamp}, CONV, "saturated"},
+        {{.element = at_border}, CONV, "border"},
+        {{.element = in_width_tail}, CONV, "width-tail"},
+        {{.element = in_channel_tail}, CONV, "channel-tail"},
+        {{.element = in_lane}, CONV, "lane"},
+        {{.element = in_group}, CONV, "group"},
+        {{.element = in_later_image}, CONV, "later-batches"},
+        {{.element = in_block}, CONV, "workgroups"},
+    };
+    for (size_t index = 0; index < sizeof rows / sizeof *rows; index++) {
+        json_decref(assert_pattern(rows[index].backend, rows[index].name, rows[index].pattern));
+    }
+}
+
+static void assert_first_wrong_stage(mock backend, const char *name, int stage, const char *op) {
+    json_t *record = mock_try(backend, name, 1);
+    const json_t *mismatch = json_object_get(record, "mismatch");
+    assert_int_equal(number_of(mismatch, "stage"), stage);
+    assert_string_equal(text_of(mismatch, "op"), op);
+    json_decref(record);
+}
+
+UNIT_TEST(the_first_wrong_stage_is_named) {
+    assert_first_wrong_stage((mock){.element = in_both}, IM2COL_CONV, 1, "im2col");
+    assert_first_wrong_stage((mock){.element = in_gemm}, IM2COL_CONV, 2, "conv");
+    assert_first_wrong_stage((mock){.element = in_sum}, CHAIN, 4, "add");
+}
+
+static int other_answers;
+
+static int count_other_answers(const qc_stage *stage, const uint32_t at[4], int lowest,
+                               int highest) {
+    (void)at;
+    other_answers += stage->input->role == QC_ROLE_INPUT && lowest != highest;
+    return highest;
+}
+
+UNIT_TEST(a_later_stage_is_judged_from_the_inputs_that_it_had) {
+    assert_status((mock){.element = count_other_answers},
+                  "chain.direct-plain.4c-4c.mb1ic4ih120oc8kh1.stack", 2, "Pass");
+    assert_true(other_answers > 0);
+}
+
+#define FLIP_BYTE(name, tensor, offset, condition)                                                 \
+    static void name(const qc_stage *stage, int run) {                                             \
+        const qc_tensor *spoiled = stage->tensor;                                                  \
+        ((uint8_t *)spoiled->data)[offset] ^= (uint8_t)(run >= 0 && (condition));                  \
+    }
+
+FLIP_BYTE(before_output, output, -1, true)
+FLIP_BYTE(past_output, output, spoiled->bytes, true)
+FLIP_BYTE(past_input, input, spoiled->bytes + spoiled->guard_bytes - 1, true)
+FLIP_BYTE(in_bias, bias, 0, true)
+FLIP_BYTE(in_padding, output, 3, true)
+FLIP_BYTE(in_third_run, output, 0, run == 2)
+
+UNIT_TEST(stray_writes_fail) {
+    json_t *mismatch = assert_pattern((mock){.afterwards = before_output}, CONV, "out-of-bounds");
+    assert_int_equal(number_of(mismatch, "first_offset"), -1);
+    json_decref(mismatch);
+    json_decref(assert_pattern((mock){.afterwards = past_output}, CONV, "out-of-bounds"));
+    json_decref(assert_pattern((mock){.afterwards = past_input}, CONV, "out-of-bounds"));
+    json_decref(assert_pattern((mock){.afterwards = in_bias}, CONV, "input-changed"));
+}
+
+UNIT_TEST(only_pack_is_held_to_its_padding) {
+    const mock backend = {.afterwards = in_padding};
+    json_decref(assert_pattern(backend, "pack.word.nchw-4c.3x5x5", "padding"));
+    assert_status(backend, "repack.word.4w-4c.3x5x5", 1, "Pass");
+}
+
+static int calls;
+ELEMENT(changes_its_mind, calls++ < 900 ? lowest : highest)
+
+UNIT_TEST(any_repeat_can_fail_and_some_cases_need_the_same_bytes) {
+    assert_status((mock){.afterwards = in_third_run}, CONV, 2, "Pass");
+    assert_status((mock){.afterwards = in_third_run}, CONV, 3, "Fail");
+    const mock unsteady = {.element = changes_its_mind};
+    assert_status(unsteady, "quantize.buffer.nchw-4c.900.close", 2, "Pass");
+    calls = 0;
+    json_decref(assert_pattern(unsteady, "quantize.buffer.nchw-4c.900.repeat.close", "unsteady"));
+}
+
+UNIT_TEST(outcomes_become_statuses) {
+    assert_status((mock){.outcome = QC_ERROR}, CONV, 1, "Crash");
+    assert_status((mock){.outcome = QC_INVALID}, CONV, 1, "Fail");
+    assert_status((mock){0}, "conv.pointwise-plain.4c-4c.ic4ih5oc4kh3", 1, "Skip");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(either_end_of_the_range_passes),
+        cmocka_unit_test(one_wrong_element_is_found_with_its_place_and_range),
+        cmocka_unit_test(each_pattern_leads_where_it_is_planted),
+        cmocka_unit_test(the_first_wrong_stage_is_named),
+        cmocka_unit_test(a_later_stage_is_judged_from_the_inputs_that_it_had),
+        cmocka_unit_test(stray_writes_fail),
+        cmocka_unit_test(only_pack_is_held_to_its_padding),
+        cmocka_unit_test(any_repeat_can_fail_and_some_cases_need_the_same_bytes),
+        cmocka_unit_test(outcomes_become_statuses)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
