@@ -83,11 +83,6 @@ static qc_outcome plant(const session *self, const qc_problem *problem, qc_job *
         qc_message_set(message, "the fault does not alter this case");
         return QC_SKIP_DECLINED;
     }
-    if (self->options.skip_unaltered && fault && fault->needs_overlap &&
-        self->device.physical.traits.is_cpu) {
-        qc_message_set(message, "this driver runs dispatches in turn");
-        return QC_SKIP_FEATURE;
-    }
     return altered ? qc_job_fits(job, &self->traits, message) : QC_OK;
 }
 

@@ -1,10 +1,7 @@
 #include "gpu/repro/files.h"
 
-#include "gpu/vulkan/check.h"
-
 #include <errno.h>
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 bool qc_files_write(const char *folder, const char *stem, const char *suffix, const void *data,
@@ -21,34 +18,9 @@ bool qc_files_write(const char *folder, const char *stem, const char *suffix, co
     return true;
 }
 
-/* The preprocessor leaves #line directives with the builder's paths, and runs of empty lines. */
-static size_t tidy_glsl(const char *glsl, char *tidied) {
-    size_t length = 0;
-    bool after_gap = true;
-    for (const char *line = glsl; *line;) {
-        const size_t bytes = strcspn(line, "\n");
-        const bool is_gap = strspn(line, " ") == bytes || strncmp(line, "#line", 5) == 0;
-        if (!is_gap) {
-            memcpy(tidied + length, line, bytes);
-            length += bytes;
-        }
-        if (!is_gap || !after_gap) {
-            tidied[length++] = '\n';
-        }
-        after_gap = is_gap;
-        line += bytes + (line[bytes] != 0);
-    }
-    return length;
-}
-
 bool qc_files_write_module(const char *folder, const qc_module *module, qc_message *message) {
     const size_t bytes = (size_t)(module->code_end - module->code) * sizeof *module->code;
-    bool ok = qc_files_write(folder, module->name, ".spv", module->code, bytes, message);
-    if (ok && module->glsl) {
-        char *glsl = qc_vk_array(strlen(module->glsl) + 1, 1);
-        ok = qc_files_write(folder, module->name, ".comp", glsl, tidy_glsl(module->glsl, glsl),
-                            message);
-        free(glsl);
-    }
-    return ok;
+    return qc_files_write(folder, module->name, ".spv", module->code, bytes, message) &&
+           (!module->glsl || qc_files_write(folder, module->name, ".comp", module->glsl,
+                                            strlen(module->glsl), message));
 }

@@ -6,7 +6,10 @@ import support
 
 VALIDATED = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
              "VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT",
-             "VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC": "1"}
+             "VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC": "1",
+             # The loader would stack every installed release of a layer that is named this way.
+             "VK_LAYER_PATH": os.environ.get("VK_ADD_LAYER_PATH"),
+             "VK_LOADER_DEBUG": "layer"}
 
 
 def on(manifest):
@@ -36,4 +39,5 @@ class TestCase(support.TestCase):
     def assert_clean_pass(self, folder):
         output = self.replay(folder, "--runs", 2, code=0, env=VALIDATED)
         self.assertIn("NO FAULT", output)
+        self.assertRegex(output, 'Insert instance layer "?VK_LAYER_KHRONOS_validation')
         self.assertNotRegex(output, "Validation (Error|Warning)|VUID|SYNC-")
