@@ -87,12 +87,12 @@ const char *qc_kernel_family(const qc_kernel *kernel) {
     return kernel->family ? kernel->family : kernel->name;
 }
 
-/* Where a kernel stands among those of its op, or of its op and family. */
+/* Where a kernel stands among those of its op and family. */
 typedef struct rank {
     uint32_t position, count;
 } rank;
 
-static rank rank_of(const qc_catalogue *catalogue, const qc_kernel *kernel, bool within_family) {
+static rank rank_of(const qc_catalogue *catalogue, const qc_kernel *kernel) {
     rank found = {0, 1};
     bool passed = false;
     for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
@@ -100,8 +100,7 @@ static rank rank_of(const qc_catalogue *catalogue, const qc_kernel *kernel, bool
         if (other == kernel) {
             passed = true;
         } else if (other->op == kernel->op &&
-                   (!within_family ||
-                    strcmp(qc_kernel_family(other), qc_kernel_family(kernel)) == 0)) {
+                   strcmp(qc_kernel_family(other), qc_kernel_family(kernel)) == 0) {
             found.position += !passed;
             found.count++;
         }
@@ -110,11 +109,15 @@ static rank rank_of(const qc_catalogue *catalogue, const qc_kernel *kernel, bool
 }
 
 bool qc_kernel_leads_family(const qc_catalogue *catalogue, const qc_kernel *kernel) {
-    return rank_of(catalogue, kernel, true).position == 0;
+    return rank_of(catalogue, kernel).position == 0;
 }
 
-bool qc_kernel_leads_op(const qc_catalogue *catalogue, const qc_kernel *kernel) {
-    return rank_of(catalogue, kernel, false).position == 0;
+const qc_kernel *qc_kernel_first_of_op(const qc_catalogue *catalogue, qc_op op) {
+    const qc_kernel *const *kernel = catalogue->kernels;
+    while ((*kernel)->op != op) {
+        kernel++;
+    }
+    return *kernel;
 }
 
 int32_t qc_tile_edge(uint32_t tile) {
@@ -164,7 +167,7 @@ void qc_layouts_rotate(qc_spec *spec, uint32_t turn) {
 void qc_layouts_rotate_few(qc_spec *spec, uint32_t turn) {
     const uint32_t inputs = bit_count(spec->kernel->input_layouts);
     const uint32_t outputs = bit_count(spec->kernel->output_layouts);
-    const rank form = rank_of(spec->catalogue, spec->kernel, true);
+    const rank form = rank_of(spec->catalogue, spec->kernel);
     const uint32_t share = qc_divide_up(inputs > outputs ? inputs : outputs, form.count);
     const uint32_t input = form.position + turn % share * form.count;
     set_layouts(spec, input, input + 2, input + 1);

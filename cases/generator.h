@@ -37,9 +37,11 @@ qc_random qc_generator_random(const qc_generator *generator, const qc_kernel *ke
  */
 void qc_generator_emit(qc_generator *generator, qc_suite smallest, qc_spec spec);
 
-/* Whether the kernel is the first of its op and family, and the first of its op. */
+/* Whether the kernel is the first of its op and family. */
 bool qc_kernel_leads_family(const qc_catalogue *catalogue, const qc_kernel *kernel);
-bool qc_kernel_leads_op(const qc_catalogue *catalogue, const qc_kernel *kernel);
+
+/* Of an op that the catalogue has. */
+const qc_kernel *qc_kernel_first_of_op(const qc_catalogue *catalogue, qc_op op);
 
 const char *qc_kernel_family(const qc_kernel *kernel);
 

@@ -143,15 +143,27 @@ static double bias_near_tie(const conv_data *conv, size_t filter, double bias) {
     return (tie + hair * qc_random_sign(conv->random) - product) / inverse_scale;
 }
 
+/* The steps that a bias may have on the side of `sign`, so that a kernel can add it to any of the
+ * channel's accumulators in int32. The margin covers its rounding to fp32. */
+static double bias_room(const conv_data *conv, size_t filter, int32_t sign) {
+    const int32_t zero_point = conv->stage->input->zero_point;
+    int64_t reach = 0;
+    for (size_t index = 0; index < conv->depth; index++) {
+        const int32_t weight = sign * conv->weights[filter * conv->depth + index];
+        reach += weight * ((weight > 0 ? INT8_MAX : INT8_MIN) - zero_point);
+    }
+    return fmax(fmin((double)(INT32_MAX - reach - 256), 0x1p30), 0);
+}
+
 static void settle_bias(const conv_data *conv, double shift) {
     const bool whole =
         conv->data == QC_DATA_EXACT || qc_spec_has(&conv->built->spec, QC_OPTION_WHOLE_BIAS);
     for (size_t filter = 0; filter < conv->filters; filter++) {
         double bias = conv->bias[filter] + shift;
         if (whole) {
-            /* Leaves half of int32 to the accumulator, for kernels that add the two. */
             const double steps = round(bias / step_of(conv, filter));
-            bias = fmax(fmin(steps, 0x1p30), -0x1p30) * step_of(conv, filter);
+            const double room = bias_room(conv, filter, steps < 0 ? -1 : 1);
+            bias = fmax(fmin(steps, room), -room) * step_of(conv, filter);
         } else if (conv->data == QC_DATA_CLOSE) {
             bias = bias_near_tie(conv, filter, bias);
         }

@@ -129,7 +129,7 @@ static void draw_state(qc_spec *spec, uint32_t turn) {
 }
 
 static void generate(qc_generator *generator, const qc_kernel *kernel) {
-    const bool in_smoke = qc_kernel_leads_op(generator->catalogue, kernel) ||
+    const bool in_smoke = kernel == qc_kernel_first_of_op(generator->catalogue, kernel->op) ||
                           (kernel->flags & QC_KERNEL_SHOWS_COLUMNS &&
                            qc_kernel_leads_family(generator->catalogue, kernel));
     const qc_counts counts = {in_smoke ? 24 : 0, 48, 480};

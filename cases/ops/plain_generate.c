@@ -118,7 +118,9 @@ static void generate_large(qc_generator *generator, const qc_kernel *kernel) {
             spec.options = QC_BIT(QC_OPTION_F16);
         }
         qc_layouts_rotate_few(&spec, index);
-        const bool leads = qc_kernel_leads_op(generator->catalogue, kernel);
+        /* 2^24 floats take seconds to draw, and the int8 ops share their index arithmetic. */
+        const bool leads = kernel == qc_kernel_first_of_op(generator->catalogue, kernel->op) &&
+                           (index + 1 < count || !(spec.op->options & QC_BIT(QC_OPTION_F16)));
         if (fits_any_image(&spec)) {
             qc_generator_emit(generator, leads ? large->leader_suite : large->suite, spec);
         }

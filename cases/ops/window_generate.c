@@ -3,6 +3,8 @@
 #include "cases/ops/window.h"
 #include "ref/accumulate.h"
 
+#include <string.h>
+
 #define EVERY_GROUP_COUNT_UP_TO 32
 
 typedef struct draw {
@@ -249,10 +251,18 @@ static qc_counts counts_of(const kind *varied, const qc_spec *blank) {
         counts.standard *= qc_layouts_count(blank);
         counts.full *= qc_layouts_count(blank);
     }
+    /* These take a pipeline, or time, that smoke can spare once for each family. Only accumulators
+     * show a dot product that is off by one, so the first family has them in each of its forms. */
+    const qc_kernel *first = qc_kernel_first_of_op(blank->catalogue, blank->kernel->op);
     const bool leads = qc_kernel_leads_family(blank->catalogue, blank->kernel);
-    if (!leads && (varied->vary == vary_accumulators || varied->vary == vary_size)) {
-        /* They take a pipeline, or time, that smoke can spare once for each family. */
+    const bool in_first_family =
+        strcmp(qc_kernel_family(first), qc_kernel_family(blank->kernel)) == 0;
+    if (!leads &&
+        (varied->vary == vary_size || (varied->vary == vary_accumulators && !in_first_family))) {
         counts.smoke = 0;
+    }
+    if (varied->vary == vary_size && blank->kernel == first && first->op == QC_OP_CONV) {
+        counts.smoke = counts.standard - 1;
     }
     return counts;
 }

@@ -167,7 +167,7 @@ UNIT_TEST(any_repeat_can_fail_and_some_cases_need_the_same_bytes) {
     const mock unsteady = {.element = changes_its_mind};
     assert_status(unsteady, "quantize.buffer.nchw-4c.900.close", 2, "Pass");
     calls = 0;
-    json_decref(assert_pattern(unsteady, "quantize.buffer.nchw-4c.900.repeat.close", "unsteady"));
+    json_decref(assert_pattern(unsteady, "quantize.buffer.nchw-4c.30x30.repeat.close", "unsteady"));
 }
 
 UNIT_TEST(outcomes_become_statuses) {
