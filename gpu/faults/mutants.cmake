@@ -1,4 +1,5 @@
-# The wrong kernels. Most take the plain form of a conv, which every device can run.
+# The wrong kernels. Most take the plain form of a conv, which every device can run. Those that lose
+# precision do so by masks, since a compiler may fold int(float(x)) to x.
 
 # ---- Groups ----
 qc_add_mutant(groups-ignored "a grouped 1x1 conv reads the first group's inputs for all"
@@ -145,10 +146,10 @@ qc_add_mutant(convert-before-clamp "a result past int32 is converted before it i
 qc_add_mutant(pair-sums-saturate "pairs of products saturate at 16 bits"
   "data=runs data=peak" include/dot.glsl
   "products.x + products.y +" "clamp(products.x + products.y, -32768, 32767) +" direct_plain)
-qc_add_mutant(sums-in-float "the products are summed in fp32"
+qc_add_mutant(sums-in-float "sums keep 24 bits, as in fp32"
   "result=accumulators data=peak" include/dot.glsl
   "return sum + products.x + products.y + products.z + products.w"
-  "return int(float(sum + products.x + products.y + products.z + products.w))"
+  "sum += products.x + products.y + products.z + products.w; return abs(sum) > 1 << 24 ? sum & ~1 : sum"
   direct_plain depthwise_plain)
 qc_add_mutant(scale-in-fp16 "the weight scales are rounded to fp16's precision"
   "off-by-one" conv/epilogue.glsl
@@ -163,10 +164,10 @@ qc_add_mutant(scale-loses-8-bits "the output's inverse scale loses its last eigh
 qc_add_mutant(group-index-16-bits "the workgroup's index keeps 16 bits"
   "size unwritten" include/dispatch.glsl
   "return group_index() *" "return (group_index() & 0xFFFFu) *" repack)
-qc_add_mutant(index-in-float "an element's index passes through fp32"
+qc_add_mutant(index-in-float "an element's index keeps 24 bits, as in fp32"
   "size" include/source.glsl
   "int index = element_index(SOURCE_LAYOUT, source, at)"
-  "int index = int(float(element_index(SOURCE_LAYOUT, source, at)))" unpack)
+  "int index = element_index(SOURCE_LAYOUT, source, at); index &= ~(index >> 24)" unpack)
 qc_add_mutant(row-index-16-bits "a row's number keeps 16 bits"
   "size later-batches" conv/tile.glsl
   "at.w = row / target.sizes.y" "at.w = (row & 0xFFFF) / target.sizes.y; row = row < end_row ? row & 0xFFFF : row"
