@@ -5,6 +5,7 @@
 #include "harness/runner/request.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -119,6 +120,11 @@ int qc_service_main(const qc_service *service, const char *supervisor) {
     fcntl(QC_CHANNEL_DESCRIPTOR, F_SETFD, FD_CLOEXEC);
     /* A crash must not take the last words with it. */
     (void)setvbuf(stdout, NULL, _IONBF, 0);
+#ifdef __GLIBC__
+    /* Memory that goes back to the system after each case is faulted in again by the next. */
+    mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    mallopt(M_TRIM_THRESHOLD, 256 << 20);
+#endif
 
     qc_channel channel = {.socket = QC_CHANNEL_DESCRIPTOR};
     qc_server *server = qc_server_new(service, board);
