@@ -1,5 +1,7 @@
 #include "gpu/vulkan/instance.h"
 
+#include "gpu/vulkan/leaks.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -107,7 +109,9 @@ static bool listen_to_layer(qc_instance *instance, qc_message *message) {
 
 static bool find_devices(qc_instance *instance, qc_message *message) {
     uint32_t count = 0;
+    qc_leaks_ignore_begin();
     VkResult result = vkEnumeratePhysicalDevices(instance->handle, &count, NULL);
+    qc_leaks_ignore_end();
     if (result == VK_ERROR_INITIALIZATION_FAILED) {
         return true; /* the loader's answer where no driver found its hardware */
     }
@@ -131,7 +135,9 @@ qc_outcome qc_instance_open(qc_instance *instance, bool validate, qc_message *me
                        validation_layer);
         return QC_REFUSED;
     }
+    qc_leaks_ignore_begin();
     VkResult result = create_instance(instance, validate);
+    qc_leaks_ignore_end();
     if (!qc_vk_succeeded(result, "vkCreateInstance", message)) {
         instance->handle = VK_NULL_HANDLE;
         if (result == VK_ERROR_LAYER_NOT_PRESENT && validate) {

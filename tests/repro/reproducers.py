@@ -5,7 +5,7 @@ import os
 import support
 
 VALIDATED = {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation",
-             "VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT",
+             "VK_LAYER_VALIDATE_SYNC": "1",
              "VK_LAYER_SYNCVAL_SHADER_ACCESSES_HEURISTIC": "1",
              # The loader would stack every installed release of a layer that is named this way.
              "VK_LAYER_PATH": os.environ.get("VK_ADD_LAYER_PATH"),
