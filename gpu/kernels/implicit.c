@@ -81,8 +81,8 @@ static qc_job_pipeline tiled_pipeline(const char *module, const qc_tiling *tilin
         .constants = {threads, 1, 1, threads, tiling->pixels, tiling->channels, tiling->step_quads,
                       tiling->worker_pixels, tiling->worker_channels, tiling->slices,
                       qc_tiling_stage_quads(tiling), qc_tiling_spread(tiling), tiling->matrix.m,
-                      tiling->matrix.n, tiling->matrix.k, wide_loads},
-        .constant_count = 16,
+                      tiling->matrix.n, tiling->matrix.k, wide_loads, qc_tiling_parts(tiling)},
+        .constant_count = 17,
         .shared_bytes = qc_tiling_shared_bytes(tiling),
         .subgroup_size = on_matrices ? tiling->worker_threads : 0,
         .full_subgroups = on_matrices};
@@ -114,7 +114,7 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
         .channels = output->c / stage->groups * bundle.groups,
         .depth_quads = qc_divide_up(element_bytes(input) * bundle.tap_length * taps, QC_QUAD_BYTES),
         .bundles = qc_divide_up(stage->groups, bundle.groups),
-        .planar = input->layout == QC_LAYOUT_NCHW};
+        .gathered = input->layout == QC_LAYOUT_NCHW ? QC_QUAD_BYTES / element_bytes(input) : 0};
     qc_tiling tiling = qc_tiling_choose(&gemm, builder->traits, matrix);
 
     qc_geometry geometry = qc_geometry_of(stage);
@@ -123,7 +123,7 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
     geometry.push.bundle_tiles = qc_divisor_of(qc_divide_up(gemm.channels, tiling.channels));
     geometry.push.channel_tiles = qc_divisor_of(gemm.bundles * geometry.push.bundle_tiles.value);
     geometry.push.inner_depth =
-        qc_divisor_of(bundle.window_innermost ? taps : bundle.tap_length / (gemm.planar ? 1 : 4));
+        qc_divisor_of(bundle.window_innermost ? taps : bundle.tap_length / (gemm.gathered ? 1 : 4));
     geometry.push.bundle_inputs = bundle.groups * stage->weights->c;
     geometry.rest.bundle_outputs = gemm.channels;
     geometry.push.depth_quads = qc_round_up(gemm.depth_quads, tiling.step_quads);

@@ -3,7 +3,7 @@
 #include "gpu/kernels/metadata.h"
 #include "gpu/kernels/rows.h"
 
-#define TILE_WIDTH 4
+#define TILE_WIDTH 2
 #define LOCAL_SIZE 128
 
 typedef struct sliding_tile {
@@ -16,7 +16,7 @@ static sliding_tile choose_tile(const qc_stage *stage) {
     if ((width->taps != 3 && width->taps != 5) || width->stride > 2 || width->dilation > 1 ||
         height->stride != width->stride || height->dilation > 1 ||
         stage->output->c > stage->groups) {
-        return (sliding_tile){2, 1, 1, 1};
+        return (sliding_tile){TILE_WIDTH, 1, 1, 1};
     }
     return (sliding_tile){TILE_WIDTH, width->stride == 1 ? 2 : 1, width->taps, width->stride};
 }

@@ -7,19 +7,35 @@
 
 typedef struct tile_shape {
     uint32_t pixels, channels, step_quads, worker_pixels, worker_channels, slices;
+    /* A short step needs little shared memory, which pays only if many workgroups can share it. */
+    uint32_t least_workgroups;
 } tile_shape;
 
 /* From the most reuse of what is loaded to the most workgroups. The small ones split K. */
+// clang-format off
 static const tile_shape on_threads[] = {
-    {64, 64, 4, 4, 4, 1},  {64, 32, 4, 4, 4, 1},  {128, 16, 4, 4, 4, 1}, {32, 32, 4, 4, 4, 2},
-    {16, 16, 32, 2, 4, 8}, {16, 16, 16, 2, 4, 4}, {32, 16, 4, 2, 4, 2},  {0}};
+    { 64,  64,  4,  4,  4, 1, 0},
+    {128,  32,  4,  4,  8, 1, 0},
+    { 16,  32,  8,  2,  4, 2, 0},
+    { 32,  16,  4,  2,  4, 2, 0},
+    { 16,  16, 32,  2,  4, 8, 0},
+    {0}};
 
 static const tile_shape on_matrices[] = {
-    {64, 64, 4, 32, 32, 1}, {128, 32, 8, 32, 16, 1}, {64, 32, 4, 32, 16, 1}, {32, 32, 8, 16, 16, 1},
-    {64, 16, 4, 16, 16, 1}, {16, 16, 32, 16, 16, 4}, {16, 16, 8, 16, 16, 4}, {0}};
+    { 64, 128,  4, 32, 32, 1, 0},
+    {128,  32,  2, 32, 32, 1, 3 * ENOUGH_WORKGROUPS},
+    { 64,  64,  8, 32, 32, 1, 0},
+    {128,  32,  8, 32, 32, 2, 0},
+    { 32,  32,  8, 32, 16, 2, 0},
+    { 64,  32,  4, 32, 16, 1, 0},
+    { 64,  16,  4, 16, 16, 1, 0},
+    { 32,  16,  8, 16, 16, 2, 0},
+    { 16,  16, 32, 16, 16, 4, 0},
+    {0}};
+// clang-format on
 
 /* For a device whose matrices or subgroups are too large for any of those. */
-static const tile_shape single_worker = {16, 16, 4, 16, 16, 1};
+static const tile_shape single_worker = {16, 16, 4, 16, 16, 1, 0};
 
 static bool is_power_within(uint32_t value, uint32_t least, uint32_t most) {
     return value >= least && value <= most && (value & (value - 1)) == 0;
@@ -47,31 +63,44 @@ uint32_t qc_tiling_spread(const qc_tiling *tiling) {
     return tiling->matrix.k == 8 ? 2 : 1;
 }
 
+static uint32_t step_size(const qc_tiling *tiling) {
+    return (tiling->pixels + tiling->channels) *
+           (tiling->step_quads * qc_tiling_spread(tiling) + 1);
+}
+
+static uint32_t sums_size(const qc_tiling *tiling) {
+    return tiling->slices * tiling->pixels * (tiling->channels / 4 + 1);
+}
+
+/* Shared memory decides how many workgroups run at once, so the sums should fit where the steps
+ * were. */
+uint32_t qc_tiling_parts(const qc_tiling *tiling) {
+    bool can_halve = tiling->worker_pixels > (tiling->matrix.m ? tiling->matrix.m : 1);
+    return can_halve && sums_size(tiling) > step_size(tiling) ? 2 : 1;
+}
+
 uint32_t qc_tiling_stage_quads(const qc_tiling *tiling) {
-    uint32_t step =
-        (tiling->pixels + tiling->channels) * (tiling->step_quads * qc_tiling_spread(tiling) + 1);
-    uint32_t sums = tiling->slices * tiling->pixels * (tiling->channels / 4 + 1);
-    return step > sums ? step : sums;
+    uint32_t sums = sums_size(tiling) / qc_tiling_parts(tiling);
+    return sums > step_size(tiling) ? sums : step_size(tiling);
 }
 
 uint32_t qc_tiling_shared_bytes(const qc_tiling *tiling) {
-    /* Beside the stage: each pixel's window and target offset, and three quads for four channels.
-     */
-    uint32_t quads = qc_tiling_stage_quads(tiling) + tiling->pixels + tiling->pixels / 4 +
-                     tiling->channels / 4 * 3;
-    return quads * QC_QUAD_BYTES;
+    uint32_t target_offsets = tiling->pixels / 4;
+    uint32_t step_elements = tiling->step_quads * tiling->gathered;
+    return (qc_tiling_stage_quads(tiling) + target_offsets + step_elements) * QC_QUAD_BYTES;
 }
 
 /* A tiling for matrices is listed for 16x16x32, and is scaled to the device's size. */
-static qc_tiling for_device(tile_shape shape, const qc_traits *traits,
+static qc_tiling for_device(tile_shape shape, const qc_gemm *gemm, const qc_traits *traits,
                             const qc_matrix_size *matrix) {
     qc_matrix_size unit = matrix ? *matrix : (qc_matrix_size){16, 16, 32};
     return (qc_tiling){.pixels = shape.pixels * unit.m / 16,
                        .channels = shape.channels * unit.n / 16,
-                       .step_quads = shape.step_quads * unit.k / 32,
+                       .step_quads = qc_divide_up(shape.step_quads * unit.k, 32),
                        .worker_pixels = shape.worker_pixels * unit.m / 16,
                        .worker_channels = shape.worker_channels * unit.n / 16,
                        .slices = shape.slices,
+                       .gathered = gemm->gathered,
                        .worker_threads = matrix ? traits->subgroup_size : 1,
                        .matrix = matrix ? *matrix : (qc_matrix_size){0}};
 }
@@ -86,21 +115,22 @@ static bool runs_on(const qc_tiling *tiling, const qc_traits *traits) {
 /* Whether the problem fills more than half of the tile's channels, and of its step. */
 static bool suits(tile_shape shape, const qc_tiling *tiling, const qc_gemm *gemm) {
     return (shape.channels == 16 || 2 * gemm->channels > tiling->channels) &&
-           (shape.step_quads == 4 || 2 * gemm->depth_quads > tiling->step_quads);
+           (shape.step_quads <= 4 || 2 * gemm->depth_quads > tiling->step_quads);
 }
 
 /* The largest tile that leaves enough workgroups, or else the one that leaves the most. */
 qc_tiling qc_tiling_choose(const qc_gemm *gemm, const qc_traits *traits,
                            const qc_matrix_size *matrix) {
-    qc_tiling chosen = for_device(single_worker, traits, matrix);
+    qc_tiling chosen = for_device(single_worker, gemm, traits, matrix);
     uint64_t most = 0;
     for (const tile_shape *shape = matrix ? on_matrices : on_threads;
          shape->pixels && most < ENOUGH_WORKGROUPS; shape++) {
-        qc_tiling tiling = for_device(*shape, traits, matrix);
+        qc_tiling tiling = for_device(*shape, gemm, traits, matrix);
         uint64_t workgroups = (uint64_t)qc_divide_up(gemm->pixels, tiling.pixels) *
                               qc_divide_up(gemm->channels, tiling.channels) * gemm->bundles;
         bool is_finer = workgroups > most || (workgroups == most && tiling.pixels < chosen.pixels);
-        if (is_finer && runs_on(&tiling, traits) && suits(*shape, &tiling, gemm)) {
+        if (is_finer && workgroups >= shape->least_workgroups && runs_on(&tiling, traits) &&
+            suits(*shape, &tiling, gemm)) {
             chosen = tiling;
             most = workgroups;
         }

@@ -11,12 +11,13 @@
 typedef struct qc_gemm {
     uint64_t pixels;
     uint32_t channels, depth_quads, bundles;
-    bool planar; /* its pixels are gathered from NCHW */
+    uint32_t gathered; /* the elements of a quad, where they come from NCHW one by one; or 0 */
 } qc_gemm;
 
 typedef struct qc_tiling {
     uint32_t pixels, channels, step_quads;
     uint32_t worker_pixels, worker_channels, slices;
+    uint32_t gathered;       /* as in qc_gemm */
     uint32_t worker_threads; /* 1, or with matrices the subgroup's size */
     qc_matrix_size matrix;   /* zeros without */
 } qc_tiling;
@@ -30,6 +31,7 @@ qc_tiling qc_tiling_choose(const qc_gemm *gemm, const qc_traits *traits,
 
 uint32_t qc_tiling_threads(const qc_tiling *tiling);
 uint32_t qc_tiling_spread(const qc_tiling *tiling);
+uint32_t qc_tiling_parts(const qc_tiling *tiling);
 uint32_t qc_tiling_stage_quads(const qc_tiling *tiling);
 uint32_t qc_tiling_shared_bytes(const qc_tiling *tiling);
 

@@ -31,16 +31,6 @@
 
 #include "fast/store_tile.glsl"
 
-void locate_windows(Tile tile) {
-    for (int pixel = int(gl_LocalInvocationID.x); pixel < TILE_PIXELS; pixel += THREADS) {
-        ivec4 at = pixel_position(tile.first_pixel + pixel);
-        ivec2 corner = at.xy * stride - pad;
-        // Pixels past the last image are never stored, so they may as well repeat it.
-        int image = min(at.w, source.sizes.w - 1) * source.strides.w;
-        windows[pixel] = ivec4(corner, image + corner.y * source.strides.y, 0);
-    }
-}
-
 void main() {
     int rest = int(group_index());
     Tile tile;
@@ -49,19 +39,13 @@ void main() {
     int bundle = take(rest, bundle_tiles);
     tile.first_input = bundle * bundle_inputs;
 
+    begin_pixels(tile);
     fetch_filters(tile, 0);
-    locate_windows(tile);
-    barrier();
-    begin_pixels();
-    fetch_pixels(tile, 0);
-
-    int first_channel = bundle * bundle_outputs + rest * TILE_CHANNELS;
-    prepare_stores(tile, first_channel);
 
     clear_sums();
     int quad = 0;
     do {
-        stage_pixels(tile, quad);
+        stage_pixels(tile);
         stage_filters();
         barrier();
         quad += STEP_QUADS;
@@ -72,7 +56,8 @@ void main() {
         multiply_step();
         barrier();
     } while (quad < depth_quads);
-    stage_sums();
-    barrier();
-    store_tile(first_channel, min((bundle + 1) * bundle_outputs, target.sizes.z));
+
+    int first_output = bundle * bundle_outputs;
+    store_tile(tile, first_output + rest * TILE_CHANNELS,
+               min(first_output + bundle_outputs, target.sizes.z));
 }

@@ -19,16 +19,6 @@ const int PIXEL_TURNS = (TILE_PIXELS + ROWS_AT_ONCE - 1) / ROWS_AT_ONCE;
 ivec3 corners[PIXEL_TURNS];
 ivec4 next_pixels[PIXEL_TURNS];
 
-void begin_pixels() {
-    [[unroll]] for (int turn = 0; turn < PIXEL_TURNS; turn++) {
-        ivec3 corner = windows[has_row(turn, TILE_PIXELS) ? own_row(turn) : 0].xyz;
-        if (WHOLE_QUADS) {
-            corner.z = (corner.z + corner.x * source.width_stride) >> 2;
-        }
-        corners[turn] = corner;
-    }
-}
-
 // A word of K as (x, y) from the corner, and the source's word of channels. Past the end of K or of
 // the channels the weights are 0, and any word will do.
 ivec3 locate_word(Tile tile, int k) {
@@ -65,7 +55,18 @@ void fetch_pixels(Tile tile, int first_quad) {
     }
 }
 
-void stage_pixels(Tile tile, int first_quad) {
+void begin_pixels(Tile tile) {
+    [[unroll]] for (int turn = 0; turn < PIXEL_TURNS; turn++) {
+        ivec3 corner = window_of(tile, own_row(turn));
+        if (WHOLE_QUADS) {
+            corner.z = (corner.z + corner.x * source.width_stride) >> 2;
+        }
+        corners[turn] = corner;
+    }
+    fetch_pixels(tile, 0);
+}
+
+void stage_pixels(Tile tile) {
     [[unroll]] for (int turn = 0; turn < PIXEL_TURNS; turn++) {
         if (has_row(turn, TILE_PIXELS)) {
             stage_quad(own_row(turn), own_column(), next_pixels[turn]);

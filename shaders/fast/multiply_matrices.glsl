@@ -21,9 +21,13 @@ void clear_sums() {
     }
 }
 
+// A subgroup's matrices lie WORKERS_DOWN apart, so that it has a share in each part of the sums.
+int first_pixel(ivec3 place, int matrix) {
+    return (matrix * WORKERS_DOWN + place.x) * MATRIX_M;
+}
+
 void multiply_step() {
     ivec3 place = worker_place(gl_SubgroupID);
-    int first_pixel = place.x * WORKER_PIXELS;
     int first_filter = TILE_PIXELS + place.y * WORKER_CHANNELS;
     for (int turn = 0; turn < STEP_QUADS * 16 / MATRIX_K / SLICES; turn++) {
         int column = (turn * SLICES + place.z) * MATRIX_QUADS;
@@ -34,7 +38,7 @@ void multiply_step() {
         }
         [[unroll]] for (int i = 0; i < MATRICES_DOWN; i++) {
             PixelMatrix pixels;
-            coopMatLoad(pixels, stage, (first_pixel + i * MATRIX_M) * ROW_QUADS + column, ROW_QUADS,
+            coopMatLoad(pixels, stage, first_pixel(place, i) * ROW_QUADS + column, ROW_QUADS,
                         gl_CooperativeMatrixLayoutRowMajor);
             [[unroll]] for (int j = 0; j < MATRICES_ACROSS; j++) {
                 int at = i * MATRICES_ACROSS + j;
@@ -44,13 +48,14 @@ void multiply_step() {
     }
 }
 
-void stage_sums() {
+void stage_sums(int part) {
     ivec3 place = worker_place(gl_SubgroupID);
-    [[unroll]] for (int i = 0; i < MATRICES_DOWN; i++) {
+    [[unroll]] for (int i = 0; i < MATRICES_DOWN / PARTS; i++) {
+        int row = part * (MATRICES_DOWN / PARTS) + i;
         [[unroll]] for (int j = 0; j < MATRICES_ACROSS; j++) {
-            int first = sum_index(place.z, place.x * WORKER_PIXELS + i * MATRIX_M,
-                                  place.y * WORKER_CHANNELS + j * MATRIX_N);
-            coopMatStore(sums[i * MATRICES_ACROSS + j], stage, first, SUM_QUADS,
+            int first =
+                sum_index(place.z, first_pixel(place, i), place.y * WORKER_CHANNELS + j * MATRIX_N);
+            coopMatStore(sums[row * MATRICES_ACROSS + j], stage, first, SUM_QUADS,
                          gl_CooperativeMatrixLayoutRowMajor);
         }
     }

@@ -47,10 +47,11 @@ void multiply_step() {
     }
 }
 
-void stage_sums() {
+void stage_sums(int part) {
     ivec3 place = worker_place(gl_LocalInvocationID.x);
-    [[unroll]] for (int p = 0; p < WORKER_PIXELS; p++) {
-        int first = sum_index(place.z, place.x + p * WORKERS_DOWN, place.y * WORKER_CHANNELS);
+    [[unroll]] for (int i = 0; i < WORKER_PIXELS / PARTS; i++) {
+        int p = part * (WORKER_PIXELS / PARTS) + i;
+        int first = sum_index(place.z, place.x + i * WORKERS_DOWN, place.y * WORKER_CHANNELS);
         [[unroll]] for (int block = 0; block < WORKER_BLOCKS; block++) {
             stage[first + block] = SUM_BITS(sums[p * WORKER_BLOCKS + block]);
         }

@@ -13,6 +13,11 @@ layout(constant_id = 10) const int STAGE_QUADS = 1024;
 // 2 where a matrix is only 8 bytes deep: each half of a quad then starts an element of its own.
 layout(constant_id = 11) const int SPREAD = 1;
 
+// The sums leave in this many parts of the pixels, where all at once would enlarge the stage.
+layout(constant_id = 16) const int PARTS = 1;
+
+const int PART_PIXELS = TILE_PIXELS / PARTS;
+
 // Odd lengths put neighbouring rows into different banks.
 const int ROW_QUADS = STEP_QUADS * SPREAD + 1;
 const int SUM_QUADS = TILE_CHANNELS / 4 + 1;
@@ -29,8 +34,9 @@ void stage_quad(int row, int column, ivec4 quad) {
     }
 }
 
+// `pixel` counts from the start of its part.
 int sum_index(int slice, int pixel, int channel) {
-    return (slice * TILE_PIXELS + pixel) * SUM_QUADS + (channel >> 2);
+    return (slice * PART_PIXELS + pixel) * SUM_QUADS + (channel >> 2);
 }
 
 // Its place among the pixels, among the channels, and its slice.
@@ -39,11 +45,17 @@ ivec3 worker_place(uint worker) {
     return ivec3(worker % WORKERS_DOWN, column % WORKERS_ACROSS, column / WORKERS_ACROSS);
 }
 
-// Each pixel's window: the source's x and y under the first tap, and the offset of that row.
-shared ivec4 windows[TILE_PIXELS];
-
 struct Tile {
     int first_pixel;
     int first_input;  // the bundle's first channel of the source
     int first_filter; // among the packed filters, which are padded to whole tiles
 };
+
+// The source's x and y under the first tap of a pixel's window, and the offset of that row.
+ivec3 window_of(Tile tile, int pixel) {
+    ivec4 at = pixel_position(tile.first_pixel + pixel);
+    ivec2 corner = at.xy * stride - pad;
+    // Pixels past the last image are never stored, so they may as well repeat it.
+    int image = min(at.w, source.sizes.w - 1) * source.strides.w;
+    return ivec3(corner, image + corner.y * source.strides.y);
+}
