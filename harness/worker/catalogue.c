@@ -19,7 +19,8 @@ static const size_t numbers[] = {offsetof(qc_kernel, op),
                                  offsetof(qc_kernel, tile_channels),
                                  offsetof(qc_kernel, tile_depth),
                                  offsetof(qc_kernel, tier),
-                                 offsetof(qc_kernel, ties)};
+                                 offsetof(qc_kernel, ties),
+                                 offsetof(qc_kernel, multiplier_bits)};
 static const size_t texts[] = {offsetof(qc_kernel, name), offsetof(qc_kernel, family),
                                offsetof(qc_kernel, form), offsetof(qc_kernel, pipeline_key)};
 
@@ -56,8 +57,12 @@ static const char *kernel_flaw(const qc_kernel *kernel) {
         kernel->tile_depth > MAX_TILE) {
         return "a tile edge is above 4096";
     }
-    if ((uint32_t)kernel->tier > QC_TIER_STRICT || (uint32_t)kernel->ties > QC_TIES_EITHER) {
+    if ((uint32_t)kernel->tier > QC_TIER_STRICT || (uint32_t)kernel->ties > QC_TIES_AWAY) {
         return "its tier or its tie rule is unknown";
+    }
+    if (kernel->multiplier_bits != 0 &&
+        (kernel->op != QC_OP_ADD || kernel->multiplier_bits < 8 || kernel->multiplier_bits > 31)) {
+        return "its multiplier_bits must be 0, or 8 to 31 for an add";
     }
     return NULL;
 }

@@ -192,7 +192,9 @@ typedef enum qc_tier {
 
 typedef enum qc_ties {
     QC_TIES_TO_EVEN,
-    QC_TIES_EITHER /* round(), or any other rule for values just halfway */
+    QC_TIES_EITHER, /* GLSL's round(), or any other rule for values just halfway */
+    QC_TIES_UPWARD, /* add a half and round down, as a rounding shift does */
+    QC_TIES_AWAY    /* from zero, as C's roundf() does; before the zero point is added */
 } qc_ties;
 
 typedef enum qc_kernel_flag {
@@ -208,7 +210,9 @@ typedef enum qc_kernel_flag {
         1 << 6, /* no negative leading pad, no trailing one of -stride or less */
     QC_KERNEL_NO_BATCH = 1 << 7,
     QC_KERNEL_NO_ALPHA = 1 << 8,
-    QC_KERNEL_WHOLE_BIAS = 1 << 9, /* each bias is an int32 times input_scale * weight_scale */
+    /* Each bias is input_scale * weight_scale times an int32, whose sum with an accumulator fits.
+     */
+    QC_KERNEL_WHOLE_BIAS = 1 << 9,
     /* Wider than the op, or held to more. */
     QC_KERNEL_ACCUMULATORS = 1 << 10, /* conv can return its int32 accumulators */
     QC_KERNEL_CONSTANT_B = 1 << 11, /* add takes b as an NCHW constant, packed to input's layout */
@@ -238,6 +242,9 @@ typedef struct qc_kernel {
     /* Cases with one key and the same layouts go to one worker and one shard. NULL is the name. */
     const char *pipeline_key;
     const void *user; /* the backend's own */
+    /* add in fixed point, 8 to 31; 0 is fp32. Each operand's factor is rounded to the nearest whole
+     * multiplier, under one shift that gives the larger this many bits. The sum is rounded once. */
+    uint32_t multiplier_bits;
 } qc_kernel;
 
 typedef enum qc_catalogue_flag {
