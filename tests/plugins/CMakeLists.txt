@@ -1,0 +1,24 @@
+qc_add_unit_test(declared_rounding_test qc_ref m)
+
+if(CMAKE_CROSSCOMPILING)
+  return()
+endif()
+
+# It sees only its own copy of the header.
+add_library(frozen_v1 MODULE frozen_v1/plugin.c)
+target_link_libraries(frozen_v1 PRIVATE m)
+qc_add_e2e_test(frozen_plugin_test ENVIRONMENT PLUGIN=$<TARGET_FILE:frozen_v1>)
+
+# Here the examples get this project's warnings, linters and sanitizers. scripts/check-package.sh
+# builds them as a user would, against the installed package.
+add_library(qconform::backend ALIAS qc_interface)
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/vulkan vulkan)
+qc_add_e2e_test(vulkan_example_test ENVIRONMENT PLUGIN=$<TARGET_FILE:vulkan_backend>)
+
+find_path(XNNPACK_INCLUDE_DIR xnnpack.h)
+if(XNNPACK_INCLUDE_DIR)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/examples/xnnpack xnnpack)
+  qc_add_e2e_test(xnnpack_example_test ENVIRONMENT PLUGIN=$<TARGET_FILE:xnnpack_backend>)
+else()
+  message(STATUS "The XNNPACK example is not tested: it needs libxnnpack-dev")
+endif()

@@ -1,0 +1,362 @@
+/* The interface between qconform and the kernels that it judges. C11 or C++11; needs only libc.
+ *
+ * A backend is a shared library that defines qconform_backend(). The built-in Vulkan kernels use
+ * this interface and no other.
+ *
+ * Order of calls, all from one thread of a worker process:
+ *
+ *     qconform_backend -> list_devices
+ *     qconform_backend -> open -> { prepare -> { execute | time | export_job }* -> release }* ->
+ * close
+ *
+ * A worker may be killed between any two calls. After QC_ERROR it makes no call but release and
+ * close. Standard output and standard error are free to use: they are kept for crash reports.
+ *
+ * Ownership: whoever hands a pointer over keeps owning it. The caller's problem, its tensors and
+ * their buffers stay valid and in place from prepare until release returns. What qconform_backend
+ * returns stays valid while the library is loaded. Any other pointer is good for that call only.
+ *
+ * Growth: within one QC_INTERFACE_VERSION or across several, members are only appended to structs
+ * and values to enums, and a zero member always means the behaviour from before it existed. A
+ * struct that can grow starts with struct_size, set to the writer's sizeof, and is never stored in
+ * an array; the reader takes what lies past that size as zero. qconform loads backends of its own
+ * and of every earlier version, and refuses newer ones.
+ */
+#ifndef QCONFORM_BACKEND_H
+#define QCONFORM_BACKEND_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define QC_INTERFACE_VERSION 1
+
+/* The bit that stands for an enum's value in a mask. */
+#define QC_BIT(value) (UINT32_C(1) << (value))
+
+/* ---- Outcomes ---- */
+
+typedef enum qc_outcome {
+    QC_OK,
+    QC_SKIP_FEATURE,   /* the device lacks a feature: name it */
+    QC_SKIP_LIMIT,     /* the problem passes a limit of the device: name it */
+    QC_SKIP_DECLINED,  /* the backend does not take this problem: say why */
+    QC_SKIP_NOT_BUILT, /* the kernel was left out of this build */
+    QC_REFUSED,        /* from open: a bad option or file. The user's mistake, so exit code 2 */
+    QC_INVALID,        /* the work ended, but a validation layer objected: the case fails */
+    QC_ERROR           /* a lost device, a failed allocation or compilation: the case crashes */
+} qc_outcome;
+
+/* The reason that goes with every outcome but QC_OK. */
+typedef struct qc_message {
+    char text[512];
+} qc_message;
+
+__attribute__((format(printf, 2, 3))) static inline void qc_message_set(qc_message *message,
+                                                                        const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message->text, sizeof message->text, format, arguments);
+    va_end(arguments);
+}
+
+/* ---- Tensors ---- */
+
+/* Element offsets are in docs/numerics.md. */
+typedef enum qc_layout {
+    QC_LAYOUT_NCHW,
+    QC_LAYOUT_NHWC,
+    QC_LAYOUT_4W,
+    QC_LAYOUT_4C,
+    QC_LAYOUT_4C1W,
+    QC_LAYOUT_4W4C,
+    QC_LAYOUT_4H4W,
+    QC_LAYOUT_TEXELS /* [N][C/4][H][W][4]: a 3D image of W x H x N*ceil(C/4) RGBA texels */
+} qc_layout;
+
+typedef enum qc_type { QC_TYPE_I8, QC_TYPE_I32, QC_TYPE_F16, QC_TYPE_F32 } qc_type;
+
+typedef enum qc_role {
+    QC_ROLE_INPUT,    /* must come back unchanged */
+    QC_ROLE_CONSTANT, /* an input that is known at prepare, and may be repacked there */
+    QC_ROLE_OUTPUT,   /* arrives poisoned; one stage writes it, and later stages may read it */
+    QC_ROLE_SCRATCH   /* arrives holding garbage; looked at only to explain a wrong output */
+} qc_role;
+
+/* `data` holds `bytes` bytes, a multiple of 16, with `guard_bytes` more before and after it.
+ * A backend with memory of its own carries the whole of that to the device and back, guard bands
+ * included, and keeps the trailing band inside the range that it binds. Padding lanes of inputs
+ * hold garbage. */
+typedef struct qc_tensor {
+    uint32_t struct_size;
+    uint32_t index; /* in the problem's table */
+    qc_role role;
+    qc_type type;
+    qc_layout layout;
+    uint32_t rank; /* 1 to 4; the missing, outer dimensions are 1 */
+    uint32_t n, c, h, w;
+    float scale; /* of quantized values */
+    float inverse_scale;
+    int32_t zero_point;
+    void *data;
+    size_t bytes;
+    size_t guard_bytes; /* a multiple of 256 */
+    /* Chains only: an earlier tensor, no smaller and no longer needed, whose device memory this one
+     * takes over. Carry that one back, and this one in, before the stage that first uses this. */
+    const struct qc_tensor *reuses;
+    bool aliases; /* with `reuses`: through a new buffer object, not through the earlier one */
+} qc_tensor;
+
+/* ---- Problems ---- */
+
+/* Each op is defined in docs/numerics.md. */
+typedef enum qc_op {
+    QC_OP_PACK,
+    QC_OP_UNPACK,
+    QC_OP_REPACK,
+    QC_OP_PREPACK,
+    QC_OP_QUANTIZE,
+    QC_OP_DEQUANTIZE,
+    QC_OP_IM2COL,
+    QC_OP_CONV,
+    QC_OP_FCONV,
+    QC_OP_ADD,
+    QC_OP_PROBE
+} qc_op;
+
+/* One axis of a window. Output o reads inputs o * stride - pad_before + tap * dilation. */
+typedef struct qc_window {
+    uint32_t taps;
+    uint32_t stride;
+    uint32_t dilation;  /* 1 is dense */
+    int32_t pad_before; /* a negative pad leaves inputs unread */
+    int32_t pad_after;  /* exactly what the last output needs */
+} qc_window;
+
+/* The order of the K = KH * KW * IC/G products of one output, for im2col and prepack. The row is
+ * rounded up to a multiple of 4. */
+typedef enum qc_depth_order {
+    QC_DEPTH_CHANNEL_INNERMOST, /* k = tap * IC/G + ic */
+    QC_DEPTH_WINDOW_INNERMOST,  /* k = ic * KH * KW + tap */
+    QC_DEPTH_PADDED_TAPS        /* k = tap * (IC/G rounded up to 4) + ic; prepack only */
+} qc_depth_order;
+
+#define QC_PROBE_PARAMETERS 6
+
+struct qc_kernel;
+
+/* Tensors that an op does not use are NULL. */
+typedef struct qc_stage {
+    uint32_t struct_size;
+    const struct qc_kernel *kernel; /* the very pointer that the catalogue holds */
+    const qc_tensor *input;         /* for prepack, the weights */
+    const qc_tensor *input_b;       /* add */
+    const qc_tensor *weights;       /* OC, IC/G, KH, KW, in the kernel's weight_layout */
+    const qc_tensor *weight_scales; /* OC fp32 values */
+    const qc_tensor *bias;          /* OC fp32 values, or NULL */
+    const qc_tensor *columns;       /* QC_KERNEL_SHOWS_COLUMNS: room for the im2col of the input */
+    /* A conv whose output is QC_TYPE_I32 returns its accumulators, in NCHW. Prepack's output is
+     * [1, 1, OC, K] in 4h4w, with 0 in the lanes that round K up. */
+    const qc_tensor *output;
+    uint32_t groups;
+    qc_window height, width;
+    qc_depth_order depth_order;
+    bool relu;
+    float alpha;     /* add */
+    bool new_submit; /* chains: the stages before this one are submitted and waited for first */
+    uint32_t probe_parameters[QC_PROBE_PARAMETERS];
+} qc_stage;
+
+/* One stage, unless the catalogue has QC_CATALOGUE_CHAINS. */
+typedef struct qc_problem {
+    uint32_t struct_size;
+    const char *name;
+    const qc_tensor *const *tensors;
+    uint32_t tensor_count;
+    const qc_stage *const *stages;
+    uint32_t stage_count;
+} qc_problem;
+
+/* ---- The catalogue: what cases are generated from. It needs no device. ---- */
+
+typedef enum qc_tier {
+    QC_TIER_NATURAL, /* float steps may be fused and regrouped */
+    QC_TIER_STRICT   /* conv: (((acc * input_scale) * weight_scale) + bias) * inverse_scale */
+} qc_tier;
+
+typedef enum qc_ties {
+    QC_TIES_TO_EVEN,
+    QC_TIES_EITHER, /* GLSL's round(), or any other rule for values just halfway */
+    QC_TIES_UPWARD, /* add a half and round down, as a rounding shift does */
+    QC_TIES_AWAY    /* from zero, as C's roundf() does; before the zero point is added */
+} qc_ties;
+
+typedef enum qc_kernel_flag {
+    /* Narrower than the op. Generators keep to these, and other problems are skipped as declined.
+     */
+    QC_KERNEL_ONLY_POINTWISE = 1 << 0, /* a 1x1 window; strides and pads remain */
+    QC_KERNEL_ONLY_DEPTHWISE = 1 << 1, /* one input channel a group; any multiplier */
+    QC_KERNEL_NO_GROUPS = 1 << 2,
+    QC_KERNEL_NO_STRIDE = 1 << 3,
+    QC_KERNEL_NO_DILATION = 1 << 4,
+    QC_KERNEL_NO_PADDING = 1 << 5, /* no positive pad */
+    QC_KERNEL_NO_CROPPING =
+        1 << 6, /* no negative leading pad, no trailing one of -stride or less */
+    QC_KERNEL_NO_BATCH = 1 << 7,
+    QC_KERNEL_NO_ALPHA = 1 << 8,
+    /* Each bias is input_scale * weight_scale times an int32, whose sum with an accumulator fits.
+     */
+    QC_KERNEL_WHOLE_BIAS = 1 << 9,
+    /* Wider than the op, or held to more. */
+    QC_KERNEL_ACCUMULATORS = 1 << 10, /* conv can return its int32 accumulators */
+    QC_KERNEL_CONSTANT_B = 1 << 11, /* add takes b as an NCHW constant, packed to input's layout */
+    QC_KERNEL_SHOWS_COLUMNS = 1 << 12,   /* conv writes its im2col to the stage's `columns` */
+    QC_KERNEL_ZERO_PADDING = 1 << 13,    /* the output's padding lanes are written as 0 */
+    QC_KERNEL_DIVIDES = 1 << 14,         /* divides by the output's scale; implies QC_TIES_EITHER */
+    QC_KERNEL_ALL_DEPTH_ORDERS = 1 << 15 /* im2col, prepack: not only QC_DEPTH_CHANNEL_INNERMOST */
+} qc_kernel_flag;
+
+typedef struct qc_kernel {
+    uint32_t struct_size;
+    const char *name; /* 1 to 47 of [a-z0-9_-], unique within its op */
+    qc_op op;
+    uint32_t input_layouts; /* masks of QC_BIT(qc_layout); every pair must work */
+    uint32_t output_layouts;
+    qc_layout weight_layout; /* NCHW is OIHW, and NHWC is OHWI */
+    uint32_t float_types;    /* quantize, dequantize: a mask of QC_BIT(qc_type). 0 is fp32 alone */
+    uint32_t flags;          /* of qc_kernel_flag */
+    /* Outputs that one thread or workgroup makes, and the step through K. Cases are sized below,
+     * at, above and at multiples of them. 0 is 4. */
+    uint32_t tile_width, tile_channels, tile_depth;
+    qc_tier tier;
+    qc_ties ties;
+    /* Optional labels by which failures are grouped: the algorithm, such as "pointwise", and the
+     * variant of it, such as "accsat". */
+    const char *family, *form;
+    /* Cases with one key and the same layouts go to one worker and one shard. NULL is the name. */
+    const char *pipeline_key;
+    const void *user; /* the backend's own */
+    /* add in fixed point, 8 to 31; 0 is fp32. Each operand's factor is rounded to the nearest whole
+     * multiplier, under one shift that gives the larger this many bits. The sum is rounded once. */
+    uint32_t multiplier_bits;
+} qc_kernel;
+
+typedef enum qc_catalogue_flag {
+    QC_CATALOGUE_CHAINS = 1 << 0 /* problems may have several stages */
+} qc_catalogue_flag;
+
+typedef struct qc_catalogue {
+    uint32_t struct_size;
+    const qc_kernel *const *kernels;
+    uint32_t kernel_count;
+    uint32_t flags; /* of qc_catalogue_flag */
+} qc_catalogue;
+
+/* ---- Devices ---- */
+
+/* Every string but the name may be NULL. */
+typedef struct qc_device_info {
+    uint32_t struct_size;
+    const char *name;
+    const char *driver_name;
+    const char *driver_version;
+    const char *driver_info;
+    const char *api_version;
+    const char *type; /* "discrete", "integrated", "virtual", "cpu" or "other" */
+    uint32_t vendor_id, device_id;
+    const char *const *features; /* what --require-feature tests; ends with NULL */
+    /* Known once open: */
+    const char *code_hash;               /* of the kernels' code, to tell two builds apart */
+    const char *const *replaced_modules; /* by --shader-dir; ends with NULL */
+} qc_device_info;
+
+typedef void qc_device_found(void *user, const qc_device_info *device);
+
+/* Tells the harness what the backend is doing: the innermost open phase names where a crash or a
+ * hang happened, and all of it goes to --trace. Calling it is optional; no member is NULL. */
+typedef struct qc_observer {
+    uint32_t struct_size;
+    void *user;
+    bool tracing; /* false: device_span is ignored, so spare the timestamps */
+    void (*enter)(void *user, const char *phase);
+    void (*leave)(void *user);
+    /* Work on the device within the open phase, timed from that phase's start. */
+    void (*device_span)(void *user, const char *name, double start_seconds, double seconds);
+} qc_observer;
+
+typedef struct qc_open_parameters {
+    uint32_t struct_size;
+    uint32_t device_index;       /* in the order of list_devices */
+    const char *const *options;  /* "KEY=VALUE"; ends with NULL. Refuse a key that you don't know */
+    bool validate;               /* --validate */
+    const qc_observer *observer; /* valid until close */
+} qc_open_parameters;
+
+/* ---- Exporting a reproducer ---- */
+
+/* What one tensor may hold after the run. `lowest` and `highest` are laid out like its buffer, from
+ * the start of the leading guard band; an element that is not compared spans its whole type, or is
+ * NaN in both. */
+typedef struct qc_expectation {
+    uint32_t struct_size;
+    const qc_tensor *tensor;
+    const char *label;
+    const void *lowest, *highest;
+    /* Later expectations were worked out from `lowest`, and hold only if the device chose it too.
+     */
+    bool feeds_later_stages;
+} qc_expectation;
+
+/* ---- The backend ---- */
+
+/* Each call gets the `session` that open made, or the `prepared` that prepare made. A call that
+ * does not return QC_OK fills `message`, and an open or prepare that fails leaves nothing behind.
+ */
+typedef struct qc_backend {
+    uint32_t struct_size;
+    uint32_t interface_version; /* QC_INTERFACE_VERSION */
+    const char *name;
+    const char *version;
+    const qc_catalogue *catalogue;
+
+    qc_outcome (*list_devices)(qc_device_found *found, void *user, qc_message *message);
+    /* Also calls `found` once, with the device that it opened. */
+    qc_outcome (*open)(const qc_open_parameters *parameters, qc_device_found *found, void *user,
+                       void **session, qc_message *message);
+    void (*close)(void *session);
+
+    /* Skips belong here. Every buffer is already filled. */
+    qc_outcome (*prepare)(void *session, const qc_problem *problem, void **prepared,
+                          qc_message *message);
+    /* Carries the buffers in, runs the stages, waits, and carries them back. It may be called
+     * again, with the outputs poisoned anew. */
+    qc_outcome (*execute)(void *prepared, qc_message *message);
+    void (*release)(void *prepared);
+
+    /* Optional: the rest may be NULL. */
+
+    /* After an execute: the device's seconds for `runs` runs in a row, without copies or weight
+     * packing. Without it, `bench` takes the wall time of execute. */
+    qc_outcome (*time)(void *prepared, uint32_t runs, double *seconds, qc_message *message);
+    /* Before any execute: writes repro.c and what it needs into an existing folder. `expectations`
+     * is in the order of the stages, and ends with NULL. */
+    qc_outcome (*export_job)(void *prepared, const qc_expectation *const *expectations,
+                             const char *folder, qc_message *message);
+    /* For a kernel that picks among others: the name of the one picked, or else NULL. */
+    const char *(*chosen_kernel)(void *prepared);
+} qc_backend;
+
+/* The one symbol that a backend exports. It must not touch a device. */
+__attribute__((visibility("default"))) const qc_backend *qconform_backend(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
