@@ -1,0 +1,59 @@
+#!/usr/bin/env bash
+# Tries the last commit as a new user would, in two copies of a bare Debian 12 root. In the first,
+# the README's two commands must work. In the second, the .deb that the first built must bring all
+# that it needs, and the Vulkan example's gate must turn red on a planted bug.
+#
+#   sudo scripts/check-bare.sh [MIRROR]
+#
+# It downloads and builds everything, so CI leaves it out. Run it before a release.
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+[ "$(id -u)" = 0 ] || fail "debootstrap and chroot need root"
+need_packages debootstrap git
+work=$(mktemp -d -p /var/tmp)
+trap 'rm -rf --one-file-system "$work"' EXIT
+
+# inside ROOT: runs the script on standard input there. /proc is mounted for that script alone.
+inside() {
+    cat >"$1/root/steps.sh"
+    unshare --mount --mount-proc="$1/proc" chroot "$1" \
+        env -i HOME=/root PATH=/usr/sbin:/usr/bin:/sbin:/bin DEBIAN_FRONTEND=noninteractive \
+        bash -eux /root/steps.sh </dev/null
+}
+
+say "making a bare root in $work"
+debootstrap --variant=minbase bookworm "$work/source" "$@" >/dev/null
+cp /etc/hosts "$work/source/etc/hosts"
+cp -a "$work/source" "$work/package"
+git clone --quiet "file://$root" "$work/source/root/qconform"
+
+inside "$work/source" <<'STEPS'
+cd ~/qconform
+scripts/run.sh
+test -s qconform-out/index.html
+scripts/test.sh
+apt-get install -y -qq --no-install-recommends dpkg-dev file >/dev/null
+cd build && cpack -G DEB
+STEPS
+
+cp "$work"/source/root/qconform/build/*.deb "$work/package/root"
+inside "$work/package" <<'STEPS'
+cd
+apt-get update -qq
+apt-get install -y -qq ./qconform_*.deb >/dev/null
+qconform run --suite smoke
+test -s qconform-out/index.html
+
+apt-get install -y -qq --no-install-recommends \
+    cmake make gcc libc6-dev libvulkan-dev glslang-tools >/dev/null
+cp -r /usr/share/qconform/examples/vulkan mine && cd mine
+cmake -S . -B build && cmake --build build
+qconform run --backend build/libvulkan_backend.so --suite smoke
+sed -i 's/roundEven(/trunc(/' conv.comp && cmake --build build
+code=0
+qconform run --backend build/libvulkan_backend.so --suite smoke || code=$?
+test "$code" = 1
+STEPS
+say "the bare trial passed"
