@@ -41,7 +41,7 @@ static json_t *condition_words(const char *key, const json_t *values,
         words = qc_sentence("%s is not %s", name, list);
     } else {
         words = qc_sentence("%s is %s%s", name, list,
-                            qc_condition_lists(condition, 0) ? " (where it applies)" : "");
+                            qc_condition_lists(condition, 0) ? " or does not apply" : "");
     }
     free(list);
     free(name);

@@ -28,12 +28,14 @@ static record *count_probes(const qc_results *results, uint32_t key, size_t grou
 }
 
 /* The constructs that fail in a group while all their twins pass, with the most failures first. */
-static json_t *find_suspects(const qc_results *results, uint32_t key, size_t group) {
+static json_t *find_suspects(const qc_results *results, uint32_t key, size_t group, size_t cases) {
     record *records = count_probes(results, key, group);
     json_t *suspects = json_array();
+    size_t explained = 0;
     for (uint32_t value = 1; value <= results->values[key].count; value++) {
         const record *of = &records[value];
         if (of->in_group && of->twins_ran && !of->twins_failed) {
+            explained += of->in_group;
             json_array_append_new(
                 suspects, json_pack("{ss sI sI sI}", "construct",
                                     qc_dictionary_text(&results->values[key], value), "cases",
@@ -42,6 +44,10 @@ static json_t *find_suspects(const qc_results *results, uint32_t key, size_t gro
         }
     }
     free(records);
+    /* Where twins fail all around, the few that pass are luck. */
+    if (3 * explained < cases) {
+        json_array_clear(suspects);
+    }
     qc_sort_by_cases(suspects);
     return suspects;
 }
@@ -80,11 +86,30 @@ static size_t overlap(const char *construct, const char *value) {
     return longest;
 }
 
+static bool explains_patterns(const char *construct, const json_t *group) {
+    static const char *const kinship[][2] = {{"ties", "round"},
+                                             {"off-by-one", "round"},
+                                             {"off-by-one", "float"},
+                                             {"saturated", "clamp"}};
+    const json_t *patterns = json_object_get(group, "patterns");
+    for (size_t i = 0; i < json_array_size(patterns); i++) {
+        const json_t *pattern = json_array_get(patterns, i);
+        for (size_t k = 0; k < sizeof kinship / sizeof *kinship; k++) {
+            if (2 * qc_count_at(pattern, "cases") > qc_count_at(group, "cases") &&
+                strcmp(qc_string_at(pattern, "id"), kinship[k][0]) == 0 &&
+                strstr(construct, kinship[k][1])) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* How well a construct's name fits what sets a group of kernel cases apart. */
 static size_t fit(const char *construct, const json_t *group) {
     static const char *const keys[] = {"form", "family", "kernel", "type"};
     const json_t *conditions = json_object_get(group, "conditions");
-    size_t total = 0;
+    size_t total = explains_patterns(construct, group);
     for (size_t k = 0; k < sizeof keys / sizeof *keys; k++) {
         total += overlap(construct, qc_string_at(json_object_get(group, "shared"), keys[k]));
         for (size_t i = 0; i < json_array_size(conditions); i++) {
@@ -120,8 +145,7 @@ static void link_to_probes(json_t *group, const json_t *suspects) {
     json_array_append_new(
         json_object_get(group, "evidence"),
         qc_sentence("The probes of %s fail too, while their plain twins pass. %s", best,
-                    best_fit ? "These kernels are named for that construct, so it "
-                               "is the likely cause."
+                    best_fit ? "That construct fits these failures, so it is the likely cause."
                              : "That may be the same fault, or another."));
 }
 
@@ -136,7 +160,8 @@ void qc_groups_add_constructs(const qc_results *results, json_t *groups) {
     }
     json_t *all = json_array();
     for (size_t i = 0; i < json_array_size(groups); i++) {
-        json_t *suspects = of_probes[i + 1] ? find_suspects(results, number - 1, i) : NULL;
+        size_t cases = qc_count_at(json_array_get(groups, i), "cases");
+        json_t *suspects = of_probes[i + 1] ? find_suspects(results, number - 1, i, cases) : NULL;
         if (json_array_size(suspects)) {
             tell_twins(json_array_get(groups, i), suspects);
             json_array_extend(all, suspects);

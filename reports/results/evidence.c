@@ -96,7 +96,7 @@ static json_t *find_shared(const qc_results *results, const qc_group *group) {
     return shared;
 }
 
-/* Small, steady, and showing the group's commonest pattern. */
+/* Small, steady, and showing the group's symptom. */
 static const qc_case *pick_example(const qc_crowd *failures, uint32_t pattern) {
     const qc_case *best = NULL;
     double least = 0;
@@ -126,10 +126,10 @@ static void tell_rule(json_t *evidence, const qc_group *group, size_t passes, co
                                                     failures == 1 ? "this one" : "these",
                                                     qc_counted(passes, "case").text));
     } else if (!passes) {
-        json_array_append_new(evidence,
-                              qc_sentence("Every case where %s failed; the %s that passed all "
-                                          "differ in that.",
-                                          where, qc_counted(group->passes->count, "case").text));
+        json_array_append_new(
+            evidence,
+            qc_sentence("Every case where %s failed, and none of the %s that passed is like that.",
+                        where, qc_number(group->passes->count).text));
     } else {
         json_array_append_new(evidence,
                               qc_sentence("Seen only where %s: %s such cases failed, and "
@@ -164,20 +164,39 @@ static void tell_hotspot(json_t *evidence, const qc_results *results, const qc_g
     qc_crowd_free(&passes);
 }
 
+/* The one says that there is no pattern, and tell_place has more to say of the other. */
+static bool is_telling(const json_t *pattern) {
+    const char *id = qc_string_at(pattern, "id");
+    return strcmp(id, "everywhere") != 0 && strcmp(id, "first-stage") != 0;
+}
+
+/* Of the patterns that most cases have, the one that most of them put first; or NULL. */
+static const json_t *find_symptom(const json_t *patterns, size_t cases) {
+    const json_t *best = NULL;
+    for (size_t i = 0; i < json_array_size(patterns); i++) {
+        const json_t *pattern = json_array_get(patterns, i);
+        if (is_telling(pattern) && 4 * qc_count_at(pattern, "cases") >= 3 * cases &&
+            (!best || qc_count_at(pattern, "leads") > qc_count_at(best, "leads"))) {
+            best = pattern;
+        }
+    }
+    return best;
+}
+
 static void tell_patterns(json_t *evidence, const json_t *patterns, size_t cases) {
     json_t *parts = json_array();
     for (size_t i = 0; i < json_array_size(patterns) && i < 3; i++) {
         const json_t *pattern = json_array_get(patterns, i);
         size_t count = qc_count_at(pattern, "cases");
-        if (3 * count >= cases) {
+        if (3 * count >= cases && is_telling(pattern)) {
             json_array_append_new(
-                parts, qc_sentence("%s in %s", qc_string_at(pattern, "text"),
+                parts, qc_sentence("%s (%s)", qc_string_at(pattern, "text"),
                                    count == cases ? "every case" : qc_counted(count, "case").text));
         }
     }
-    char *text = qc_join(parts, ", and ", 3);
+    char *text = qc_join(parts, " and ", 3);
     if (*text) {
-        json_array_append_new(evidence, qc_sentence("The outputs show %s.", text));
+        json_array_append_new(evidence, qc_sentence("The mismatches show %s.", text));
     }
     free(text);
     json_decref(parts);
@@ -225,17 +244,15 @@ static json_t *make_title(const qc_results *results, const qc_group *group, cons
     const char *symptom = first->raw == QC_STATUS_CRASH     ? "crashes"
                           : first->raw == QC_STATUS_TIMEOUT ? "timeouts"
                                                             : "wrong results";
-    const char *id = qc_string_at(pattern, "id");
-    if (5 * qc_count_at(pattern, "cases") >= 4 * group->failures.count &&
-        strcmp(id, "everywhere") != 0 && strcmp(id, "first-stage") != 0) {
-        symptom = qc_pattern_words(id);
+    if (pattern) {
+        symptom = qc_string_at(pattern, "text");
     }
     int initial = *symptom >= 'a' && *symptom <= 'z' ? *symptom - 'a' + 'A' : *symptom;
     if (*where) {
         return qc_sentence("%c%s where %s", initial, symptom + 1, where);
     }
     const char *scope = group->failures.count == 1 ? first->name
-                        : group->passes->count     ? "scattered cases"
+                        : group->passes->count     ? "cases that no facet sets apart"
                         : *qc_case_facet(results, first, "construct")
                             ? "probes, of which none passed"
                             : "kernel cases, of which none passed";
@@ -246,7 +263,7 @@ json_t *qc_group_json(const qc_results *results, const qc_group *group) {
     const qc_crowd *failures = &group->failures;
     json_t *conditions = qc_conditions_json(results, &group->rule);
     json_t *patterns = count_patterns(results, failures);
-    const json_t *commonest = json_array_get(patterns, 0);
+    const json_t *symptom = find_symptom(patterns, failures->count);
     json_t *statuses = json_object();
     json_int_t expected = 0;
     for (size_t i = 0; i < failures->count; i++) {
@@ -259,13 +276,13 @@ json_t *qc_group_json(const qc_results *results, const qc_group *group) {
     tell_rule(evidence, group, passes, where);
     tell_hotspot(evidence, results, group);
     tell_patterns(evidence, patterns, failures->count);
-    uint32_t pattern = qc_dictionary_find(&results->pattern_ids, qc_string_at(commonest, "id"));
-    json_t *object = json_pack(
-        "{so sI sI sI so so so so so ss}", "title", make_title(results, group, commonest, where),
-        "cases", (json_int_t)failures->count, "passes", (json_int_t)passes, "expected", expected,
-        "conditions", conditions, "shared", find_shared(results, group), "patterns", patterns,
-        "statuses", statuses, "evidence", evidence, "example",
-        pick_example(failures, pattern)->name);
+    uint32_t pattern = qc_dictionary_find(&results->pattern_ids, qc_string_at(symptom, "id"));
+    json_t *object =
+        json_pack("{so sI sI sI so so so so so ss}", "title",
+                  make_title(results, group, symptom, where), "cases", (json_int_t)failures->count,
+                  "passes", (json_int_t)passes, "expected", expected, "conditions", conditions,
+                  "shared", find_shared(results, group), "patterns", patterns, "statuses", statuses,
+                  "evidence", evidence, "example", pick_example(failures, pattern)->name);
     tell_place(object, results, failures);
     free(where);
     return object;

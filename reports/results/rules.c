@@ -8,6 +8,11 @@
 
 /* For naming a condition's key. */
 #define KEY_BITS 3.0
+/* Dozens of facets get a try at trimming a rule, and one of them would succeed by luck; the more so
+ * as one shape comes back on many kernels. So a later condition must be short, and save this much.
+ */
+#define LATER_CONDITION_BITS 6.0
+#define LATER_CONDITION_VALUES 2
 
 typedef struct share {
     uint32_t value;
@@ -116,8 +121,8 @@ static void try_key(const search *within, uint32_t key, size_t most_listed, step
         double cost = KEY_BITS + (double)listed * log2((double)count) + negated + 2 * keeps_absent;
         double saving = bits(all.failures, all.passes) - bits(kept.failures, kept.passes) -
                         bits(all.failures - kept.failures, all.passes - kept.passes) - cost;
-        if (saving > best->saving && listed <= most_listed &&
-            (!within->covering || kept.failures == all.failures)) {
+        bool telling = kept.failures == all.failures && 5 * kept.passes <= 4 * all.passes;
+        if (saving > best->saving && listed <= most_listed && (telling || !within->covering)) {
             *best = (step){{.key = key, .negated = negated}, cost, saving};
             for (size_t i = negated ? taken : 0; i < (negated ? count : taken); i++) {
                 best->condition.listed[shares[i].value / 8] |= 1u << shares[i].value % 8;
@@ -128,6 +133,10 @@ static void try_key(const search *within, uint32_t key, size_t most_listed, step
 
 static void extend(const search *within, draft *made, size_t most_listed) {
     while (made->rule.count < within->most_conditions) {
+        if ((made->rule.count || within->most_conditions == 1) &&
+            most_listed > LATER_CONDITION_VALUES) {
+            most_listed = LATER_CONDITION_VALUES;
+        }
         count_values(within, &made->rule);
         step best = {0};
         for (uint32_t key = 0; key < within->results->keys.count; key++) {
@@ -135,7 +144,7 @@ static void extend(const search *within, draft *made, size_t most_listed) {
                 try_key(within, key, most_listed, &best);
             }
         }
-        if (best.saving <= 0) {
+        if (best.saving <= (made->rule.count ? LATER_CONDITION_BITS : 0)) {
             return;
         }
         made->costs[made->rule.count] = best.cost;

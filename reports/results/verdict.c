@@ -47,7 +47,7 @@ static json_t *judge_must_pass(const qc_results *results, const tally *sums) {
     if (!qc_name_set_is(&sums->must_pass, list)) {
         return verdict(
             "incomplete",
-            qc_sentence("No failure, but this run has only %s of the %s of standard@%zu.",
+            qc_sentence("No failure, but this run covers %s of the %s of standard@%zu.",
                         qc_number(sums->must_pass.count).text, qc_counted(size, "case").text,
                         version));
     }

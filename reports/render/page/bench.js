@@ -30,18 +30,6 @@ function timedCases(/** @type {number[]} */ devices) {
   })).filter((item) => item.median_seconds > 0);
 }
 
-/** @template T @param {T[]} items @param {(item: T) => string} keyOf */
-function bucketed(items, keyOf) {
-  /** @type {Map<string, T[]>} */
-  const buckets = new Map();
-  for (const item of items) {
-    const bucket = buckets.get(keyOf(item)) || [];
-    bucket.push(item);
-    buckets.set(keyOf(item), bucket);
-  }
-  return [...buckets];
-}
-
 /** @param {Timed[]} items */
 function fastest(items) {
   return items.reduce((least, item) => Math.min(least, item.median_seconds), Infinity);
@@ -123,8 +111,9 @@ function benchView() {
     h("div.controls", deviceMenu(), devices.length > 1 && legend(devices)),
     byHost && notice("warn", "Some times are by the host's clock, and include copies."),
     rankings.length > 0 && section("Overall", "Speed as a share of the fastest on the same " +
-      "problem: the geometric mean over the number of problems shown.", h("div.rankings", rankings)),
-    section("By problem", "The median time of one run, with half the distance between the quartiles.",
+      "problem: the geometric mean over the number of problems shown.",
+    h("div.rankings", rankings)),
+    section("By problem", "The median time of one run, ± half the distance between the quartiles.",
       bucketed(items, (item) => item.problem).map(problemChart)),
   ];
 }

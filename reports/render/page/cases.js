@@ -34,16 +34,16 @@ function resultTests(device) {
   const result = param("result");
   /** @type {RowTest[]} */
   const tests = [(row) => outcomes[row] !== ABSENT];
-  if (OUTCOMES.includes(result)) {
-    const wanted = OUTCOMES.indexOf(result);
-    tests.push((row) => outcomes[row] === wanted);
+  if (result === "failed") {
+    tests.push((row) => outcomes[row] === FAILED);
   } else if (result === "differs") {
     const all = [...DEVICES.keys()].map(outcomesOf);
     tests.push((row) => all.some((other) => other[row] !== ABSENT && other[row] !== outcomes[row]));
   } else if (result === "weak") {
     tests.push(cellIs(resultColumn(device, "weak"), "yes"));
   } else if (result) {
-    tests.push(cellIs(resultColumn(device, CHANGES.includes(result) ? "change" : "status"), result));
+    const key = CHANGES.includes(result) ? "change" : "status";
+    tests.push(cellIs(resultColumn(device, key), result));
   }
   for (const key of ["group", "reason"].filter(param)) {
     tests.push(cellIs(resultColumn(device, key), param(key)));
@@ -125,7 +125,8 @@ function pager(page, pages) {
 function activeFilters() {
   const [device] = chosenDevices();
   const group = DEVICES[device].groups[Number(param("group")) - 1];
-  const filters = facetFilters().map(([key, value]) => [key, `${facetLabel(key.slice(2))}: ${value}`]);
+  const filters = facetFilters()
+    .map(([key, value]) => [key, `${facetLabel(key.slice(2))}: ${value}`]);
   if (param("group")) {
     filters.push(["group", group ? group.title : `group ${param("group")}`]);
   }
@@ -145,7 +146,8 @@ function caseList() {
     h("div.tags.found",
       having({ id: "found", role: "status" },
         h("b", `${number(rows.length)} of ${counted(ROWS, "case")}`)),
-      activeFilters(), [...route().keys()].length > 1 && linkTo({ view: "cases" }, h("a", "Clear"))),
+      activeFilters(),
+      [...route().keys()].length > 1 && linkTo({ view: "cases" }, h("a", "Clear"))),
     rows.length > 0 && h("div.list",
       table(["Case", ...DEVICES.map((_, device) => deviceTag(device))], shown.map(caseRow))),
     pager(page, pages),
@@ -157,7 +159,7 @@ function resultChoices() {
     .filter((status) => DEVICES.some((device) => device.counts[status]));
   const compared = DEVICES.some((device) => device.against);
   return [["", "Any"], ["failed", "Any failure"], ...statuses.map((status) => [status]),
-    ...(statuses.includes("Missing") ? [["missing", "Did not run"]] : []),
+    
     ...(DEVICES.length > 1 ? [["differs", "Drivers differ"]] : []),
     ...(compared ? CHANGES.map((change) => [change, capitalized(change)]) : []), ["weak", "Weak"]];
 }
@@ -185,7 +187,8 @@ function casesView() {
     heading("Cases", null),
     h("div.controls", h("label.field.wide", h("span", "Search names"), search), deviceMenu(),
       menu("Result", "result", resultChoices()), always.map(facetMenu),
-      menu("Another facet", "facet", [["", "None"], ...others.map((key) => [key, facetLabel(key)])]),
+      menu("Another facet", "facet",
+        [["", "None"], ...others.map((key) => [key, facetLabel(key)])]),
       others.includes(param("facet")) && facetMenu(param("facet"))),
     leftOutNotice(),
     list,

@@ -57,8 +57,8 @@ function matrixCell(device, counts, filters) {
   const total = counts.reduce((sum, count) => sum + count) - counts[ABSENT];
   const title = `${Object.values(filters).join(", ")} on ${shortName(device)}: ` +
     countsInWords(counts);
-  const trouble = shown === FAILED || shown === MISSING;
-  return linkToCases(device, { ...filters, result: trouble ? OUTCOMES[shown] : null },
+  const result = { [FAILED]: "failed", [MISSING]: "Missing" }[shown] || null;
+  return linkToCases(device, { ...filters, result },
     having({ title, "aria-label": title }, h(`a.cell.${tone}`, sign(tone), number(counts[shown]),
       counts[shown] < total && h("small", `/${number(total)}`))));
 }
@@ -74,7 +74,8 @@ function matrix(devices, rowKeys, columnKey) {
   }
   const corner = capitalized(facetLabel(rowKeys[rowKeys.length - 1]));
   const named = having({ scope: "col" }, h("th", corner));
-  const head = !columnKey ? h("tr", named, devices.map((device) => h("th.start", deviceTag(device))))
+  const head = !columnKey
+    ? h("tr", named, devices.map((device) => h("th.start", deviceTag(device))))
     : [h("tr", named, columns.map(({ label }) =>
       having({ scope: "colgroup", colspan: String(devices.length) }, h("th.start", label)))),
     devices.length > 1 && h("tr", h("td"), columns.map(() =>
@@ -89,7 +90,8 @@ function matrix(devices, rowKeys, columnKey) {
         matrixCell(device, counts.subarray(at, at + OUTCOMES.length),
           columnKey ? { ...filters, [`f.${columnKey}`]: label } : filters));
     }))));
-  return scrolling(h("table.matrix", h("thead", head), h("tbody", body)));
+  return scrolling(h(columnKey ? "table.matrix" : "table.matrix.even",
+    h("thead", head), h("tbody", body)));
 }
 
 /**
@@ -125,7 +127,7 @@ function skipsSection(devices) {
     return rest > 0 ? [...listed, [deviceTag(device), number(rest), "", "other reasons"]] : listed;
   });
   return section("Skips by reason",
-    rows.length ? "A skip for a feature or a limit leaves conformance open to the driver. Any " +
+    rows.length ? "A driver can conform with skips for a feature or a limit. Any " +
       "other skip of a must-pass case makes it incomplete." : "No case was skipped.",
     rows.length > 0 && table(["Driver", "Cases", "Kind", "Reason"], rows));
 }
@@ -171,9 +173,10 @@ function coverageView() {
   const devices = chosenDevices();
   const samples = [["good", "passed"], ["bad", "failed"], ["warn", "missing"], ["idle", "skipped"]];
   return [
-    heading("Coverage", "What ran on each driver. A cell counts its worst outcome, over all its " +
-      "cases where they differ, and leads to them."),
-    h("div.controls", deviceMenu(), h("span.tags", samples.map(([tone, word]) => badge(tone, word))),
+    heading("Coverage", "What ran on each driver. Each cell leads to its cases; “✕ 3/40” means " +
+      "that 3 of its 40 failed."),
+    h("div.controls", deviceMenu(),
+      h("span.tags", samples.map(([tone, word]) => badge(tone, word))),
       devices.length > 1 && legend(devices)),
     leftOutNotice(),
     skipsSection(devices),

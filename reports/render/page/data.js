@@ -33,6 +33,18 @@ function cached(make) {
   };
 }
 
+/** @template T @param {T[]} items @param {(item: T) => string} keyOf */
+function bucketed(items, keyOf) {
+  /** @type {Map<string, T[]>} */
+  const buckets = new Map();
+  for (const item of items) {
+    const bucket = buckets.get(keyOf(item)) || [];
+    bucket.push(item);
+    buckets.set(keyOf(item), bucket);
+  }
+  return [...buckets];
+}
+
 const unpack = cached((/** @type {PackedColumn} */ { values, runs }) => {
   const cells = values.length > 0xffff ? new Uint32Array(ROWS) : new Uint16Array(ROWS);
   const reader = { text: runs, at: 0 };

@@ -1,7 +1,8 @@
 // One case: what it is, what went wrong, and the commands that take it further.
 
 /** @param {Mismatch} mismatch */
-function mismatchFacts({ wrong, elements, shape, tensor, stage, stages, op, first_offset: offset }) {
+function mismatchFacts(mismatch) {
+  const { wrong, elements, shape, tensor, stage, stages, op, first_offset: offset } = mismatch;
   return definitions([
     ["Wrong", wrong !== undefined && (elements
       ? `${number(wrong)} of ${counted(elements, "element")} (${percent(wrong / elements)})`

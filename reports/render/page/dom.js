@@ -134,7 +134,8 @@ function caseName(name) {
 
 /** @param {string} label @param {string} text */
 function commandLine(label, text) {
-  const code = h("code", text);
+  // Lines break between words, not at the hyphens of an option.
+  const code = h("code", text.split(" ").map((word, i) => [i > 0 && " ", h("span", word)]));
   const button = having({ type: "button", "aria-label": `Copy the command: ${label}` },
     h("button", having({ "aria-live": "polite" }, h("span", "Copy"))));
   const say = (/** @type {string} */ word) => {

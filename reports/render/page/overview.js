@@ -1,6 +1,7 @@
 // The first screen: the verdicts on each driver, and the failures in groups.
 
 const MOST_GROUPS_SHOWN = 30;
+const MOST_SHARED_SHOWN = 6;
 
 /** @param {Device} device */
 function caseCount(device) {
@@ -19,8 +20,8 @@ function headline() {
     return "No case ran";
   }
   if (failing.length) {
-    return several ? `The gate fails on ${failing.length} of ${DEVICES.length} drivers`
-      : "The gate fails";
+    const share = failing.length < DEVICES.length ? `${failing.length} of` : "all";
+    return several ? `The gate fails on ${share} ${DEVICES.length} drivers` : "The gate fails";
   }
   if (DEVICES.every((device) => device.conformance.verdict === "passed")) {
     return several ? `All ${DEVICES.length} drivers conform` : "The driver conforms";
@@ -77,32 +78,50 @@ function driverCard(device, index) {
     h("div", statusCounts(index), remarks(device)));
 }
 
-/** @param {{device: number, group: Group, number: number}} found @param {number} rank */
-function groupCard({ device, group, number: id }, rank) {
+/** @typedef {{device: number, group: Group, id: number}} FoundGroup */
+
+/** @param {Group} group */
+function groupChips({ construct, possible_construct: possible, expected, shared }) {
+  const facets = Object.entries(shared).filter(([key]) => key !== "construct" || !construct);
+  return [construct && h("span.chip.strong", `construct: ${construct}`),
+    possible && h("span.chip.strong", `perhaps: ${possible}`),
+    expected > 0 && badge("warn", `${number(expected)} expected`),
+    facets.length <= MOST_SHARED_SHOWN &&
+      facets.map(([key, value]) => h("span.chip", `${facetLabel(key)}: ${value}`))];
+}
+
+/** @param {FoundGroup[]} alike One group, or the same on several drivers. */
+function groupCard(alike) {
+  const [{ device, group, id }] = alike;
   const example = Object.values(REPORT.details[device]).find(({ name }) => name === group.example);
   const mismatch = example && example.mismatch;
-  const shared = Object.entries(group.shared);
+  const several = alike.length > 1;
   return h("article.card.group",
-    h("div.size", h("b", number(group.cases)), h("span", group.cases === 1 ? "case" : "cases")),
+    h("div.size", h("b", number(group.cases)),
+      h("span", group.cases === 1 ? "case" : "cases", several && " on each")),
     h("div.story",
       h("h3", linkToCases(device, { group: id }, h("a", group.title))),
-      h("p.tags", deviceTag(device),
-        group.construct && h("span.chip.strong", `construct: ${group.construct}`),
-        group.expected > 0 && badge("warn", `${number(group.expected)} expected`),
-        shared.length <= 6 &&
-          shared.map(([key, value]) => h("span.chip", `${facetLabel(key)}: ${value}`))),
-      h("ul", group.evidence.map((sentence) => h("li", sentence))),
-      h("p.example", "Example: ", linkToCase(device, group.example, h("a", caseName(group.example))))),
-    mismatch && mismatch.map && rank < 8 && h("div.thumbnail", errorMap(mismatch),
-      h("span.muted", "errors in the example")),
+      h("p.tags", alike.map((each) =>
+        linkToCases(each.device, { group: each.id }, h("a", deviceTag(each.device)))),
+      groupChips(group)),
+      h("ul", group.evidence.map((sentence) => h("li", sentence)),
+        several && h("li", `${alike.length} drivers fail alike, so look first at what they ` +
+          "share: the kernel, or a common compiler.")),
+      h("p.example", "Example: ",
+        linkToCase(device, group.example, h("a", caseName(group.example))))),
+    mismatch && mismatch.map &&
+      h("div.thumbnail", errorMap(mismatch), h("span.muted", "errors in the example")),
     commandLine("Shrink", commandFor(device, "shrink", group.example)));
 }
 
 /** Of all devices, the largest first. */
 function rankedGroups() {
-  return DEVICES
-    .flatMap(({ groups }, device) => groups.map((group, i) => ({ device, group, number: i + 1 })))
+  const all = DEVICES
+    .flatMap(({ groups }, device) => groups.map((group, i) => ({ device, group, id: i + 1 })))
     .sort((a, b) => b.group.cases - a.group.cases);
+  const likeness = (/** @type {FoundGroup} */ { group }) =>
+    [group.title, group.cases, group.expected, group.example].join();
+  return bucketed(all, likeness).map(([, alike]) => alike);
 }
 
 function groupsSection() {
@@ -147,7 +166,7 @@ function overviewView() {
   const tone = ["good", "bad", "warn"][REPORT.gate];
   return [
     heading([h(`span.disc.${tone}`, sign(tone)), headline()], runInBrief()),
-    h(DEVICES.length > 1 ? "div.drivers" : "div.drivers.alone", DEVICES.map(driverCard)),
+    h("div.drivers", DEVICES.map(driverCard)),
     changesSection(),
     groupsSection(),
     leftOutNotice(),

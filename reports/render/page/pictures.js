@@ -5,8 +5,13 @@ function picture(description, element) {
   return having({ role: "img", "aria-label": description }, element);
 }
 
-/** The indices that fall in a bin, of `size` spread over `bins`. */
-function binRange(/** @type {number} */ bin, /** @type {number} */ bins, /** @type {number} */ size) {
+/**
+ * The indices that fall in a bin, of `size` spread over `bins`.
+ * @param {number} bin
+ * @param {number} bins
+ * @param {number} size
+ */
+function binRange(bin, bins, size) {
   const first = Math.ceil(bin * size / bins);
   const last = Math.ceil((bin + 1) * size / bins) - 1;
   return { length: last - first + 1, text: first === last ? `${first}` : `${first} to ${last}` };
@@ -25,7 +30,8 @@ function errorMap({ map, shape }) {
     const rows = binRange(Math.floor(i / map.columns), map.rows, height);
     const columns = binRange(i % map.columns, map.columns, width);
     const elements = batch * channels * rows.length * columns.length;
-    const title = `h ${rows.text}, w ${columns.text}: ${number(count)} of ${number(elements)} wrong`;
+    const wrong = `${number(count)} of ${number(elements)} wrong`;
+    const title = `h ${rows.text}, w ${columns.text}: ${wrong}`;
     return { share: count / elements, title };
   });
   const most = Math.max(...bins.map((bin) => bin.share));

@@ -72,7 +72,7 @@ function contentsSection() {
     sum + Object.keys(own).filter((row) => outcomesOf(device)[Number(row)] === FAILED).length, 0);
   return section("What this page holds",
     `It lists ${number(ROWS)} of ${counted(REPORT.table.total, "case")}` +
-    (failures ? `, with the details of ${number(detailed)} of ${counted(failures, "failure")}` : "") +
+    (failures ? `, and details for ${number(detailed)} of ${counted(failures, "failure")}` : "") +
     ". Each driver's results.json has everything, with the time and the strength of each case.");
 }
 
@@ -86,7 +86,8 @@ function runView() {
         ["Features", device.device.features &&
           h("span.tags", device.device.features.map((feature) => h("span.chip", feature)))],
         ...methodTerms(device), ...expectationTerms(device.expectations), ["Folder", device.slug]]),
-      device.command && commandLine("Command", device.command))),
+      device.command &&
+        commandLine(device.merged_shards ? "One shard" : "Command", device.command))),
     verdictsSection(),
     contentsSection(),
   ];
@@ -101,6 +102,7 @@ function shortList(lines, most) {
 /** @param {Device} device */
 function statementPart(device) {
   const counts = Object.entries(device.counts).filter(([, count]) => count > 0);
+  const groups = device.groups.map(({ cases, title }) => `${number(cases)}: ${title}`);
   const skips = device.coverage.skips
     .map(({ kind, reason, cases }) => `${number(cases)}: ${reason} (${kind})`);
   return h("section", h("h2", deviceName(device)),
@@ -110,13 +112,14 @@ function statementPart(device) {
     definitions([...identityTerms(device),
       ["Results", `${counted(caseCount(device), "case")}: ` +
         counts.map(([status, count]) => `${number(count)} ${status}`).join(", ")],
-      ["Failures", shortList(device.groups.map(({ cases, title }) => `${number(cases)}: ${title}`), 5)],
+      ["Failures", shortList(groups, 5)],
       ["Skipped", shortList(skips, 6)],
       ...methodTerms(device), ["Command", device.command && h("code", device.command)]]));
 }
 
 function statement() {
-  return [heading("Conformance statement", `qconform · ${runInBrief()}`), DEVICES.map(statementPart),
+  return [heading("Conformance statement", `qconform · ${runInBrief()}`),
+    DEVICES.map(statementPart),
     h("footer", h("p", toleranceWords()),
       h("p", "qconform is an independent suite. This is not a Khronos conformance submission."))];
 }

@@ -16,6 +16,7 @@ interface Group {
   evidence: string[];
   example: string;
   construct?: string;
+  possible_construct?: string;
 }
 
 interface Against {

@@ -1,0 +1,76 @@
+#include "tests/reports/fixtures.h"
+
+#include <ftw.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+int enter_scratch(void **state) {
+    char *folder = strdup(P_tmpdir "/qconform-test-XXXXXX");
+    *state = folder;
+    return folder && mkdtemp(folder) ? chdir(folder) : -1;
+}
+
+static int remove_entry(const char *path, const struct stat *about, int type, struct FTW *walk) {
+    (void)about, (void)type, (void)walk;
+    return remove(path);
+}
+
+int leave_scratch(void **state) {
+    int outcome = nftw(*state, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    free(*state);
+    return outcome;
+}
+
+const char *write_file(const char *path, const char *text) {
+    FILE *file = fopen(path, "wb");
+    assert_non_null(file);
+    fputs(text, file);
+    assert_int_equal(fclose(file), 0);
+    return path;
+}
+
+qc_name_set name_set(const char *names) {
+    qc_name_set set = {0};
+    char name[64];
+    for (int used; sscanf(names, "%63s%n", name, &used) == 1; names += used) {
+        qc_name_set_add(&set, name);
+    }
+    return set;
+}
+
+qc_results *make_results(qc_header header, const qc_expectations *expectations, const char *cases) {
+    qc_results *results = qc_results_new(&header, expectations);
+    qc_error error;
+    char word[64];
+    for (int used; sscanf(cases, "%63s%n", word, &used) == 1; cases += used) {
+        char *rest = word;
+        const char *name = strsep(&rest, "=");
+        const char *status = strsep(&rest, ":");
+        json_t *record = json_pack("{ss ss ss* s{ss} ss}", "name", name, "status", status,
+                                   "skip_kind", rest, "facets", "op", name, "description", name);
+        assert_true(qc_results_add(results, record, *name != 'x', &error));
+        json_decref(record);
+    }
+    assert_true(qc_results_finish(results, 1, &error));
+    return results;
+}
+
+qc_report report_of(qc_results *first, qc_results *second) {
+    qc_report report = {0};
+    qc_report_add(&report, first);
+    if (second) {
+        qc_report_add(&report, second);
+    }
+    return report;
+}
+
+const char *verdict_of(const qc_results *results, const char *which) {
+    return qc_string_at(qc_results_member(results, which), "verdict");
+}
+
+void assert_contains(const char *text, const char *part) {
+    if (!strstr(text, part)) {
+        fail_msg("\"%s\" is not in \"%s\"", part, text);
+    }
+}

@@ -1,0 +1,158 @@
+/* Faults with known causes, planted in seeded populations of cases. */
+#include "reports/results/groups.h"
+#include "tests/reports/fixtures.h"
+
+#include <stdlib.h>
+
+#define CASES 2000
+#define SEEDS 5
+
+static const char *const forms[] = {"plain", "dot", "accsat"};
+static const char *const families[] = {"direct", "pointwise", "depthwise", "im2col"};
+static const char *const layouts[] = {"4c", "4c1w", "4w4c"};
+
+typedef struct drawn {
+    long form, family, layout, tail, exact, groups, dice;
+} drawn;
+
+/* The pattern that a case fails with, "Crash", or NULL for a pass. */
+typedef const char *fault(drawn);
+
+static void add_case(qc_results *results, const char *pattern, json_t *facets) {
+    const char *status = !pattern ? "Pass" : *pattern == 'C' ? "Crash" : "Fail";
+    json_t *record = json_pack("{so ss so}", "name", qc_sentence("case%zu", results->count),
+                               "status", status, "facets", facets);
+    if (*status == 'F') {
+        json_object_set_new(record, "mismatch", json_pack("{s[{ss}]}", "patterns", "id", pattern));
+    }
+    qc_error error;
+    assert_true(qc_results_add(results, record, false, &error));
+    json_decref(record);
+}
+
+static qc_results *plant(fault *fails, unsigned short seed) {
+    qc_results *results = qc_results_new(&(qc_header){0}, NULL);
+    unsigned short random[3] = {seed, 1, 2};
+    for (int i = 0; i < CASES; i++) {
+        drawn item;
+        item.form = nrand48(random) % 3;
+        item.family = nrand48(random) % 4;
+        item.layout = nrand48(random) % 3;
+        item.tail = nrand48(random) % 2;
+        item.exact = nrand48(random) % 5 == 0;
+        item.groups = 1 + nrand48(random) % 32;
+        item.dice = nrand48(random) % 100;
+        add_case(results, fails(item),
+                 json_pack("{so ss ss ss ss ss so}", "kernel",
+                           qc_sentence("%s-%s", families[item.family], forms[item.form]), "form",
+                           forms[item.form], "family", families[item.family], "output_layout",
+                           layouts[item.layout], "width_tail", item.tail ? "yes" : "no", "data",
+                           item.exact ? "exact" : "random", "groups",
+                           qc_sentence("%ld", item.groups)));
+    }
+    return results;
+}
+
+static const json_t *finish(qc_results *results) {
+    qc_error error;
+    assert_true(qc_results_finish(results, 0, &error));
+    return qc_results_groups(results);
+}
+
+static void assert_titles(fault *fails, const char *expected) {
+    for (unsigned short seed = 0; seed < SEEDS; seed++) {
+        qc_results *results = plant(fails, seed);
+        const json_t *groups = finish(results);
+        qc_error titles = {{0}};
+        for (size_t i = 0; i < json_array_size(groups); i++) {
+            qc_error_set(&titles, "%s%s. ", titles.text,
+                         qc_string_at(json_array_get(groups, i), "title"));
+        }
+        assert_string_equal(titles.text, expected);
+        qc_results_free(results);
+    }
+}
+
+static const char *in_accsat(drawn item) {
+    return item.form == 2 ? "everywhere" : NULL;
+}
+
+static const char *in_a_tail(drawn item) {
+    return item.layout == 2 && item.tail ? "width-tail" : NULL;
+}
+
+static const char *in_groups(drawn item) {
+    return item.groups > 1 ? "everywhere" : NULL;
+}
+
+static const char *mostly_on_exact_data(drawn item) {
+    return item.family == 1 && (item.exact || item.dice < 10) ? "off-by-one" : NULL;
+}
+
+static const char *two_faults(drawn item) {
+    return item.form == 2 ? "everywhere" : item.form == 0 && item.family == 0 ? "Crash" : NULL;
+}
+
+static const char *two_kinds_of_wrong(drawn item) {
+    return item.form == 2 ? "everywhere" : item.groups == 7 ? "lane" : NULL;
+}
+
+static const char *by_chance(drawn item) {
+    return item.dice < 2 ? "everywhere" : NULL;
+}
+
+UNIT_TEST(a_group_is_named_by_its_simplest_cause) {
+    assert_titles(in_accsat, "Wrong results where form is accsat. ");
+    assert_titles(in_groups, "Wrong results where groups is not 1. ");
+    assert_titles(in_a_tail,
+                  "Errors in the width tail where output layout is 4w4c and width tail is yes. ");
+}
+
+UNIT_TEST(a_fault_that_shows_unevenly_is_one_group) {
+    assert_titles(mostly_on_exact_data, "Errors of one step where family is pointwise. ");
+}
+
+UNIT_TEST(two_faults_are_two_groups) {
+    assert_titles(two_faults,
+                  "Wrong results where form is accsat. Crashes where kernel is direct-plain. ");
+    assert_titles(two_kinds_of_wrong,
+                  "Wrong results where form is accsat. Errors in one lane where groups is 7. ");
+}
+
+UNIT_TEST(chance_is_given_no_cause) {
+    assert_titles(by_chance, "Wrong results in cases that no facet sets apart. ");
+}
+
+static void add_probe(qc_results *results, const char *construct, const char *form, bool fails) {
+    for (int i = 0; i < 3; i++) {
+        add_case(results, fails ? "everywhere" : NULL,
+                 json_pack("{ss ss}", "construct", construct, "form", form));
+    }
+}
+
+UNIT_TEST(a_construct_is_blamed_only_if_its_twin_passes) {
+    for (int twin_fails = 0; twin_fails < 2; twin_fails++) {
+        qc_results *results = plant(in_accsat, 0);
+        add_probe(results, "accsat-s", "packed", true);
+        add_probe(results, "accsat-s", "plain", twin_fails);
+        add_probe(results, "loop", "single", false);
+        const json_t *groups = finish(results);
+        assert_int_equal(json_array_size(groups), 2);
+        for (size_t i = 0; i < 2; i++) {
+            assert_string_equal(qc_string_at(json_array_get(groups, i), "construct"),
+                                twin_fails ? "" : "accsat-s");
+        }
+        qc_results_free(results);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_group_is_named_by_its_simplest_cause),
+        cmocka_unit_test(a_fault_that_shows_unevenly_is_one_group),
+        cmocka_unit_test(two_faults_are_two_groups),
+        cmocka_unit_test(chance_is_given_no_cause),
+        cmocka_unit_test(a_construct_is_blamed_only_if_its_twin_passes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
