@@ -5,26 +5,38 @@
 
 #define SLOW_SECONDS 0.02
 
-/* The cheapest catch comes first: probes compile fastest, and large cases run longest. */
-typedef enum turn { TURN_PROBES, TURN_QUICK, TURN_SLOW, TURN_COUNT } turn;
+/* The cheapest catch comes first: probes compile fastest, one case of a kernel shows most faults in
+ * it, and large cases run longest. */
+typedef enum turn { TURN_PROBES, TURN_FIRSTS, TURN_QUICK, TURN_SLOW, TURN_COUNT } turn;
 
 typedef struct queue {
     qc_selection *cases;
     turn now;
+    const qc_kernel *previous;
 } queue;
 
+static turn turn_of(const qc_spec *spec, const qc_kernel *previous) {
+    if (spec->kernel->op == QC_OP_PROBE) {
+        return TURN_PROBES;
+    }
+    if (qc_spec_cost(spec).seconds > SLOW_SECONDS) {
+        return TURN_SLOW;
+    }
+    return spec->kernel == previous ? TURN_QUICK : TURN_FIRSTS;
+}
+
 static void take_in_turn(void *user, const qc_spec *spec) {
-    const queue *waiting = user;
-    const turn by_cost = qc_spec_cost(spec).seconds > SLOW_SECONDS ? TURN_SLOW : TURN_QUICK;
-    if ((spec->kernel->op == QC_OP_PROBE ? TURN_PROBES : by_cost) == waiting->now) {
+    queue *waiting = user;
+    if (turn_of(spec, waiting->previous) == waiting->now) {
         qc_selection_add(waiting->cases, spec);
     }
+    waiting->previous = spec->kernel;
 }
 
 void qc_selftest_begin(qc_selftest *test, const qc_session *session, const qc_target *target) {
     *test = (qc_selftest){
         .session = session, .target = target, .clean = qc_session_runner(session, target, 1, NULL)};
-    for (queue waiting = {&test->cases, 0}; waiting.now < TURN_COUNT; waiting.now++) {
+    for (queue waiting = {.cases = &test->cases}; waiting.now < TURN_COUNT; waiting.now++) {
         qc_suite_generate(session->catalogue, QC_SUITE_SMOKE, take_in_turn, &waiting);
     }
 }
