@@ -6,7 +6,7 @@ set -euo pipefail
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
-need_packages git clang-format clang-tidy shellcheck flake8 mypy node-typescript
+need_packages git clang-format clang-tidy shellcheck flake8 mypy node-typescript eslint
 
 # each PATTERN... -- COMMAND...: runs the command on the tracked files that match.
 each() {
@@ -25,5 +25,6 @@ each '*.[ch]' '*.cpp' '*.comp' '*.glsl' -- clang-format --dry-run --Werror
 each '*.sh' .ci/run -- shellcheck --external-sources
 each '*.py' -- flake8 --max-line-length 100
 each '*.py' ':!tests' -- mypy --strict --ignore-missing-imports --cache-dir build/mypy
-each 'reports/*.js' -- tsc --checkJs --allowJs --strict --noEmit --target es2020
+each 'reports/*/jsconfig.json' -- tsc --checkJs --project
+NODE_PATH=/usr/share/nodejs each '*.js' -- eslint
 batch=8 each '*.c' -- clang-tidy -p build --quiet

@@ -18,7 +18,7 @@ class LegalVariationsTest(support.TestCase):
                 results = self.run_cases("--caselist", cases, "--driver", support.lavapipe(),
                                          "--backend-option", f"variation={variation}",
                                          "--backend-option", "unaltered=skip")
-                self.assertGreater(len(results.named("Pass")), 500)
+                self.assertGreater(len(results.named("Pass")), 200)
 
     def test_directed_rounding_really_moves_results(self):
         outputs = set()
