@@ -46,9 +46,12 @@ static const qc_kernel_row *choose(const qc_stage *stage, const qc_traits *trait
     if (is_depthwise(stage)) {
         return find(qc_sliding_rows, "sliding", "dot");
     }
+    /* A CPU gains nothing from shared memory, and pays for every barrier. */
+    if (traits->is_cpu) {
+        return find(qc_conv_rows, is_pointwise(stage) ? "pointwise" : "direct", "dot");
+    }
     const qc_kernel_row *on_matrices = find(qc_implicit_rows, "implicit", "coop");
-    if (!traits->is_cpu && !(on_matrices->features & ~traits->features) &&
-        qc_tiling_matrix(traits)) {
+    if (!(on_matrices->features & ~traits->features) && qc_tiling_matrix(traits)) {
         return on_matrices;
     }
     return find(qc_implicit_rows, "implicit", "dot");

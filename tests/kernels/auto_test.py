@@ -1,0 +1,25 @@
+"""`auto` under each vendor's rules, on a real driver."""
+
+import support
+
+SHAPES = ["g2mb1ic16ih6oc8kh3", "mb1ic8ih6oc8kh1", "g4mb1ic4ih6oc4kh3"]
+NAMES = [f"conv.auto.4c-4c.{shape}" for shape in SHAPES]
+
+
+class Auto(support.TestCase):
+    def chosen(self, *options):
+        results = self.run_cases(*NAMES, "--driver", support.lavapipe(), "--jobs", 1, *options)
+        self.assertEqual(results.named("Pass"), sorted(NAMES))
+        return [results.cases[name]["chosen_kernel"] for name in NAMES]
+
+    def test_the_result_names_the_kernel_that_ran(self):
+        self.assertEqual(self.chosen(), ["direct-dot", "pointwise-dot", "sliding-dot"])
+
+    def test_each_vendor_has_its_rules(self):
+        self.assertEqual(self.chosen("--backend-option", "vendor=mali"),
+                         ["im2col-dot", "pointwise-dot", "depthwise-dot"])
+        self.assertEqual(self.chosen("--backend-option", "vendor=adreno"),
+                         ["direct-dot", "pointwise-dot", "depthwise-dot"])
+        chosen = self.chosen("--backend-option", "vendor=nvidia")
+        self.assertEqual([name.split("-")[0] for name in chosen],
+                         ["implicit", "implicit", "sliding"])

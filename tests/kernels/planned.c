@@ -1,0 +1,87 @@
+#include "tests/kernels/planned.h"
+
+#include "cases/cases.h"
+#include "gpu/kernels/kernels.h"
+#include "tests/unit.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+qc_traits large_gpu(void) {
+    return (qc_traits){.features = QC_BIT(QC_FEATURE_COUNT) - 1,
+                       .max_group_count = {INT32_MAX, 65535, 65535},
+                       .max_local_size = {1024, 1024, 64},
+                       .max_invocations = 1024,
+                       .max_shared_bytes = 49152,
+                       .max_push_bytes = 256,
+                       .max_storage_buffers = 16,
+                       .max_storage_range = UINT32_MAX,
+                       .max_image_2d = 32768,
+                       .max_image_3d = 16384,
+                       .max_allocation = UINT32_MAX,
+                       .subgroup_size = 32,
+                       .min_subgroup_size = 32,
+                       .max_subgroup_size = 32,
+                       .int8_matrices = {{{16, 8, 32}, {16, 16, 32}}, 2}};
+}
+
+qc_traits least_gpu(void) {
+    qc_traits traits = large_gpu();
+    qc_traits_keep_minimum_limits(&traits);
+    return traits;
+}
+
+planned *plan_spec(const qc_spec *spec, const qc_traits *traits) {
+    planned *plan = calloc(1, sizeof *plan);
+    qc_case *built = &plan->built;
+    qc_case_build(built, spec);
+    const qc_tensor *tensors[QC_MAX_TENSORS];
+    const qc_stage *stages[QC_MAX_STAGES];
+    for (uint32_t i = 0; i < built->tensor_count; i++) {
+        qc_tensor *tensor = &built->tensors[i];
+        tensor->guard_bytes = GUARD_BYTES;
+        tensor->data =
+            (char *)qc_job_allocate(&plan->job, tensor->bytes + 2 * GUARD_BYTES) + GUARD_BYTES;
+        tensors[i] = tensor;
+    }
+    for (uint32_t i = 0; i < built->stage_count; i++) {
+        stages[i] = &built->stages[i];
+    }
+    qc_problem problem = {sizeof problem,      "planned", tensors,
+                          built->tensor_count, stages,    built->stage_count};
+    plan->outcome = qc_kernels_plan(&problem, traits, &plan->job, &plan->message);
+    return plan;
+}
+
+planned *plan_name(const char *name, const qc_traits *traits) {
+    qc_spec spec;
+    qc_message message;
+    if (!qc_spec_parse(qc_kernels_catalogue(), name, &spec, &message)) {
+        fail_msg("%s", message.text);
+    }
+    return plan_spec(&spec, traits);
+}
+
+void planned_free(planned *plan) {
+    qc_job_free(&plan->job);
+    free(plan);
+}
+
+uint32_t count_commands(const qc_job *job, qc_command_kind kind) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < job->command_count; i++) {
+        count += job->commands[i].kind == kind;
+    }
+    return count;
+}
+
+const qc_command *find_dispatch(const qc_job *job, const char *module, uint32_t nth) {
+    for (uint32_t i = 0; i < job->command_count; i++) {
+        const qc_command *command = &job->commands[i];
+        if (command->kind == QC_COMMAND_DISPATCH &&
+            strcmp(job->pipelines[command->dispatch.pipeline].module, module) == 0 && nth-- == 0) {
+            return command;
+        }
+    }
+    return NULL;
+}

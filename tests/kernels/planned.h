@@ -1,0 +1,33 @@
+/* Cases planned for a made-up device, with no driver. */
+#ifndef QC_TESTS_KERNELS_PLANNED_H
+#define QC_TESTS_KERNELS_PLANNED_H
+
+#include "cases/case.h"
+#include "gpu/kernels/job.h"
+
+#define GUARD_BYTES 256
+
+typedef struct planned {
+    qc_case built;
+    qc_job job;
+    qc_outcome outcome;
+    qc_message message;
+} planned;
+
+/* Every feature, wide limits, and 16x16x32 matrices. */
+qc_traits large_gpu(void);
+
+/* The same with only the limits that Vulkan guarantees. */
+qc_traits least_gpu(void);
+
+/* The tensors hold zeros. */
+planned *plan_spec(const qc_spec *spec, const qc_traits *traits);
+planned *plan_name(const char *name, const qc_traits *traits);
+void planned_free(planned *plan);
+
+uint32_t count_commands(const qc_job *job, qc_command_kind kind);
+
+/* The nth dispatch of a module, or NULL. */
+const qc_command *find_dispatch(const qc_job *job, const char *module, uint32_t nth);
+
+#endif
