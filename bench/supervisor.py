@@ -20,10 +20,9 @@ import time
 DEVICES = 3
 
 
-def measure(label, results, words, **options):
+def measure(label: str, results: int, words: list[str]) -> None:
     """Reads /proc, since the figures that wait() gives would count the workers in."""
-    process = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
-                               **options)
+    process = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     proc = pathlib.Path(f"/proc/{process.pid}")
     peak = 0
     while not os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
@@ -38,19 +37,19 @@ def measure(label, results, words, **options):
           f"{peak / 1024:>10.0f}", flush=True)
 
 
-def tiny_cases(build, count):
+def tiny_cases(build: pathlib.Path, count: int) -> None:
+    os.environ["SCRIPT_DEVICES"] = "A,B,C"
     shapes = itertools.product(range(1, 9), range(1, 33), range(1, 33), range(1, 33))
     pathlib.Path("cases").write_text("".join(
         "repack.copy.nchw-nchw.%dx%dx%dx%d\n" % shape
         for shape in sorted(shapes, key=lambda s: s[0] * s[1] * s[2] * s[3])[:count]))
     measure("scripted backend", count * DEVICES,
-            [build / "qconform", "run", "--caselist", "cases", "--jobs", "2",
-             "--backend", build / "tests/harness/libscripted_backend.so"],
-            env={**os.environ, "SCRIPT_DEVICES": "A,B,C"})
+            [f"{build}/qconform", "run", "--caselist", "cases", "--jobs", "2",
+             "--backend", f"{build}/tests/harness/libscripted_backend.so"])
 
 
-def full_suite(build):
-    run = [build / "qconform", "run", "--suite", "full", "--out", "full"]
+def full_suite(build: pathlib.Path) -> None:
+    run = [f"{build}/qconform", "run", "--suite", "full", "--out", "full"]
     for name in "LAVAPIPE", "LAVAPIPE_26", "SWIFTSHADER":
         run += ["--driver", os.environ["QCONFORM_" + name]]
     journal = pathlib.Path("full/journal.jsonl")
@@ -70,7 +69,7 @@ def full_suite(build):
     measure("full, from a journal", len(names) * DEVICES, run + ["--resume"])
 
 
-def main():
+def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
     build = pathlib.Path(sys.argv[1]).resolve()

@@ -61,6 +61,9 @@ void qc_record_explain(const json_t *record, const char *preface, qc_error *text
         qc_error_set(text, "%s; its last output: %.*s", text->text, (int)(end - begin),
                      output + begin);
     }
+    for (char *newline = text->text; (newline = strchr(newline, '\n'));) {
+        *newline = ' ';
+    }
 }
 
 bool qc_record_fatal(const json_t *record) {

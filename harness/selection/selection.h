@@ -28,7 +28,7 @@ bool qc_select(const qc_options *options, const qc_catalogue *catalogue,
 void qc_selection_free(qc_selection *selection);
 
 /* A qc_spec_sink whose `user` is the selection. */
-void qc_selection_add(void *selection, const qc_spec *spec);
+void qc_selection_add(void *user, const qc_spec *spec);
 
 /* The index of a canonical name, or QC_NO_REQUEST. */
 size_t qc_selection_find(const qc_selection *selection, const char *name);

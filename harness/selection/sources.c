@@ -79,7 +79,7 @@ static bool add_shape(void *user, const qc_shape *shape, qc_message *message) {
 
 static bool add_default_shapes(gathering *self, const char *const *shapes, qc_error *error) {
     for (; *shapes; shapes++) {
-        qc_shape shape;
+        qc_shape shape = {0};
         qc_message message;
         bool read = qc_shape_parse(*shapes, &shape, &message) == QC_SHAPE_OK;
         shape.batch = self->options->batch ? (int32_t)self->options->batch : shape.batch;

@@ -4,6 +4,7 @@
 #include "harness/session/manifests.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -38,10 +39,11 @@ static bool list_driver(qc_session *session, const char *manifest, bool named, q
     } else if (reason) {
         good = qc_error_set(error, "cannot list devices: %s", reason);
     } else if (named && json_array_size(devices) == 0) {
-        good = qc_error_set(error,
-                            "the driver %s has no device: its library does not load, or finds no "
-                            "hardware. VK_LOADER_DEBUG=error,warn with --no-fork tells which",
-                            manifest);
+        good = qc_error_set(
+            error,
+            "the driver %s has no device: its library does not load, or finds no "
+            "hardware. `VK_LOADER_DEBUG=error,warn qconform run --no-fork` tells which",
+            manifest);
     }
     for (size_t i = 0; !reason && i < json_array_size(devices); i++) {
         add_target(session, manifest, json_incref(json_array_get(devices, i)))->index = (uint32_t)i;
@@ -54,8 +56,11 @@ static bool check_manifest(const char *path, qc_error *error) {
     if (access(path, R_OK) != 0) {
         return qc_error_set(error, "cannot read the driver manifest %s: %s", path, strerror(errno));
     }
-    return !strchr(path, ':') ||
-           qc_error_set(error, "the Vulkan loader cannot take the colon in the path %s", path);
+    return (fnmatch("*.json", path, 0) == 0 && !strchr(path, ':')) ||
+           qc_error_set(error,
+                        "--driver %s: the Vulkan loader takes only a manifest whose path ends in "
+                        ".json and has no colon",
+                        path);
 }
 
 static bool list_drivers(qc_session *session, qc_error *error) {

@@ -21,7 +21,8 @@ mkdir corpus scratch
 # One seed a line of seeds.txt, with printf's escapes.
 number=0
 while IFS= read -r line; do
-    printf '%b' "$line" >"corpus/seed$((number += 1))"
+    number=$((number + 1))
+    printf '%b' "$line" >"corpus/seed$number"
 done <"$here/seeds.txt"
 { printf j && cat "$here/../harness/samples/journal-1.jsonl"; } >corpus/journal
 tests/fuzz/fuzz_parsers -seed=1 -runs=60000 -timeout=20 -close_fd_mask=2 -verbosity=0 \

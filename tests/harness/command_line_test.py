@@ -31,7 +31,8 @@ class CommandLine(scripted.TestCase):
                 self.assert_refused(words, cause)
 
     def test_version(self):
-        self.assertRegex(self.qconform("--version").stdout, r"^qconform \d+\.\d+\.\d+ .*standard@\d")
+        self.assertRegex(self.qconform("--version").stdout,
+                         r"^qconform \d+\.\d+\.\d+ .*standard@\d")
 
     def test_help_and_manual_have_every_option(self):
         manual = (support.SOURCE / "docs" / "commands.md").read_text()

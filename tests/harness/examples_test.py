@@ -45,7 +45,7 @@ class Examples(scripted.TestCase):
         shutil.copy(self.folder / "report/llvmpipe/baseline.csv",
                     self.folder / "ci/baselines/llvmpipe.csv")
         self.assertTrue(passes(shard_jobs))
-        self.assertEqual(sorted(self.results("report").cases), sorted(self.names(*scripted.BACKEND)))
+        self.assertCountEqual(self.results("report").cases, self.names(*scripted.BACKEND))
         shutil.rmtree(self.folder / "shards/1")
         self.assertFalse(self.job(*gate_job))
 
@@ -80,7 +80,8 @@ class Examples(scripted.TestCase):
                                 *words, env=self.env).stdout
 
         git("init")
-        for number, script in enumerate(["", "unbuildable", "decline:*.*", "", "wrong:*", "wrong:*"]):
+        history = ["", "unbuildable", "decline:*.*", "", "wrong:*", "wrong:*"]
+        for number, script in enumerate(history):
             self.write("script", script)
             git("add", "script")
             git("commit", "--allow-empty", "-m", f"commit {number}")

@@ -52,7 +52,8 @@ class Evidence(scripted.TestCase):
 
     def test_the_wrong_device(self):
         self.play("", *NAMES, "--expect-device", "scripted")
-        self.assert_refused(["run", *BACKEND, *NAMES, "--expect-device", "Mali"], "Mali", "Scripted")
+        self.assert_refused(["run", *BACKEND, *NAMES, "--expect-device", "Mali"],
+                            "Mali", "Scripted")
 
     def test_a_lost_feature(self):
         self.play("", *NAMES, "--require-feature", "copying")

@@ -65,6 +65,7 @@ class Devices(scripted.TestCase):
     def test_drivers_that_are_not_there(self):
         self.assert_refused(["run", "--driver", "absent.json"], "absent.json", "No such file")
         self.assert_refused(["devices", "--driver", self.write("bad.json", "{}")], "has no device")
+        self.assert_refused(["devices", "--driver", scripted.LIBRARY], "ends in .json")
         self.assert_refused(["devices"], "no Vulkan device", env={"VK_DRIVER_FILES": "absent.json"})
 
     def test_installed_drivers_are_found_as_the_loader_finds_them(self):

@@ -36,7 +36,8 @@ class TestCase(support.TestCase):
     def executed(self):
         """(worker's pid, case) for each execute so far."""
         log = self.folder / "log"
-        return [tuple(line.split()) for line in log.read_text().splitlines()] if log.exists() else []
+        log.touch()
+        return [tuple(line.split()) for line in log.read_text().splitlines()]
 
     def wait_until(self, condition):
         deadline = time.monotonic() + 60

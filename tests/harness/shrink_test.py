@@ -2,7 +2,10 @@
 
 import json
 
+import numpy
+
 import scripted
+import support
 
 LARGE = "repack.copy.nchw-nchw.3x9x17x200"
 
@@ -40,3 +43,12 @@ class Shrink(scripted.TestCase):
 
     def test_a_case_that_passes(self):
         self.assertEqual(self.shrink("", code=2), ["Pass on Scripted"])
+
+    def test_a_large_conv_under_a_faulty_dot_product(self):
+        device = ["--driver", support.lavapipe(), "--fault", "sdot-saturates-16"]
+        large = "conv.direct-dot.4c1w-4w4c.g2mb1ic32ih35oc64kh3ph1.relu"
+        smallest = self.qconform("shrink", large, *device, "--out", ".").stdout.splitlines()[-1]
+        self.qconform("dump", smallest, *device, "--out", "dump", code=1)
+        self.assertLessEqual(numpy.load(self.folder / "dump/actual.npy").size, 64)
+        self.command("cc", "repro.c", "-o", "repro", "-lvulkan")
+        self.command("./repro", env={"VK_DRIVER_FILES": support.lavapipe()}, code=1)
