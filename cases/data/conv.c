@@ -101,7 +101,9 @@ static double product_at(const conv_data *conv, size_t element) {
 static void take_samples(const conv_data *conv, qc_samples *samples) {
     samples->step = INFINITY;
     for (size_t filter = 0; filter < conv->filters; filter++) {
-        samples->step = fmin(samples->step, step_of(conv, filter));
+        /* Not fmin: GCC 12 for aarch64 crashes on vectorizing that here. */
+        const double step = step_of(conv, filter);
+        samples->step = step < samples->step ? step : samples->step;
     }
     for (size_t index = 0; index < samples->count; index++) {
         samples->values[index] = product_at(conv, samples->elements[index]);
