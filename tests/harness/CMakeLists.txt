@@ -7,6 +7,9 @@ target_link_libraries(scripted_backend PRIVATE qc_interface)
 
 add_library(fault_layer MODULE fault_layer.c)
 target_link_libraries(fault_layer PRIVATE qc_vulkan_headers)
+# Reproducers load it too, and they have no sanitizer's runtime.
+target_compile_options(fault_layer PRIVATE -fno-sanitize=all)
+target_link_options(fault_layer PRIVATE -fno-sanitize=all)
 file(GENERATE OUTPUT layers/fault_layer.json INPUT fault_layer.json.in)
 
 foreach(name command_line selection survival driver_faults resume gate plugin tools shrink)

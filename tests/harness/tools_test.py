@@ -81,8 +81,8 @@ class Bench(scripted.TestCase):
         self.qconform(*bench, "--against", "slow")
 
     def test_the_device_clock(self):
-        self.qconform("bench", "conv.direct-dot.*", "*.g64*", "--mb", 1, "--shard", "1/1000",
-                      "--driver", support.lavapipe(), "--out", "out")
+        self.qconform("bench", "conv.direct-dot.*.g64*", "--driver", support.lavapipe(),
+                      "--out", "out")
         (record,) = self.results().cases.values()
         self.assertEqual(record["timing"]["clock"], "device")
         self.assertGreater(record["timing"]["gmac_per_second"], 0)
