@@ -36,7 +36,7 @@ make_sysroot() {
 }
 
 emulated() {
-    qemu-aarch64 -L "$sysroot" \
+    qemu-aarch64 -cpu cortex-a72 -L "$sysroot" \
         -E "LD_LIBRARY_PATH=$sysroot/usr/lib/aarch64-linux-gnu/openblas-pthread" "$@"
 }
 
@@ -62,8 +62,9 @@ make_sysroot
 configure_and_build "$root/build" -DQCONFORM_TESTS=ON
 configure_and_build "$folder" --toolchain "$root/cmake/toolchains/aarch64-linux-gnu.cmake" \
     -DQCONFORM_SYSROOT="$sysroot" -DQCONFORM_WERROR=ON
-ctest --test-dir "$folder" --label-regex unit --parallel "$(nproc)" --output-on-failure \
-    --no-tests=error
+# The executor's test needs a Vulkan driver, and the sysroot has none.
+ctest --test-dir "$folder" --label-regex unit --exclude-regex '^executor_test$' \
+    --parallel "$(nproc)" --output-on-failure --no-tests=error
 
 same_output qconform list --suite full
 same_output tests/cases/fingerprint smoke

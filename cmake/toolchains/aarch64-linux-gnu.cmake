@@ -23,7 +23,8 @@ set(ENV{PKG_CONFIG_PATH} "")
 
 find_program(QEMU_AARCH64 NAMES qemu-aarch64 qemu-aarch64-static)
 if(QEMU_AARCH64)
-  set(CMAKE_CROSSCOMPILING_EMULATOR ${QEMU_AARCH64} -L ${CMAKE_SYSROOT}
+  # On its default CPU, OpenBLAS picks SVE kernels, which are slow to emulate.
+  set(CMAKE_CROSSCOMPILING_EMULATOR ${QEMU_AARCH64} -cpu cortex-a72 -L ${CMAKE_SYSROOT}
       -E LD_LIBRARY_PATH=${libraries}/openblas-pthread)
 endif()
 
