@@ -95,7 +95,8 @@ static qc_ending run_stretch(stretch *self, qc_error *why) {
     batch.starting = starting;
     batch.finished = finished;
     batch.surprises = surprises;
-    qc_progress_begin(&self->progress, self->leg->target->slug.text, self->requests, self->count);
+    qc_progress_begin(&self->progress, self->leg->target->slug.text, self->requests, self->count,
+                      options->repeat ? (double)options->repeat : 1);
     qc_ending ending = qc_runner_run(self->leg->runner, &batch, why);
     qc_progress_end(&self->progress);
     json_decref(batch.task);

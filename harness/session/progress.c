@@ -10,27 +10,6 @@
 #define LOG_SECONDS 30.0
 #define PRINTED_RESULTS 10
 
-void qc_progress_begin(qc_progress *progress, const char *label, const qc_request *requests,
-                       size_t count) {
-    *progress = (qc_progress){.label = label,
-                              .terminal = isatty(STDERR_FILENO),
-                              .total = count,
-                              .costs = qc_allocate(count, sizeof(double)),
-                              .started = qc_now()};
-    progress->shown = progress->terminal ? 0 : progress->started;
-    size_t *order = qc_requests_by_pipeline(requests, count);
-    for (size_t begin = 0, end = 0; begin < count; begin = end) {
-        end = qc_requests_pipeline_end(requests, order, count, begin);
-        for (size_t i = begin; i < end; i++) {
-            const qc_request *request = &requests[order[i]];
-            double cost = request->seconds + request->pipeline_seconds / (double)(end - begin);
-            progress->costs[order[i]] = cost;
-            progress->total_cost += cost;
-        }
-    }
-    free(order);
-}
-
 static void show(qc_progress *progress, double now) {
     char left[48] = "";
     double elapsed = now - progress->started;
@@ -50,6 +29,31 @@ static void show(qc_progress *progress, double now) {
     }
     free(line);
     progress->shown = now;
+}
+
+void qc_progress_begin(qc_progress *progress, const char *label, const qc_request *requests,
+                       size_t count, double repeats) {
+    *progress = (qc_progress){.label = label,
+                              .terminal = isatty(STDERR_FILENO),
+                              .total = count,
+                              .costs = qc_allocate(count, sizeof(double)),
+                              .started = qc_now()};
+    progress->shown = progress->started;
+    size_t *order = qc_requests_by_pipeline(requests, count);
+    for (size_t begin = 0, end = 0; begin < count; begin = end) {
+        end = qc_requests_pipeline_end(requests, order, count, begin);
+        for (size_t i = begin; i < end; i++) {
+            const qc_request *request = &requests[order[i]];
+            double cost =
+                request->seconds * repeats + request->pipeline_seconds / (double)(end - begin);
+            progress->costs[order[i]] = cost;
+            progress->total_cost += cost;
+        }
+    }
+    free(order);
+    if (progress->terminal) {
+        show(progress, progress->started);
+    }
 }
 
 void qc_progress_clear(qc_progress *progress) {

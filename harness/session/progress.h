@@ -15,7 +15,7 @@ typedef struct qc_progress {
 } qc_progress;
 
 void qc_progress_begin(qc_progress *progress, const char *label, const qc_request *requests,
-                       size_t count);
+                       size_t count, double repeats);
 
 /* `status` has had the expectations applied. The first few unexpected results are printed. */
 void qc_progress_step(qc_progress *progress, size_t request, const json_t *record,

@@ -10,8 +10,13 @@
 #define LEAST_SAMPLES 5
 #define MOST_SAMPLES 31
 #define BUDGET_SECONDS 0.4
-/* Long enough for a GPU to raise its clocks. */
 #define WARM_UP_SECONDS 0.02
+/* A GPU lowers its clocks while the host works out references, and raises them only after some
+ * tenths of a second at full load. They then stay up for a few seconds. */
+#define RAISE_SECONDS 0.35
+#define RAISED_FOR_SECONDS 1.5
+#define BATCH_SECONDS 0.01
+#define MOST_BATCH_RUNS 2000
 
 static bool warm_up(qc_trial *trial, bool adapt, uint32_t *runs) {
     double start = qc_now();
@@ -23,9 +28,15 @@ static bool warm_up(qc_trial *trial, bool adapt, uint32_t *runs) {
     if (adapt && seconds * RUNS * LEAST_SAMPLES > BUDGET_SECONDS) {
         *runs = (uint32_t)ceil(BUDGET_SECONDS / LEAST_SAMPLES / seconds);
     }
+    static double raised_until; /* a worker has one device */
+    bool raising = start >= raised_until;
+    uint32_t batch = (uint32_t)fmin(ceil(BATCH_SECONDS / fabs(seconds)), MOST_BATCH_RUNS);
     bool good = true;
-    while (good && qc_now() - start < WARM_UP_SECONDS) {
-        good = qc_trial_time(trial, *runs, &seconds);
+    while (good && qc_now() - start < (raising ? RAISE_SECONDS : WARM_UP_SECONDS)) {
+        good = qc_trial_time(trial, batch, &seconds);
+    }
+    if (raising) {
+        raised_until = qc_now() + RAISED_FOR_SECONDS;
     }
     return good;
 }

@@ -57,6 +57,6 @@ class CommandLine(scripted.TestCase):
         screen, terminal = pty.openpty()
         subprocess.run([support.QCONFORM, *words], cwd=self.folder, check=True, stderr=terminal,
                        stdout=subprocess.DEVNULL)
-        self.assertIn(b"\rscripted: 1/3 cases, 0 unexpected", os.read(screen, 4096))
+        self.assertIn(b"\rscripted: 0/3 cases, 0 unexpected", os.read(screen, 4096))
         os.close(screen)
         os.close(terminal)
