@@ -31,6 +31,7 @@ static const struct geometry {
     [QC_GEOMETRY_ONE_ROW] = {{1, 9}, {1, 2}, {0, 1}, {0, 2}, false},
     [QC_GEOMETRY_BIG_WINDOW] = {{5, 11}, {1, 2}, {0, 0}, {-1, -1}, true},
     [QC_GEOMETRY_HALVING] = {{3, 3}, {2, 2}, {0, 0}, {-1, -1}, true},
+    [QC_GEOMETRY_FIVE] = {{5, 5}, {1, 2}, {0, 0}, {-1, -1}, true},
     [QC_GEOMETRY_MIXED] = {{1, 4}, {1, 3}, {0, 2}, {-1, 3}, false},
 };
 

@@ -26,6 +26,7 @@ typedef enum qc_geometry {
     QC_GEOMETRY_ONE_ROW,
     QC_GEOMETRY_BIG_WINDOW,
     QC_GEOMETRY_HALVING,
+    QC_GEOMETRY_FIVE,
     QC_GEOMETRY_MIXED,
     QC_GEOMETRY_COUNT
 } qc_geometry;

@@ -154,11 +154,33 @@ static void vary_layers(draw *one) {
     sketch->group_inputs = 16 * qc_random_between(&one->random, 1, 4 * scale);
     sketch->group_outputs = 16 * qc_random_between(&one->random, 1, 3 * scale);
     if (one->spec.kernel->flags & QC_KERNEL_ONLY_DEPTHWISE || one->number % 7 == 6) {
-        sketch->geometry = geometries[one->number % 2 * 2];
+        sketch->geometry =
+            one->number % 3 == 2 ? QC_GEOMETRY_FIVE : geometries[one->number % 3 * 2];
         sketch->groups = sketch->group_outputs;
         sketch->group_inputs = 1;
         sketch->group_outputs = 1;
     }
+}
+
+/* Enough pixels that a tiled kernel takes its larger tiles, and channels that fill none of them. */
+static void vary_wide_layers(draw *one) {
+    static const struct {
+        int32_t pixels, outputs, groups;
+        qc_geometry geometry;
+    } layers[] = {{91, 38, 1, QC_GEOMETRY_SAME},  {91, 70, 1, QC_GEOMETRY_SAME},
+                  {91, 13, 1, QC_GEOMETRY_SAME},  {129, 19, 1, QC_GEOMETRY_SAME},
+                  {47, 28, 2, QC_GEOMETRY_SAME},  {113, 19, 1, QC_GEOMETRY_POINT},
+                  {223, 19, 1, QC_GEOMETRY_POINT}};
+    const uint32_t count = sizeof layers / sizeof *layers;
+    const uint32_t which = one->number % count;
+    one->sketch = (qc_sketch){.geometry = layers[which].geometry,
+                              .groups = layers[which].groups,
+                              .batch = layers[which].groups,
+                              .group_inputs = 16,
+                              .group_outputs = layers[which].outputs,
+                              .height = layers[which].pixels,
+                              .width = layers[which].pixels};
+    one->layout_turn = one->number / count;
 }
 
 static void vary_repeats(draw *one) {
@@ -237,55 +259,76 @@ static void vary_size(draw *one) {
     one->keeps_epilogue = true;
 }
 
+/* Which of an op's kernels something is for. */
+typedef enum audience {
+    EVERY_KERNEL,
+    TILED_KERNELS,
+    FAMILY_LEADERS,
+    ACCUMULATING_KERNELS,
+    DOT_FORMS,
+    FIRST_CONV
+} audience;
+
 typedef struct kind {
     const char *name;
     void (*vary)(draw *one);
     qc_counts counts;
     bool for_each_layout; /* the counts above smoke's are for each combination of layouts */
-    uint32_t needs;       /* kernel flags */
+    audience given_to;
+    audience in_smoke; /* fewer, where the cases take a pipeline or time that smoke cannot spare */
 } kind;
 
+static bool belongs(const qc_spec *spec, audience to) {
+    const qc_kernel *kernel = spec->kernel;
+    const qc_kernel *first = qc_kernel_first_of_op(spec->catalogue, kernel->op);
+    const bool leads = qc_kernel_leads_family(spec->catalogue, kernel);
+    switch (to) {
+    case TILED_KERNELS:
+        return kernel->tile_depth >= 16;
+    case FAMILY_LEADERS:
+        return leads;
+    case ACCUMULATING_KERNELS:
+        return (kernel->flags & QC_KERNEL_ACCUMULATORS) != 0;
+    case DOT_FORMS:
+        /* Only accumulators show a dot product that is off by one, so one family has every form. */
+        return leads || strcmp(qc_kernel_family(first), qc_kernel_family(kernel)) == 0;
+    case FIRST_CONV:
+        return kernel == first && kernel->op == QC_OP_CONV;
+    default:
+        return true;
+    }
+}
+
 static qc_counts counts_of(const kind *varied, const qc_spec *blank) {
-    qc_counts counts = varied->counts;
-    if (varied->for_each_layout) {
-        counts.standard *= qc_layouts_count(blank);
-        counts.full *= qc_layouts_count(blank);
+    const uint32_t layouts = varied->for_each_layout ? qc_layouts_count(blank) : 1;
+    if (!belongs(blank, varied->given_to)) {
+        return (qc_counts){0};
     }
-    /* These take a pipeline, or time, that smoke can spare once for each family. Only accumulators
-     * show a dot product that is off by one, so the first family has them in each of its forms. */
-    const qc_kernel *first = qc_kernel_first_of_op(blank->catalogue, blank->kernel->op);
-    const bool leads = qc_kernel_leads_family(blank->catalogue, blank->kernel);
-    const bool in_first_family =
-        strcmp(qc_kernel_family(first), qc_kernel_family(blank->kernel)) == 0;
-    if (!leads &&
-        (varied->vary == vary_size || (varied->vary == vary_accumulators && !in_first_family))) {
-        counts.smoke = 0;
-    }
-    if (varied->vary == vary_size && blank->kernel == first && first->op == QC_OP_CONV) {
-        counts.smoke = counts.standard - 1;
-    }
-    return counts;
+    return (qc_counts){belongs(blank, varied->in_smoke) ? varied->counts.smoke : 0,
+                       varied->counts.standard * layouts, varied->counts.full * layouts};
 }
 
 void qc_window_generate(qc_generator *generator, const qc_kernel *kernel) {
     static const kind kinds[] = {
-        {"groups", vary_groups, {20, 296, 2960}, false, 0},
-        {"layouts", vary_layouts, {0, 4, 40}, true, 0},
-        {"tile edges", vary_tile_edges, {10, 125, 1000}, false, 0},
-        {"geometry", vary_geometry, {28, 196, 2240}, false, 0},
-        {"data", vary_data, {21, 140, 1400}, false, 0},
-        {"accumulators", vary_accumulators, {8, 48, 400}, false, QC_KERNEL_ACCUMULATORS},
-        {"layers", vary_layers, {3, 12, 120}, false, 0},
-        {"repeats", vary_repeats, {2, 6, 40}, false, 0},
-        {"depth", vary_depth, {0, 2, 10}, false, 0},
-        {"size", vary_size, {3, 8, 72}, false, 0},
+        {"groups", vary_groups, .counts = {20, 296, 2960}},
+        {"layouts", vary_layouts, .counts = {0, 4, 40}, .for_each_layout = true},
+        {"tile edges", vary_tile_edges, .counts = {10, 125, 1000}},
+        {"geometry", vary_geometry, .counts = {30, 195, 2250}},
+        {"data", vary_data, .counts = {21, 140, 1400}},
+        {"accumulators", vary_accumulators, .counts = {8, 48, 400},
+         .given_to = ACCUMULATING_KERNELS, .in_smoke = DOT_FORMS},
+        {"layers", vary_layers, .counts = {3, 12, 120}},
+        {"wide layers", vary_wide_layers, .counts = {1, 7, 63}, .given_to = TILED_KERNELS,
+         .in_smoke = FAMILY_LEADERS},
+        {"repeats", vary_repeats, .counts = {2, 6, 40}},
+        {"depth", vary_depth, .counts = {0, 2, 10}},
+        {"size", vary_size, .counts = {7, 7, 7}, .given_to = FIRST_CONV},
+        {"size", vary_size, .counts = {3, 8, 72}, .in_smoke = FAMILY_LEADERS},
     };
     const qc_spec blank = qc_generator_spec(generator, kernel);
     for (const kind *varied = kinds; varied < kinds + sizeof kinds / sizeof *kinds; varied++) {
         const qc_counts counts = counts_of(varied, &blank);
-        const uint32_t count =
-            ~kernel->flags & varied->needs ? 0 : qc_generator_count(generator, counts);
-        for (uint32_t number = 0; number < count; number++) {
+        for (uint32_t number = 0; number < qc_generator_count(generator, counts); number++) {
             const qc_suite suite = qc_counts_suite(counts, number);
             draw one = {.spec = blank,
                         .random = qc_generator_random(generator, kernel, varied->name, number),

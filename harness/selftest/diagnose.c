@@ -31,7 +31,7 @@ static bool equals(const json_t *string, const char *text) {
     return json_is_string(string) && strcmp(json_string_value(string), text) == 0;
 }
 
-/* A value of NULL stands for any. */
+/* A value of NULL stands for any. A value that is only not ruled out does not count. */
 static bool has_condition(const json_t *group, const char *key, const char *value) {
     const json_t *conditions = json_object_get(group, "conditions");
     for (size_t index = 0; index < json_array_size(conditions); index++) {
@@ -42,7 +42,7 @@ static bool has_condition(const json_t *group, const char *key, const char *valu
             listed |= equals(json_array_get(values, at), value);
         }
         if (equals(json_object_get(condition, "key"), key) &&
-            (!value || listed != json_is_true(json_object_get(condition, "negated")))) {
+            (!value || (listed && !json_is_true(json_object_get(condition, "negated"))))) {
             return true;
         }
     }
