@@ -16,7 +16,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from typing import Any, Callable, Iterator
 
@@ -93,8 +92,22 @@ def measure_results(program: Path, scratch: Path, full: Path, counts: list[int])
         shutil.rmtree(run)
 
 
+def time_page(page: Path) -> list[float]:
+    """The renderer's processor seconds to open the page, and then to search its cases."""
+    chromium = browser.start()
+    totals = []
+    for fragment in "", "#view=cases&q=relu":
+        chromium.get(page.as_uri() + fragment)
+        chromium.execute_async_script("requestAnimationFrame(() => setTimeout(arguments[0]))")
+        chromium.execute_cdp_cmd("Performance.enable", {})
+        metrics = chromium.execute_cdp_cmd("Performance.getMetrics", {})["metrics"]
+        totals += [metric["value"] for metric in metrics if metric["name"] == "ProcessTime"]
+    chromium.quit()
+    return [totals[0], totals[1] - totals[0]]
+
+
 def measure_page(program: Path, scratch: Path, full: Path, keep: Path | None) -> None:
-    print("| Failures | Size | Opens in | Cases view |\n|---|--:|--:|--:|")
+    print("| Failures | Size | To open | First search |\n|---|--:|--:|--:|")
     for name, fails in ("one fault", one_fault), ("every case", every_case):
         first = write_run(scratch / "0", cases_of(full), fails, "build 0")
         (source,) = first.glob("*/results.json")
@@ -107,14 +120,7 @@ def measure_page(program: Path, scratch: Path, full: Path, keep: Path | None) ->
         runs = [scratch / str(index) for index in range(3)]
         measure(program, "report", *runs, "--out", scratch / "out")
         page = scratch / "out/index.html"
-        chromium = browser.start()
-        times = []
-        for fragment in "", "#view=cases&q=relu":
-            start = time.monotonic()
-            chromium.get(page.as_uri() + fragment)
-            chromium.execute_async_script("requestAnimationFrame(() => setTimeout(arguments[0]))")
-            times.append(f"{time.monotonic() - start:.1f} s |")
-        chromium.quit()
+        times = [f"{seconds:.1f} s |" for seconds in time_page(page)]
         print(f"| {name} | {page.stat().st_size / 1e6:.1f} MB |", *times, flush=True)
         if keep:
             shutil.copy(page, keep / f"{name.replace(' ', '-')}.html")

@@ -10,6 +10,7 @@
 #define MAX_BYTES 60000
 #define MAX_GROUPS 5
 #define MAX_CASES 10
+#define MAX_SKIP_REASONS 3
 
 static void print_text(FILE *file, const char *text) {
     /* A zero-width space keeps a name or a number from paging someone or linking an issue. */
@@ -65,6 +66,16 @@ static void print_item(FILE *file, const char *label, const char *text) {
 static void print_items(FILE *file, const char *label, const json_t *sentences) {
     for (size_t i = 0; i < json_array_size(sentences) && i < MAX_CASES; i++) {
         print_item(file, label, qc_string(json_array_get(sentences, i)));
+    }
+}
+
+static void print_skips(FILE *file, const qc_results *results) {
+    const json_t *skips = json_object_get(qc_results_member(results, "coverage"), "skips");
+    for (size_t i = 0; i < json_array_size(skips) && i < MAX_SKIP_REASONS; i++) {
+        const json_t *skip = json_array_get(skips, i);
+        char *label = qc_format("Skipped, %s", qc_counted(qc_count_at(skip, "cases"), "case").text);
+        print_item(file, label, qc_string_at(skip, "reason"));
+        free(label);
     }
 }
 
@@ -128,6 +139,7 @@ static void print_section(FILE *file, const qc_results *results) {
                qc_string_at(qc_results_member(results, "conformance"), "reason"));
     print_items(file, "**Problem**", qc_results_member(results, "problems"));
     print_items(file, "**Note**", qc_results_member(results, "notes"));
+    print_skips(file, results);
     print_groups(file, results);
     print_cases(file, results, false);
     print_cases(file, results, true);

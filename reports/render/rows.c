@@ -25,18 +25,18 @@ size_t qc_row_device(const qc_rows *rows, size_t row) {
 
 /* Takes the least name off the devices' sorted lists. Gives its class, or CLASSES at the end. */
 static int next_row(const qc_report *report, size_t *places, const qc_case **cells) {
-    const char *least = NULL;
+    const qc_case *least = NULL;
     for (size_t i = 0; i < report->count; i++) {
         const qc_results *results = report->devices[i];
         cells[i] = places[i] < results->count ? &results->cases[places[i]] : NULL;
-        if (cells[i] && (!least || strcmp(cells[i]->name, least) < 0)) {
-            least = cells[i]->name;
+        if (cells[i] && (!least || strcmp(cells[i]->name, least->name) < 0)) {
+            least = cells[i];
         }
     }
     int class = CLASSES;
-    for (size_t i = 0; i < report->count; i++) {
+    for (size_t i = 0; least && i < report->count; i++) {
         const qc_case *item = cells[i];
-        if (!item || strcmp(item->name, least) != 0) {
+        if (!item || strcmp(item->name, least->name) != 0) {
             cells[i] = NULL;
             continue;
         }

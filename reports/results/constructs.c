@@ -3,6 +3,7 @@
 #include "reports/results/memory.h"
 #include "reports/results/wording.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -62,12 +63,16 @@ static void tell_twins(json_t *group, json_t *suspects) {
         failed += qc_count_at(suspect, "cases");
         twins += qc_count_at(suspect, "twins");
     }
-    char *list = qc_join(names, " and ", 6);
+    char *list = qc_join(names, " and ", 4);
+    const char *title = qc_string_at(group, "title");
     json_array_insert_new(json_object_get(group, "evidence"), 0,
                           qc_sentence("%s of %s failed, while %s passed. A twin does the same work "
                                       "without the construct, which points to the construct.",
                                       qc_counted(failed, "probe").text, list,
                                       qc_counted(twins, "plain twin").text));
+    json_object_set_new(
+        group, "title",
+        qc_sentence("Probes of %s: %c%s", list, tolower((unsigned char)*title), title + 1));
     json_object_set(group, "construct", json_array_get(names, 0));
     json_object_set_new(group, "constructs", names);
     free(list);

@@ -2,6 +2,7 @@
 
 #include "reports/results/conditions.h"
 #include "reports/results/memory.h"
+#include "reports/results/symptoms.h"
 #include "reports/results/wording.h"
 
 #include <stdlib.h>
@@ -10,64 +11,8 @@
 /* Details are on disk, so only so many of a group's cases are asked for theirs. */
 #define DETAIL_SAMPLES 200
 
-const char *qc_pattern_words(const char *id) {
-    static const char *const words[][2] = {
-        {"unwritten", "outputs left unwritten"},
-        {"out-of-bounds", "writes out of bounds"},
-        {"input-changed", "inputs overwritten"},
-        {"padding", "wrong padding lanes"},
-        {"unsteady", "results that change between runs"},
-        {"off-by-one", "errors of one step"},
-        {"ties", "errors at ties only"},
-        {"saturated", "errors at saturated values only"},
-        {"rectified", "errors where ReLU applies"},
-        {"border", "errors at the image's border"},
-        {"width-tail", "errors in the width tail"},
-        {"height-tail", "errors in the height tail"},
-        {"channel-tail", "errors in the channel tail"},
-        {"lane", "errors in one lane"},
-        {"group", "errors in one group"},
-        {"later-groups", "errors after the first group"},
-        {"later-batches", "errors after the first image"},
-        {"workgroups", "errors in whole workgroups"},
-        {"first-stage", "errors that start in one stage"},
-        {"everywhere", "errors all over the output"},
-    };
-    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
-        if (strcmp(id, words[i][0]) == 0) {
-            return words[i][1];
-        }
-    }
-    return id;
-}
-
 static void count_in(json_t *counts, const char *key) {
     json_object_set_new(counts, key, json_integer((json_int_t)qc_count_at(counts, key) + 1));
-}
-
-/* Among equally common patterns, the one that cases put first leads. */
-static json_t *count_patterns(const qc_results *results, const qc_crowd *failures) {
-    json_t *patterns = json_array();
-    for (uint32_t bit = 0; bit < results->pattern_ids.count; bit++) {
-        json_int_t cases = 0;
-        json_int_t leads = 0;
-        for (size_t i = 0; i < failures->count; i++) {
-            cases += failures->cases[i]->patterns >> bit & 1;
-            leads += failures->cases[i]->first_pattern == bit + 1;
-        }
-        size_t at = 0;
-        while (qc_count_at(json_array_get(patterns, at), "leads") > (size_t)leads) {
-            at++;
-        }
-        const char *id = results->pattern_ids.texts[bit];
-        if (cases) {
-            json_array_insert_new(patterns, at,
-                                  json_pack("{ss ss sI sI}", "id", id, "text", qc_pattern_words(id),
-                                            "cases", cases, "leads", leads));
-        }
-    }
-    qc_sort_by_cases(patterns);
-    return patterns;
 }
 
 static bool all_have(const qc_crowd *crowd, uint32_t key, uint16_t value) {
@@ -164,44 +109,6 @@ static void tell_hotspot(json_t *evidence, const qc_results *results, const qc_g
     qc_crowd_free(&passes);
 }
 
-/* The one says that there is no pattern, and tell_place has more to say of the other. */
-static bool is_telling(const json_t *pattern) {
-    const char *id = qc_string_at(pattern, "id");
-    return strcmp(id, "everywhere") != 0 && strcmp(id, "first-stage") != 0;
-}
-
-/* Of the patterns that most cases have, the one that most of them put first; or NULL. */
-static const json_t *find_symptom(const json_t *patterns, size_t cases) {
-    const json_t *best = NULL;
-    for (size_t i = 0; i < json_array_size(patterns); i++) {
-        const json_t *pattern = json_array_get(patterns, i);
-        if (is_telling(pattern) && 4 * qc_count_at(pattern, "cases") >= 3 * cases &&
-            (!best || qc_count_at(pattern, "leads") > qc_count_at(best, "leads"))) {
-            best = pattern;
-        }
-    }
-    return best;
-}
-
-static void tell_patterns(json_t *evidence, const json_t *patterns, size_t cases) {
-    json_t *parts = json_array();
-    for (size_t i = 0; i < json_array_size(patterns) && i < 3; i++) {
-        const json_t *pattern = json_array_get(patterns, i);
-        size_t count = qc_count_at(pattern, "cases");
-        if (3 * count >= cases && is_telling(pattern)) {
-            json_array_append_new(
-                parts, qc_sentence("%s (%s)", qc_string_at(pattern, "text"),
-                                   count == cases ? "every case" : qc_counted(count, "case").text));
-        }
-    }
-    char *text = qc_join(parts, " and ", 3);
-    if (*text) {
-        json_array_append_new(evidence, qc_sentence("The mismatches show %s.", text));
-    }
-    free(text);
-    json_decref(parts);
-}
-
 /* The phase of a crash, or the first wrong stage of a case with several, if it is always one. */
 static void tell_place(json_t *into, const qc_results *results, const qc_crowd *failures) {
     json_t *phases = json_object();
@@ -262,8 +169,8 @@ static json_t *make_title(const qc_results *results, const qc_group *group, cons
 json_t *qc_group_json(const qc_results *results, const qc_group *group) {
     const qc_crowd *failures = &group->failures;
     json_t *conditions = qc_conditions_json(results, &group->rule);
-    json_t *patterns = count_patterns(results, failures);
-    const json_t *symptom = find_symptom(patterns, failures->count);
+    json_t *patterns = qc_symptoms_count(results, failures);
+    const json_t *symptom = qc_symptoms_leader(patterns, failures->count);
     json_t *statuses = json_object();
     json_int_t expected = 0;
     for (size_t i = 0; i < failures->count; i++) {
@@ -275,7 +182,7 @@ json_t *qc_group_json(const qc_results *results, const qc_group *group) {
     json_t *evidence = json_array();
     tell_rule(evidence, group, passes, where);
     tell_hotspot(evidence, results, group);
-    tell_patterns(evidence, patterns, failures->count);
+    qc_symptoms_tell(evidence, patterns, failures->count);
     uint32_t pattern = qc_dictionary_find(&results->pattern_ids, qc_string_at(symptom, "id"));
     json_t *object =
         json_pack("{so sI sI sI so so so so so ss}", "title",

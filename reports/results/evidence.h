@@ -16,7 +16,4 @@ json_t *qc_group_json(const qc_results *results, const qc_group *group);
 /* Names the constructs that the probes point to. The cases know their groups by now. */
 void qc_groups_add_constructs(const qc_results *results, json_t *groups);
 
-/* What a mismatch pattern means, in a few words; an unknown id stands for itself. */
-const char *qc_pattern_words(const char *id);
-
 #endif

@@ -37,8 +37,8 @@ typedef struct qc_header {
     const char *fault, *shader_dir;
     const char *manifest;        /* --driver, or NULL */
     const char *device_argument; /* the --device that picks this one alone, or NULL for no need */
-    uint32_t repeat;             /* 0 where not given, like the timeout */
-    double timeout;
+    double timeout;              /* 0 where not given, like the repeats */
+    uint32_t repeat;
     bool validate;
 
     const char *slug;

@@ -36,6 +36,7 @@ typedef struct draft {
 typedef struct step {
     qc_condition condition;
     double cost, saving;
+    bool clears; /* it leaves none of several passes, which luck seldom does */
 } step;
 
 void qc_crowd_add(qc_crowd *crowd, const qc_case *item) {
@@ -123,7 +124,10 @@ static void try_key(const search *within, uint32_t key, size_t most_listed, step
                         bits(all.failures - kept.failures, all.passes - kept.passes) - cost;
         bool telling = kept.failures == all.failures && 5 * kept.passes <= 4 * all.passes;
         if (saving > best->saving && listed <= most_listed && (telling || !within->covering)) {
-            *best = (step){{.key = key, .negated = negated}, cost, saving};
+            *best = (step){{.key = key, .negated = negated},
+                           cost,
+                           saving,
+                           kept.passes == 0 && all.passes >= 3};
             for (size_t i = negated ? taken : 0; i < (negated ? count : taken); i++) {
                 best->condition.listed[shares[i].value / 8] |= 1u << shares[i].value % 8;
             }
@@ -144,7 +148,7 @@ static void extend(const search *within, draft *made, size_t most_listed) {
                 try_key(within, key, most_listed, &best);
             }
         }
-        if (best.saving <= (made->rule.count ? LATER_CONDITION_BITS : 0)) {
+        if (best.saving <= (made->rule.count && !best.clears ? LATER_CONDITION_BITS : 0)) {
             return;
         }
         made->costs[made->rule.count] = best.cost;

@@ -45,11 +45,10 @@ static json_t *judge_must_pass(const qc_results *results, const tally *sums) {
     size_t size = qc_count_at(list, "count");
     size_t open = sums->must_pass.count - sums->must_pass_passed - sums->must_pass_excused;
     if (!qc_name_set_is(&sums->must_pass, list)) {
-        return verdict(
-            "incomplete",
-            qc_sentence("No failure, but this run covers %s of the %s of standard@%zu.",
-                        qc_number(sums->must_pass.count).text, qc_counted(size, "case").text,
-                        version));
+        return verdict("incomplete",
+                       qc_sentence("No failure, but this run covers %s of the %s of standard@%zu.",
+                                   qc_number(sums->must_pass.count).text,
+                                   qc_counted(size, "case").text, version));
     }
     if (open) {
         return verdict("incomplete",

@@ -16,9 +16,7 @@ UNIT_TEST(every_way_of_saving_a_list_reads_alike) {
         "a.b,Fail\r\nc.d,Crash\r\n",
         "a.b,Fail\rc.d,Crash\r",
         "a.b,Fail\nc.d,Crash",
-        "\xEF\xBB\xBF"
-        "a.b,Fail\n\xEF\xBB\xBF"
-        "c.d,Crash\n",
+        "\uFEFFa.b,Fail\n\uFEFFc.d,Crash\n",
         "  a.b , Fail \t\n\n \nc.d,Crash\xC2\xA0\n",
         "# why\na.b,Fail # bug 12, open\n  # more\nc.d,Crash,# note\n",
         "Name,Status\na.b,FAIL\nname,status\nc.d,crash\n",

@@ -40,15 +40,17 @@ function fastest(items) {
  * @param {string} title
  * @param {Timed[]} items
  * @param {(item: Timed) => string} contenderOf
+ * @param {(item: Timed) => string} [problemOf]
  */
-function ranking(title, items, contenderOf) {
-  const best = new Map(bucketed(items, (item) => item.problem)
-    .map(([problem, own]) => [problem, fastest(own)]));
-  const scores = bucketed(items, contenderOf).filter(([name]) => name).map(([name, own]) => {
-    const logs = bucketed(own, (item) => item.problem)
-      .map(([problem, tries]) => Math.log(Number(best.get(problem)) / fastest(tries)));
-    const share = Math.exp(logs.reduce((sum, log) => sum + log) / logs.length);
-    return { name, share, problems: logs.length };
+function ranking(title, items, contenderOf, problemOf = (item) => item.problem) {
+  const results = bucketed(items.filter(contenderOf), problemOf).flatMap(([, all]) => {
+    const contenders = bucketed(all, contenderOf);
+    return contenders.length < 2 ? []
+      : contenders.map(([name, own]) => ({ name, log: Math.log(fastest(all) / fastest(own)) }));
+  });
+  const scores = bucketed(results, ({ name }) => name).map(([name, own]) => {
+    const share = Math.exp(own.reduce((sum, { log }) => sum + log, 0) / own.length);
+    return { name, share, problems: own.length };
   }).sort((a, b) => b.share - a.share);
   return scores.length > 1 && h("figure.card", h("h3", title),
     h("div.bars", scores.map(({ name, share, problems }) => [h("span", name), bar(share, "accent"),
@@ -103,7 +105,8 @@ function benchView() {
       const own = items.filter((item) => item.device === device);
       const on = DEVICES.length > 1 ? ` on ${shortName(device)}` : "";
       return [ranking(`Kernels${on}`, own, (item) => item.kernel),
-        ranking(`Layouts${on}`, own, (item) => item.layouts)];
+        ranking(`Layouts${on}, kernel for kernel`, own, (item) => item.layouts,
+          (item) => `${item.problem} ${item.kernel}`)];
     }),
   ].flat(2).filter(Boolean);
   return [

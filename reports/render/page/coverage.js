@@ -1,6 +1,9 @@
 // Matrices of one facet by another, with the drivers side by side in each column.
 
 const MOST_MATRIX_CELLS = 6000;
+/** In a wider matrix, cells round their counts and leave their totals to the tooltip. */
+const MOST_ROOMY_COLUMNS = 9;
+const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact" });
 
 /**
  * Counts each outcome for every row label, column label and device.
@@ -47,8 +50,13 @@ function countsInWords(counts) {
     .map((outcome) => `${number(counts[outcome])} ${OUTCOMES[outcome]}`).join(", ");
 }
 
-/** @param {number} device @param {Uint32Array} counts @param {Params} filters */
-function matrixCell(device, counts, filters) {
+/**
+ * @param {number} device
+ * @param {Uint32Array} counts
+ * @param {Params} filters
+ * @param {boolean} roomy
+ */
+function matrixCell(device, counts, filters, roomy) {
   const shown = [FAILED, MISSING, PASSED, SKIPPED].find((outcome) => counts[outcome]);
   if (!shown) {
     return null;
@@ -59,8 +67,9 @@ function matrixCell(device, counts, filters) {
     countsInWords(counts);
   const result = { [FAILED]: "failed", [MISSING]: "Missing" }[shown] || null;
   return linkToCases(device, { ...filters, result },
-    having({ title, "aria-label": title }, h(`a.cell.${tone}`, sign(tone), number(counts[shown]),
-      counts[shown] < total && h("small", `/${number(total)}`))));
+    having({ title, "aria-label": title }, h(`a.cell.${tone}`, sign(tone),
+      roomy ? number(counts[shown]) : COMPACT.format(counts[shown]),
+      roomy && counts[shown] < total && h("small", `/${number(total)}`))));
 }
 
 /** @param {number[]} devices @param {string[]} rowKeys @param {string | null} columnKey */
@@ -72,6 +81,7 @@ function matrix(devices, rowKeys, columnKey) {
   if (lines.length * columns.length * devices.length > MOST_MATRIX_CELLS) {
     return notice("warn", "This matrix is too large to draw. Choose one driver, or other facets.");
   }
+  const roomy = columns.length * devices.length <= MOST_ROOMY_COLUMNS;
   const corner = capitalized(facetLabel(rowKeys[rowKeys.length - 1]));
   const named = having({ scope: "col" }, h("th", corner));
   const head = !columnKey
@@ -88,7 +98,7 @@ function matrix(devices, rowKeys, columnKey) {
       const at = start + i * OUTCOMES.length;
       return h(i && columnKey ? "td" : "td.start",
         matrixCell(device, counts.subarray(at, at + OUTCOMES.length),
-          columnKey ? { ...filters, [`f.${columnKey}`]: label } : filters));
+          columnKey ? { ...filters, [`f.${columnKey}`]: label } : filters, roomy));
     }))));
   return scrolling(h(columnKey ? "table.matrix" : "table.matrix.even",
     h("thead", head), h("tbody", body)));
@@ -173,8 +183,8 @@ function coverageView() {
   const devices = chosenDevices();
   const samples = [["good", "passed"], ["bad", "failed"], ["warn", "missing"], ["idle", "skipped"]];
   return [
-    heading("Coverage", "What ran on each driver. Each cell leads to its cases; “✕ 3/40” means " +
-      "that 3 of its 40 failed."),
+    heading("Coverage", "What ran on each driver. A cell counts its failures if it has any, " +
+      "and leads to its cases."),
     h("div.controls", deviceMenu(),
       h("span.tags", samples.map(([tone, word]) => badge(tone, word))),
       devices.length > 1 && legend(devices)),

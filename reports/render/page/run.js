@@ -10,7 +10,7 @@ function identityTerms(device) {
   const { driver_info: info, api_version: api, type, vendor_id: vendor } = device.device;
   const backend = device.backend || { name: null, version: null };
   return [
-    ["Driver", [driverName(device), info && `(${info})`].filter(Boolean).join(" ")],
+    ["Driver", [driverName(device), info].filter(Boolean).join(" · ")],
     ["Device", vendor !== undefined && `${type || "other"}, vendor ${hexadecimal(vendor)}, ` +
       `device ${hexadecimal(device.device.device_id)}${api ? `, Vulkan ${api}` : ""}`],
     ["Label", device.label],
