@@ -175,7 +175,11 @@ static void settle_bias(const conv_data *conv, double shift) {
 
 /* With no bias to lift them, ReLU would cut off the most of mostly negative results. */
 static void turn_positive(const conv_data *conv, qc_samples *samples) {
-    if (qc_samples_quantile(samples, 0.5) < 0) {
+    int balance = 0;
+    for (size_t index = 0; index < samples->count; index++) {
+        balance += (samples->values[index] > 0) - (samples->values[index] < 0);
+    }
+    if (balance < 0) {
         for (size_t index = 0; index < conv->filters * conv->depth; index++) {
             conv->weights[index] = qc_clamp_code(-conv->weights[index]);
         }

@@ -42,9 +42,6 @@ typedef struct qc_samples {
 /* Picks the elements: all of a small output, and otherwise some at random. */
 void qc_samples_pick(qc_samples *samples, qc_random *random, const qc_tensor *output);
 
-/* The value that this share of the samples lie below. */
-double qc_samples_quantile(const qc_samples *samples, double share);
-
 /* The distance between nearly the least and nearly the greatest; never 0. */
 double qc_samples_spread(const qc_samples *samples);
 

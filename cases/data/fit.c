@@ -23,19 +23,8 @@ static int compare_values(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
-static void sort_values(const qc_samples *samples, double sorted[QC_SAMPLE_COUNT]) {
-    memcpy(sorted, samples->values, samples->count * sizeof *sorted);
-    qsort(sorted, samples->count, sizeof *sorted, compare_values);
-}
-
 static double pick(const double *sorted, size_t count, double share) {
     return sorted[(size_t)(share * (double)count)];
-}
-
-double qc_samples_quantile(const qc_samples *samples, double share) {
-    double sorted[QC_SAMPLE_COUNT];
-    sort_values(samples, sorted);
-    return pick(sorted, samples->count, share);
 }
 
 typedef struct span {
@@ -44,7 +33,8 @@ typedef struct span {
 
 static span span_of(const qc_samples *samples, double low_share) {
     double sorted[QC_SAMPLE_COUNT];
-    sort_values(samples, sorted);
+    memcpy(sorted, samples->values, samples->count * sizeof *sorted);
+    qsort(sorted, samples->count, sizeof *sorted, compare_values);
     span found = {pick(sorted, samples->count, low_share),
                   pick(sorted, samples->count, 1 - SATURATED_SHARE)};
     if (found.high - found.low < samples->step) {
