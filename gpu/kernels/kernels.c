@@ -2,7 +2,6 @@
 
 #include "gpu/kernels/rows.h"
 
-#include <stdlib.h>
 #include <threads.h>
 
 static const qc_kernel_row *const row_lists[] = {
@@ -10,27 +9,30 @@ static const qc_kernel_row *const row_lists[] = {
     qc_implicit_rows, qc_sliding_rows, qc_auto_rows,     qc_add_rows,    qc_probe_rows,
 };
 
-#define MAX_KERNELS 512
+static qc_catalogue catalogue = {.struct_size = sizeof catalogue, .flags = QC_CATALOGUE_CHAINS};
 
-static qc_kernel kernels[MAX_KERNELS];
-static const qc_kernel *kernel_pointers[MAX_KERNELS];
-static qc_catalogue catalogue = {
-    .struct_size = sizeof catalogue, .kernels = kernel_pointers, .flags = QC_CATALOGUE_CHAINS};
+/* Only owns the catalogue's memory, for as long as the process lives. */
+static qc_job owner;
 
 static void join_rows(void) {
-    for (size_t list = 0; list < sizeof row_lists / sizeof(const qc_kernel_row *); list++) {
+    const size_t lists = sizeof row_lists / sizeof(const qc_kernel_row *);
+    size_t count = 0;
+    for (size_t list = 0; list < lists; list++) {
         for (const qc_kernel_row *row = row_lists[list]; row->kernel.name; row++) {
-            if (catalogue.kernel_count == MAX_KERNELS) {
-                (void)fputs("qconform: the kernel table has more rows than MAX_KERNELS\n", stderr);
-                abort();
-            }
-            qc_kernel *kernel = &kernels[catalogue.kernel_count];
+            count++;
+        }
+    }
+    const qc_kernel **kernels = qc_job_allocate(&owner, count * sizeof(const qc_kernel *));
+    for (size_t list = 0; list < lists; list++) {
+        for (const qc_kernel_row *row = row_lists[list]; row->kernel.name; row++) {
+            qc_kernel *kernel = qc_job_allocate(&owner, sizeof *kernel);
             *kernel = row->kernel;
             kernel->struct_size = sizeof *kernel;
             kernel->user = row;
-            kernel_pointers[catalogue.kernel_count++] = kernel;
+            kernels[catalogue.kernel_count++] = kernel;
         }
     }
+    catalogue.kernels = kernels;
 }
 
 const qc_catalogue *qc_kernels_catalogue(void) {

@@ -21,8 +21,8 @@ class LargeShapes(support.TestCase):
                          "--backend-option", "limits=minimum")
 
     def test_the_wide_tiles_with_a_tail_on_every_axis(self):
-        shapes = ["mb1ic16ih91oc70kh3ph1", "mb1ic48ih131oc30kh1", "g2mb2ic32ih47oc56kh3ph1",
-                  "mb1ic16ih65oc27kh3ph1", "mb1ic16ih47oc13kh3ph1", "mb1ic16ih65oc13kh1"]
+        shapes = ["mb1ic16ih91oc70kh3ph1", "mb1ic16ih223oc19kh1", "g2mb2ic32ih47oc56kh3ph1",
+                  "mb1ic16ih91oc13kh3ph1", "mb1ic16ih47oc13kh3ph1", "mb1ic16ih65oc13kh1"]
         kernels = ["implicit-dot.4c-4c", "implicit-coop.4c-4c", "implicit-dot.4w4c-4c1w",
                    "nchw-width-oihw-coop.nchw-4c"]
         self.assert_pass([f"conv.{kernel}.{shape}" for kernel in kernels for shape in shapes])

@@ -71,6 +71,8 @@ UNIT_TEST(k_is_split_where_the_image_is_small) {
     for (int i = 0; i < 2; i++) {
         qc_gemm gemm = {.pixels = 49, .channels = 512, .depth_quads = 288, .bundles = 1};
         assert_true(qc_tiling_choose(&gemm, &traits, matrices[i]).slices >= 4);
+        gemm = (qc_gemm){.pixels = 196, .channels = 512, .depth_quads = 64, .bundles = 1};
+        assert_true(qc_tiling_choose(&gemm, &traits, matrices[i]).slices >= 2);
         gemm.pixels = 65536;
         assert_int_equal(qc_tiling_choose(&gemm, &traits, matrices[i]).slices, 1);
     }
