@@ -99,7 +99,7 @@ def microseconds(run: Callable[[], None], stream: torch.cuda.Stream) -> float:
     with torch.cuda.graph(graph, stream=stream):
         for _ in range(CALLS):
             run()
-    times = []
+    times: list[float] = []
     for _ in range(REPLAYS):
         start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
         start.record()
@@ -111,7 +111,7 @@ def microseconds(run: Callable[[], None], stream: torch.cuda.Stream) -> float:
 
 
 def best_time(cudnn: Cudnn, shape: dict[str, int], stream: torch.cuda.Stream) -> float | None:
-    times = []
+    times: list[float] = []
     for layout, element in FORMATS:
         for algorithm in (IMPLICIT_GEMM, IMPLICIT_PRECOMP_GEMM):
             try:
