@@ -89,10 +89,7 @@ static void print_groups(FILE *file, const qc_results *results) {
         const json_t *group = json_array_get(groups, i);
         fprintf(file, "| %s | ", qc_number(qc_count_at(group, "cases")).text);
         print_text(file, qc_string_at(group, "title"));
-        if (*qc_string_at(group, "construct")) {
-            fputs(". The probes point to ", file);
-            print_text(file, qc_string_at(group, "construct"));
-        }
+
         fprintf(file, " | `%s` |\n", qc_string_at(group, "example"));
     }
     if (json_array_size(groups) > MAX_GROUPS) {

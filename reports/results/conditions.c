@@ -34,15 +34,8 @@ static json_t *condition_words(const char *key, const json_t *values,
         *at = ' ';
     }
     char *list = qc_join(values, " or ", 5);
-    json_t *words;
-    if (!json_array_size(values)) {
-        words = qc_sentence("%s %s", name, condition->negated ? "applies" : "does not apply");
-    } else if (condition->negated) {
-        words = qc_sentence("%s is not %s", name, list);
-    } else {
-        words = qc_sentence("%s is %s%s", name, list,
-                            qc_condition_lists(condition, 0) ? " or does not apply" : "");
-    }
+    json_t *words = qc_sentence("%s is %s%s", name, condition->negated ? "not " : "", list);
+
     free(list);
     free(name);
     return words;

@@ -53,6 +53,13 @@ static json_t *find_suspects(const qc_results *results, uint32_t key, size_t gro
     return suspects;
 }
 
+static void lead_title(json_t *group, const char *constructs) {
+    const char *title = qc_string_at(group, "title");
+    json_object_set_new(
+        group, "title",
+        qc_sentence("Construct %s: %c%s", constructs, tolower((unsigned char)*title), title + 1));
+}
+
 static void tell_twins(json_t *group, json_t *suspects) {
     json_t *names = json_array();
     size_t failed = 0;
@@ -64,15 +71,13 @@ static void tell_twins(json_t *group, json_t *suspects) {
         twins += qc_count_at(suspect, "twins");
     }
     char *list = qc_join(names, " and ", 4);
-    const char *title = qc_string_at(group, "title");
+
     json_array_insert_new(json_object_get(group, "evidence"), 0,
                           qc_sentence("%s of %s failed, while %s passed. A twin does the same work "
                                       "without the construct, which points to the construct.",
                                       qc_counted(failed, "probe").text, list,
                                       qc_counted(twins, "plain twin").text));
-    json_object_set_new(
-        group, "title",
-        qc_sentence("Probes of %s: %c%s", list, tolower((unsigned char)*title), title + 1));
+    lead_title(group, list);
     json_object_set(group, "construct", json_array_get(names, 0));
     json_object_set_new(group, "constructs", names);
     free(list);
@@ -145,6 +150,9 @@ static void link_to_probes(json_t *group, const json_t *suspects) {
     }
     if (!best) {
         return;
+    }
+    if (best_fit) {
+        lead_title(group, best);
     }
     json_object_set_new(group, best_fit ? "construct" : "possible_construct", json_string(best));
     json_array_append_new(

@@ -64,8 +64,12 @@ static bool absorb(const qc_results *results, qc_group *into, const qc_group *pi
     both.rule = qc_rule_cover(results, &both.failures, both.passes);
     double alike = likeness(into, piece);
     double widening = (double)reach(&both) / (double)(reach(into) + reach(piece));
+    const qc_group *larger = into->failures.count >= piece->failures.count ? into : piece;
     bool joined;
-    if (is_sharp(into) && is_sharp(piece)) {
+    if (is_sharp(larger) &&
+        qc_rule_length(&both.rule) > qc_rule_length(&larger->rule) + QC_RULE_SLACK) {
+        joined = false;
+    } else if (is_sharp(into) && is_sharp(piece)) {
         joined = widening <= 1.15 && alike >= 0.3;
     } else {
         joined = (widening <= 1.25 && both.rule.count) || (widening <= 4 && alike >= 0.5);

@@ -3,6 +3,7 @@
 #include "reports/results/wording.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void note_list(json_t *notes, const char *before, const json_t *strings, const char *after) {
     if (json_array_size(strings)) {
@@ -35,21 +36,29 @@ static void note_shards(json_t *notes, const qc_results *results) {
     json_decref(missing);
 }
 
+/* A note for each file, whose lines stand together in the list. */
 static void note_unmatched(json_t *notes, const json_t *expectations) {
     const json_t *lines = json_object_get(expectations, "unmatched");
-    size_t count = qc_count_at(expectations, "unmatched_count");
-    const size_t most = 5;
-    for (size_t i = 0; i < json_array_size(lines) && i < most; i++) {
-        const json_t *line = json_array_get(lines, i);
-        json_array_append_new(notes,
-                              qc_sentence("%s:%zu matches no selected case: %.300s",
-                                          qc_string_at(line, "file"), qc_count_at(line, "line"),
-                                          qc_string_at(line, "text")));
+    size_t listed = json_array_size(lines);
+    for (size_t first = 0, end = 0; first < listed; first = end) {
+        const char *file = qc_string_at(json_array_get(lines, first), "file");
+        json_t *places = json_array();
+        for (; end < listed && strcmp(file, qc_string_at(json_array_get(lines, end), "file")) == 0;
+             end++) {
+            const json_t *line = json_array_get(lines, end);
+            json_array_append_new(places,
+                                  qc_sentence("%s:%zu (%.200s)", file, qc_count_at(line, "line"),
+                                              qc_string_at(line, "text")));
+        }
+        char *text = qc_join(places, " and ", 3);
+        json_array_append_new(notes, qc_sentence("Matches no case of this run: %s.", text));
+        free(text);
+        json_decref(places);
     }
-    if (count > most) {
-        json_array_append_new(notes, qc_sentence("In all, %s lines match no selected case; see "
-                                                 "results.json.",
-                                                 qc_number(count).text));
+    size_t count = qc_count_at(expectations, "unmatched_count");
+    if (count > listed) {
+        json_array_append_new(
+            notes, qc_sentence("In all, %s lines match no case.", qc_number(count).text));
     }
 }
 

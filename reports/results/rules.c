@@ -13,6 +13,8 @@
  */
 #define LATER_CONDITION_BITS 6.0
 #define LATER_CONDITION_VALUES 2
+/* "Is a, b or c" reads better than "is not d". */
+#define MOST_SPELLED_OUT 3
 
 typedef struct share {
     uint32_t value;
@@ -67,6 +69,17 @@ size_t qc_rule_count(const qc_rule *rule, const qc_crowd *crowd) {
     return count;
 }
 
+size_t qc_rule_length(const qc_rule *rule) {
+    size_t length = 0;
+    for (size_t i = 0; i < rule->count; i++) {
+        length += rule->conditions[i].negated;
+        for (uint32_t value = 1; value < QC_MAX_RULE_VALUES; value++) {
+            length += qc_condition_lists(&rule->conditions[i], value);
+        }
+    }
+    return length;
+}
+
 /* To say which a of a + b things are meant. */
 static double bits(double a, double b) {
     return (lgamma(a + b + 1) - lgamma(a + 1) - lgamma(b + 1)) / M_LN2;
@@ -116,14 +129,18 @@ static void try_key(const search *within, uint32_t key, size_t most_listed, step
         kept.failures += shares[taken - 1].failures;
         kept.passes += shares[taken - 1].passes;
         keeps_absent |= shares[taken - 1].value == 0;
-        bool negated = count - taken < taken || (count - taken == taken && keeps_absent);
-        size_t listed = negated ? count - taken : taken;
-        /* "Is this" reads better than "is not that", and both better than "does not apply". */
+        size_t left = count - taken;
+        size_t listed = keeps_absent || left < taken ? left : taken;
+        bool negated = keeps_absent || (left < taken && taken > MOST_SPELLED_OUT);
+        /* That a facet merely applies, or that it is none of many things, tells a reader nothing.
+         */
+        bool vague = (left == 1 && shares[taken].value == 0) || (keeps_absent && left > 1);
         double cost = KEY_BITS + (double)listed * log2((double)count) + negated + 2 * keeps_absent;
         double saving = bits(all.failures, all.passes) - bits(kept.failures, kept.passes) -
                         bits(all.failures - kept.failures, all.passes - kept.passes) - cost;
         bool telling = kept.failures == all.failures && 5 * kept.passes <= 4 * all.passes;
-        if (saving > best->saving && listed <= most_listed && (telling || !within->covering)) {
+        bool short_enough = most_listed == 1 ? taken == 1 && !negated : listed <= most_listed;
+        if (saving > best->saving && short_enough && !vague && (telling || !within->covering)) {
             *best = (step){{.key = key, .negated = negated},
                            cost,
                            saving,
@@ -135,6 +152,15 @@ static void try_key(const search *within, uint32_t key, size_t most_listed, step
     }
 }
 
+static bool has_key(const qc_rule *rule, uint32_t key) {
+    for (size_t i = 0; i < rule->count; i++) {
+        if (rule->conditions[i].key == key) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void extend(const search *within, draft *made, size_t most_listed) {
     while (made->rule.count < within->most_conditions) {
         if ((made->rule.count || within->most_conditions == 1) &&
@@ -144,7 +170,8 @@ static void extend(const search *within, draft *made, size_t most_listed) {
         count_values(within, &made->rule);
         step best = {0};
         for (uint32_t key = 0; key < within->results->keys.count; key++) {
-            if (within->results->values[key].count < QC_MAX_RULE_VALUES) {
+            if (within->results->values[key].count < QC_MAX_RULE_VALUES &&
+                !has_key(&made->rule, key)) {
                 try_key(within, key, most_listed, &best);
             }
         }
@@ -186,6 +213,15 @@ static double prune(const search *within, draft *made) {
     return least;
 }
 
+/* "Form is dot" says more than a list of eleven kernels, even if it leaves a few cases over. */
+static bool says_nearly_as_much(const search *within, const qc_rule *brief, const qc_rule *exact) {
+    size_t failures = qc_rule_count(brief, within->failures);
+    return qc_rule_length(brief) + QC_RULE_SLACK < qc_rule_length(exact) && brief->count &&
+           3 * failures >= 2 * qc_rule_count(exact, within->failures) &&
+           qc_rule_count(brief, within->passes) <=
+               qc_rule_count(exact, within->passes) + failures / 20;
+}
+
 /* The greedy choice can be a long list where two short conditions would do, so both are tried. */
 static qc_rule find_rule(search within) {
     within.counts = qc_allocate(within.results->keys.count, sizeof *within.counts);
@@ -193,11 +229,13 @@ static qc_rule find_rule(search within) {
     draft greedy = {0};
     extend(&within, &simple, 1);
     prune(&within, &simple);
+    qc_rule brief = simple.rule;
     extend(&within, &simple, QC_MAX_RULE_VALUES);
     extend(&within, &greedy, QC_MAX_RULE_VALUES);
     free(within.counts);
     double simple_bits = prune(&within, &simple);
-    return simple_bits <= prune(&within, &greedy) ? simple.rule : greedy.rule;
+    qc_rule exact = simple_bits <= prune(&within, &greedy) ? simple.rule : greedy.rule;
+    return says_nearly_as_much(&within, &brief, &exact) ? brief : exact;
 }
 
 qc_rule qc_rule_cover(const qc_results *results, const qc_crowd *failures, const qc_crowd *passes) {

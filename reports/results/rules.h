@@ -11,6 +11,8 @@
 #define QC_MAX_CONDITIONS 5
 /* A facet with this many values explains nothing, and is left out. */
 #define QC_MAX_RULE_VALUES 1024
+/* How much longer a rule may grow to take in a few more failures. */
+#define QC_RULE_SLACK 2
 
 /* A list of cases. Start from zeros. */
 typedef struct qc_crowd {
@@ -39,6 +41,9 @@ typedef struct qc_rule {
 
 bool qc_rule_holds(const qc_rule *rule, const qc_case *item);
 size_t qc_rule_count(const qc_rule *rule, const qc_crowd *crowd);
+
+/* How much it takes to read: its values and its negations. */
+size_t qc_rule_length(const qc_rule *rule);
 
 /* A rule that holds for every one of the failures, and for few of the passes. */
 qc_rule qc_rule_cover(const qc_results *results, const qc_crowd *failures, const qc_crowd *passes);

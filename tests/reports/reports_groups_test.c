@@ -97,6 +97,11 @@ static const char *two_kinds_of_wrong(drawn item) {
     return item.form == 2 ? "everywhere" : item.groups == 7 ? "lane" : NULL;
 }
 
+static const char *with_a_few_more(drawn item) {
+    bool by_another_name = item.groups == 5 && item.family == 0;
+    return item.form == 1 || by_another_name ? "everywhere" : NULL;
+}
+
 static const char *by_chance(drawn item) {
     return item.dice < 2 ? "everywhere" : NULL;
 }
@@ -117,6 +122,13 @@ UNIT_TEST(two_faults_are_two_groups) {
                   "Wrong results where form is accsat. Crashes where kernel is direct-plain. ");
     assert_titles(two_kinds_of_wrong,
                   "Wrong results where form is accsat. Errors in one lane where groups is 7. ");
+}
+
+UNIT_TEST(a_few_more_failures_do_not_spoil_a_simple_cause) {
+    qc_results *results = plant(with_a_few_more, 0);
+    assert_string_equal(qc_string_at(json_array_get(finish(results), 0), "title"),
+                        "Wrong results where form is dot");
+    qc_results_free(results);
 }
 
 UNIT_TEST(chance_is_given_no_cause) {
@@ -151,6 +163,7 @@ int main(void) {
         cmocka_unit_test(a_group_is_named_by_its_simplest_cause),
         cmocka_unit_test(a_fault_that_shows_unevenly_is_one_group),
         cmocka_unit_test(two_faults_are_two_groups),
+        cmocka_unit_test(a_few_more_failures_do_not_spoil_a_simple_cause),
         cmocka_unit_test(chance_is_given_no_cause),
         cmocka_unit_test(a_construct_is_blamed_only_if_its_twin_passes),
     };
