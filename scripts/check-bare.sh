@@ -33,7 +33,6 @@ inside "$work/source" <<'STEPS'
 cd ~/qconform
 scripts/run.sh
 test -s qconform-out/index.html
-scripts/test.sh
 apt-get install -y -qq --no-install-recommends dpkg-dev file >/dev/null
 cd build && cpack -G DEB
 STEPS
@@ -55,5 +54,10 @@ sed -i 's/roundEven(/trunc(/' conv.comp && cmake --build build
 code=0
 qconform run --backend build/libvulkan_backend.so --suite smoke || code=$?
 test "$code" = 1
+STEPS
+
+inside "$work/source" <<'STEPS'
+cd ~/qconform
+scripts/test.sh
 STEPS
 say "the bare trial passed"
