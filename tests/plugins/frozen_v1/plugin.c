@@ -33,7 +33,7 @@ static double conv_at(const qc_stage *stage, size_t n, size_t c, size_t h, size_
     const qc_tensor *weights = stage->weights;
     const size_t first = c / (weights->n / stage->groups) * weights->c;
     const int32_t padding = has_padding_bug ? 0 : input->zero_point;
-    double sum = 0;
+    int32_t sum = 0;
     for (size_t tap = 0; tap < (size_t)weights->h * weights->w; tap++) {
         const int64_t y = source(stage->height, h, tap / weights->w);
         const int64_t x = source(stage->width, w, tap % weights->w);
@@ -43,8 +43,9 @@ static double conv_at(const qc_stage *stage, size_t n, size_t c, size_t h, size_
                    *at(weights, c, k, tap / weights->w, tap % weights->w);
         }
     }
-    const double real = sum * input->scale * ((const float *)stage->weight_scales->data)[c] +
-                        (stage->bias ? ((const float *)stage->bias->data)[c] : 0);
+    const double real =
+        (double)sum * input->scale * ((const float *)stage->weight_scales->data)[c] +
+        (stage->bias ? ((const float *)stage->bias->data)[c] : 0);
     return round((stage->relu ? fmax(real, 0) : real) * stage->output->inverse_scale);
 }
 
