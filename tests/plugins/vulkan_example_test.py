@@ -14,9 +14,12 @@ class VulkanExampleTest(support.TestCase):
 
     def test_the_validation_layer_is_silent(self):
         layer = "VK_LAYER_KHRONOS_validation"
+        # lavapipe leaks a little as it loads. The example's own leaks are objects, which the layer
+        # reports.
+        env = {"VK_INSTANCE_LAYERS": layer, "VK_LOADER_DEBUG": "layer",
+               "ASAN_OPTIONS": "detect_leaks=0"}
         done = self.qconform("run", *PLUGIN, "conv.direct.nhwc-nhwc.g2mb2ic6ih7oc10kh3ph1",
-                             "--driver", support.lavapipe(), "--no-fork",
-                             env={"VK_INSTANCE_LAYERS": layer, "VK_LOADER_DEBUG": "layer"})
+                             "--driver", support.lavapipe(), "--no-fork", env=env)
         self.assertRegex(done.stderr, f"Insert instance layer \"?{layer}")
         self.assertNotIn("VUID", done.stdout + done.stderr)
 
