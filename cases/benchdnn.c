@@ -47,6 +47,16 @@ static field *find_field(fields *all, const char *key, size_t length, int32_t *l
     return &all->axes[axis - axes][quantity - quantities];
 }
 
+/* Nothing may follow the name, since it would be lost with it. */
+static bool is_last_name(const char *name, qc_message *problem) {
+    const bool quoted = name[0] == '"';
+    const char *end = name + quoted + strcspn(name + quoted, quoted ? "\"" : "\",");
+    qc_message_set(problem, "%s",
+                   quoted && *end == '\0' ? "the name's quote is not closed"
+                                          : "the name must come last");
+    return strcmp(end, quoted ? "\"" : "") == 0;
+}
+
 static bool read_fields(const char *text, fields *all, qc_message *problem) {
     for (text += strspn(text, "_"); *text != '\0' && *text != 'n'; text += strspn(text, "_")) {
         const int length = (int)strspn(text, "abcdefghijklmnopqrstuvwxyz");
@@ -72,7 +82,7 @@ static bool read_fields(const char *text, fields *all, qc_message *problem) {
         *found = (field){true, (int32_t)value};
         text = end;
     }
-    return true;
+    return *text == '\0' || is_last_name(text + 1, problem);
 }
 
 static bool any_given(const field *axis) {

@@ -12,6 +12,18 @@
 #define SECONDS_A_CONV_PIPELINE 0.3
 #define SECONDS_A_SIMPLE_PIPELINE 0.03
 
+static size_t depth_of(const qc_stage *stage) {
+    return (size_t)stage->weights->c * stage->weights->h * stage->weights->w;
+}
+
+/* A kernel pays for whole tiles, however little of them a thin shape fills. */
+static double padded_multiply_adds(const qc_kernel *kernel, const qc_stage *stage) {
+    const qc_tensor *output = stage->output;
+    return (double)output->n * output->h * (double)qc_round_up(output->w, 4) *
+           (double)qc_round_up(output->c, qc_tile_edge(kernel->tile_channels)) *
+           (double)qc_round_up(depth_of(stage), qc_tile_edge(kernel->tile_depth));
+}
+
 qc_cost qc_spec_cost(const qc_spec *spec) {
     qc_case built;
     qc_case_build(&built, spec);
@@ -20,15 +32,14 @@ qc_cost qc_spec_cost(const qc_spec *spec) {
         const qc_tensor *tensor = &built.tensors[index];
         cost.bytes += tensor->role == QC_ROLE_SCRATCH ? 0 : (double)tensor->bytes;
     }
-    for (uint32_t index = 0; index < built.stage_count; index++) {
-        const qc_tensor *weights = built.stages[index].weights;
-        if (weights) {
-            cost.multiply_adds += (double)qc_tensor_elements(built.stages[index].output) *
-                                  weights->c * weights->h * weights->w;
+    cost.seconds = built.stage_count * SECONDS_A_STAGE + cost.bytes * SECONDS_A_BYTE;
+    for (const qc_stage *stage = built.stages; stage < built.stages + built.stage_count; stage++) {
+        if (stage->weights) {
+            cost.multiply_adds +=
+                (double)qc_tensor_elements(stage->output) * (double)depth_of(stage);
+            cost.seconds += padded_multiply_adds(spec->kernel, stage) * SECONDS_A_MULTIPLY_ADD;
         }
     }
-    cost.seconds = built.stage_count * SECONDS_A_STAGE + cost.bytes * SECONDS_A_BYTE +
-                   cost.multiply_adds * SECONDS_A_MULTIPLY_ADD;
     cost.pipeline_seconds =
         cost.multiply_adds > 0 ? SECONDS_A_CONV_PIPELINE : SECONDS_A_SIMPLE_PIPELINE;
     return cost;
@@ -61,9 +72,9 @@ bool qc_spec_within_limits(const qc_spec *spec, qc_message *message) {
     qc_case built;
     qc_case_build(&built, spec);
     for (uint32_t index = 0; index < built.stage_count; index++) {
-        const qc_tensor *weights = built.stages[index].weights;
-        if (weights && !within((double)weights->c * weights->h * weights->w, QC_MAX_DEPTH,
-                               "products in one output, which could overflow int32,", message)) {
+        if (built.stages[index].weights &&
+            !within((double)depth_of(&built.stages[index]), QC_MAX_DEPTH,
+                    "products in one output, which could overflow int32,", message)) {
             return false;
         }
     }

@@ -45,6 +45,11 @@ const qc_kernel *qc_kernel_first_of_op(const qc_catalogue *catalogue, qc_op op);
 
 const char *qc_kernel_family(const qc_kernel *kernel);
 
+/* Whether its step through K is so long that a workgroup, not a thread, must own a tile. */
+static inline bool qc_kernel_is_tiled(const qc_kernel *kernel) {
+    return kernel->tile_depth >= 16;
+}
+
 /* One of a kernel's tile members, with its default. */
 int32_t qc_tile_edge(uint32_t tile);
 

@@ -183,7 +183,6 @@ const qc_case_op qc_case_chain = {
                QC_BIT(QC_OPTION_REPEAT),
     .data = QC_BIT(QC_DATA_EXACT),
     .has_recipe = true,
-    .parse = qc_window_parse,
     .settle = settle,
     .build = build,
     .generate = generate,

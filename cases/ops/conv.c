@@ -102,7 +102,6 @@ const qc_case_op qc_case_conv = {
             QC_BIT(QC_DATA_PEAK) | QC_BIT(QC_DATA_CANCEL) | QC_BIT(QC_DATA_SATURATE),
     .has_input_zero_point = true,
     .has_output_zero_point = true,
-    .parse = qc_window_parse,
     .settle = qc_conv_settle,
     .build = build,
     .fill = qc_fill_conv,
@@ -118,12 +117,17 @@ static bool settle_float(qc_spec *spec, qc_message *message) {
 }
 
 const qc_case_op qc_case_float_conv = {
-    QC_WINDOW_OP_MEMBERS,          .name = "fconv",
-    .kernel_op = QC_OP_FCONV,      .options = QC_BIT(QC_OPTION_F16) | QC_BIT(QC_OPTION_REPEAT),
-    .data = QC_BIT(QC_DATA_EXACT), .parse = qc_window_parse,
-    .settle = settle_float,        .build = build,
-    .fill = qc_fill_float_conv,    .generate = qc_window_generate,
-    .facets = qc_window_facets,    .shrink = qc_window_shrink,
+    QC_WINDOW_OP_MEMBERS,
+    .name = "fconv",
+    .kernel_op = QC_OP_FCONV,
+    .options = QC_BIT(QC_OPTION_F16) | QC_BIT(QC_OPTION_REPEAT),
+    .data = QC_BIT(QC_DATA_EXACT),
+    .settle = settle_float,
+    .build = build,
+    .fill = qc_fill_float_conv,
+    .generate = qc_window_generate,
+    .facets = qc_window_facets,
+    .shrink = qc_window_shrink,
 };
 
 bool qc_shape_generate(const qc_catalogue *catalogue, const qc_shape *shape, uint32_t rotation,

@@ -36,10 +36,18 @@ const qc_case_op qc_case_quantize = {
     .fill = qc_fill_quantize,
 };
 
+/* Within the scales' bounds only an fp16 result can be a denormal. */
+static bool settle_dequantize(qc_spec *spec, qc_message *message) {
+    (void)message;
+    spec->options |= spec->data == QC_DATA_TINY ? QC_BIT(QC_OPTION_F16) : 0;
+    return true;
+}
+
 const qc_case_op qc_case_dequantize = {
     CONVERSION("dequantize", QC_OP_DEQUANTIZE),
     .options = QC_BIT(QC_OPTION_F16) | QC_BIT(QC_OPTION_REPEAT),
     .data = QC_BIT(QC_DATA_EXACT) | QC_BIT(QC_DATA_RUNS) | QC_BIT(QC_DATA_TINY),
     .has_input_zero_point = true,
+    .settle = settle_dequantize,
     .fill = qc_fill_dequantize,
 };

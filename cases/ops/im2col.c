@@ -1,10 +1,6 @@
 #include "cases/data/data.h"
 #include "cases/ops/window.h"
 
-static bool parse(const char *text, qc_spec *spec, qc_message *message) {
-    return qc_shape_parse_unfiltered(text, &spec->shape, message) == QC_SHAPE_OK;
-}
-
 static void build(qc_case *built) {
     const qc_spec *spec = &built->spec;
     const qc_tensor *input = qc_case_add_tensor(
@@ -29,7 +25,6 @@ const qc_case_op qc_case_im2col = {
     .options = QC_BIT(QC_OPTION_WINDOW_ORDER) | QC_BIT(QC_OPTION_REPEAT),
     .data = QC_BIT(QC_DATA_RUNS),
     .has_input_zero_point = true,
-    .parse = parse,
     .build = build,
     .fill = qc_fill_codes,
     .generate = qc_window_generate,

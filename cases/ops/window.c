@@ -1,7 +1,16 @@
 #include "cases/ops/window.h"
 
+#include <string.h>
+
 bool qc_window_parse(const char *text, qc_spec *spec, qc_message *message) {
-    return qc_shape_parse(text, &spec->shape, message) == QC_SHAPE_OK;
+    /* No key has an n. In a shape file it starts the layer's name; here it is a mistyped option. */
+    if (strchr(text, 'n')) {
+        qc_message_set(message, "the shape has no key \"%.40s\"; an option follows a dot",
+                       strchr(text, 'n'));
+        return false;
+    }
+    return (spec->kernel->op == QC_OP_IM2COL ? qc_shape_parse_unfiltered : qc_shape_parse)(
+               text, &spec->shape, message) == QC_SHAPE_OK;
 }
 
 void qc_window_print(const qc_spec *spec, char text[QC_SHAPE_CAPACITY]) {

@@ -48,7 +48,8 @@ qc_shape qc_sketch_draw(qc_sketch sketch, const qc_kernel *kernel, qc_random *ra
 qc_sketch qc_sketch_any(qc_random *random);
 
 #define QC_WINDOW_OP_MEMBERS                                                                       \
-    .layout_count = 2, .print = qc_window_print, .describe = qc_window_describe
+    .layout_count = 2, .parse = qc_window_parse, .print = qc_window_print,                         \
+    .describe = qc_window_describe
 
 bool qc_window_parse(const char *text, qc_spec *spec, qc_message *message);
 void qc_window_print(const qc_spec *spec, char text[QC_SHAPE_CAPACITY]);

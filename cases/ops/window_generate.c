@@ -255,6 +255,16 @@ static void vary_size(draw *one) {
     if (one->spec.kernel->op == QC_OP_IM2COL && one->sketch.group_outputs == 32) {
         one->sketch.group_inputs = 32;
     }
+    if (qc_kernel_is_tiled(one->spec.kernel)) {
+        /* Tiles that are nearly empty take minutes on a software driver. One long row fills them,
+         * and still needs more than 65,535. */
+        one->sketch.groups = one->sketch.groups > UINT16_MAX ? 1025 : one->sketch.groups;
+        if (one->sketch.height > 1 << 21) {
+            one->sketch.batch = 1;
+            one->sketch.width = one->sketch.height;
+            one->sketch.height = 1;
+        }
+    }
     one->layout_turn = one->number / count;
     one->keeps_epilogue = true;
 }
@@ -284,7 +294,7 @@ static bool belongs(const qc_spec *spec, audience to) {
     const bool leads = qc_kernel_leads_family(spec->catalogue, kernel);
     switch (to) {
     case TILED_KERNELS:
-        return kernel->tile_depth >= 16;
+        return qc_kernel_is_tiled(kernel);
     case FAMILY_LEADERS:
         return leads;
     case ACCUMULATING_KERNELS:

@@ -23,8 +23,11 @@ static bool parse_fault(const char *name, qc_builtin_options *options, qc_messag
 
 static bool parse_variation(const char *name, qc_builtin_options *options, qc_message *message) {
     options->variation = qc_variation_find(name);
-    qc_message_set(message, "there is no variation \"%s\"; `qconform selftest --list` shows them",
-                   name);
+    qc_message_set(message, "there is no variation \"%.100s\"; there are", name);
+    for (size_t i = 0; qc_variation_at(i); i++) {
+        const qc_message before = *message;
+        qc_message_set(message, "%.400s %s", before.text, qc_variation_at(i)->name);
+    }
     return options->variation != NULL;
 }
 

@@ -87,7 +87,7 @@ qc_add_mutant(columns-padding-is-zero "im2col fills with 0, not the zero point"
   "border padding" conv/im2col.comp
   ": repeat_byte(source.zero_point)" ": 0" im2col)
 qc_add_mutant(weight-sum-short "the weight sums leave out a tap"
-  "family=depthwise" conv/depthwise.comp
+  "input_zero_point" conv/depthwise.comp
   "    store_position(at, sums,"
   "    sums += source.zero_point * (load_weights(at.z, 0) << 24 >> 24);\n    store_position(at, sums,"
   depthwise_plain)
@@ -96,10 +96,10 @@ qc_add_mutant(zero-point-in-8-bits "the zero point is subtracted in 8 bits"
   "vec4(values - source.zero_point)" "vec4((values - source.zero_point) << 24 >> 24)"
   dequantize_buffer)
 qc_add_mutant(zero-point-unsigned "the zero point is taken as unsigned"
-  "input_zero_point family=direct" conv/epilogue.glsl
+  "input_zero_point" conv/epilogue.glsl
   "source.zero_point * channels" "(source.zero_point & 255) * channels" direct_plain)
 qc_add_mutant(zero-point-negated-in-8-bits "a zero point of -128 has no negative"
-  "input_zero_point family=direct" conv/epilogue.glsl
+  "input_zero_point" conv/epilogue.glsl
   "sums - source.zero_point *" "sums + (-source.zero_point << 24 >> 24) *" direct_plain)
 
 # ---- Epilogue ----
@@ -196,7 +196,7 @@ qc_add_mutant(same-layout-assumed "add reads b in a's layout"
   "operand_layouts_differ=yes" add/add.comp
   "word_index(OTHER_LAYOUT, other, at)" "word_index(SOURCE_LAYOUT, source, at)" add)
 qc_add_mutant(scale-in-wrong-lane "two lanes swap their weight scales"
-  "lane family=direct" conv/epilogue.glsl
+  "lane" conv/epilogue.glsl
   "* channels.weight_scales" "* channels.weight_scales.xywz" direct_plain)
 qc_add_mutant(block-transposed "4h4w has its rows and columns of a block mixed up"
   "input_layout=4h4w" include/tensor.glsl
@@ -204,3 +204,23 @@ qc_add_mutant(block-transposed "4h4w has its rows and columns of a block mixed u
 qc_add_mutant(half-lanes-swapped "the two fp16 values of a word are swapped"
   "type=f16" quantize/quantize.comp
   "pair.x : pair.y" "pair.y : pair.x" quantize_buffer)
+
+# ---- The tuned kernels ----
+qc_add_mutant(split-depth-loses-a-slice "the last slice of a split K is not added"
+  "family=implicit kernel=implicit-dot" fast/store_tile.glsl
+  "slice < SLICES" "slice < SLICES - 1" implicit_dot)
+qc_add_mutant(stage-overwritten-early "a step of K is staged while the last is still being read"
+  "family=implicit kernel=implicit-dot" fast/implicit.comp
+  "multiply_step();\n        barrier();" "multiply_step();" implicit_dot)
+qc_add_mutant(wide-load-pads-with-zero "a 16-byte load outside the image gives 0"
+  "border padding" fast/load_packed.glsl
+  "next_pixels[turn] = ivec4(source.zero_word)" "next_pixels[turn] = ivec4(0)" implicit_dot)
+qc_add_mutant(folded-ties-away "the folded epilogue takes ties away from zero"
+  "ties data=exact" fast/finish.glsl
+  "roundEven(steps)" "sign(steps) * floor(abs(steps) + 0.5)" nchw_dot)
+qc_add_mutant(sliding-rows-undilated "the sliding window ignores the dilation of its rows"
+  "dilation" fast/sliding.comp
+  "ivec4(0, 1, 2, 3) * dilation.y" "ivec4(0, 1, 2, 3)" sliding_dot)
+qc_add_mutant(float-sums-in-fp16 "a float conv keeps its sums in fp16"
+  "op=fconv form=f16" fast/multiply_threads.glsl
+  "return sum + left.x" "return unpackHalf2x16(packHalf2x16(vec2(sum))).x + left.x" nchw_f16)

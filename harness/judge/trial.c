@@ -1,6 +1,7 @@
 #include "harness/judge/state.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 /* The runs of a case with the option `repeat`. */
@@ -13,6 +14,11 @@ static void enter(qc_trial *trial, const char *phase) {
 
 static void leave(const qc_trial *trial) {
     trial->subject.observer->leave(trial->subject.observer->user);
+}
+
+bool qc_trial_phase_is_preparatory(const char *phase) {
+    return strcmp(phase, "data") == 0 || strcmp(phase, "reference") == 0 ||
+           strcmp(phase, "poison") == 0;
 }
 
 static bool make_stage(qc_trial *trial, uint32_t stage, uint64_t seed) {

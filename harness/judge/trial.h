@@ -19,6 +19,9 @@ typedef struct qc_subject {
 qc_outcome qc_trial_begin(const qc_subject *subject, const qc_spec *spec, uint64_t seed,
                           qc_trial **trial);
 
+/* Whether a phase, as the observer hears it, lies before the backend sees the case. */
+bool qc_trial_phase_is_preparatory(const char *phase);
+
 /* Poisons, executes and judges, up to the first run that fails: at least `repeats` times, or more
  * if the case asks for it. True if all passed. */
 bool qc_trial_run(qc_trial *trial, uint32_t repeats);

@@ -49,9 +49,23 @@ static bool has_condition(const json_t *group, const char *key, const char *valu
     return false;
 }
 
+/* The one that comes first in the most cases, as in the group's title. */
+static const json_t *leading_pattern(const json_t *group) {
+    const json_t *patterns = json_object_get(group, "patterns");
+    const json_t *best = json_array_get(patterns, 0);
+    for (size_t index = 1; index < json_array_size(patterns); index++) {
+        const json_t *pattern = json_array_get(patterns, index);
+        if (json_integer_value(json_object_get(pattern, "leads")) >
+            json_integer_value(json_object_get(best, "leads"))) {
+            best = pattern;
+        }
+    }
+    return best;
+}
+
 static bool leads_with(const json_t *group, char *sign) {
     const char *key = strsep(&sign, "=");
-    const json_t *pattern = json_array_get(json_object_get(group, "patterns"), 0);
+    const json_t *pattern = leading_pattern(group);
     return has_condition(group, key, sign) ||
            (!sign && (equals(json_object_get(pattern, "id"), key) ||
                       equals(json_object_get(group, "construct"), key) ||

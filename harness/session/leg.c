@@ -62,6 +62,7 @@ static bool finished(void *user, size_t request, json_t *record) {
     stretch *self = user;
     qc_leg *leg = self->leg;
     size_t index = self->cases[request];
+    qc_session_own_up(record);
     self->broken = !qc_journal_finish(leg->campaign->journal, self->number,
                                       self->requests[request].name, record, self->error) ||
                    !record_case(leg, index, record, self->error);

@@ -1,6 +1,7 @@
 #include "harness/session/session.h"
 
 #include "gpu/builtin/builtin.h"
+#include "harness/judge/trial.h"
 #include "harness/worker/catalogue.h"
 #include "harness/worker/service.h"
 
@@ -10,7 +11,7 @@
 
 #define DEFAULT_TIMEOUT 60.0
 /* Of a case's estimated cost: slow drivers and busy machines take several times as long. */
-#define DEFAULT_TIMEOUT_FACTOR 30.0
+#define DEFAULT_TIMEOUT_FACTOR 100.0
 /* A short --timeout is meant for cases, and must leave a device the time to open. */
 #define LEAST_OPENING_TIMEOUT 5.0
 #define MOST_DEFAULT_JOBS 16
@@ -111,6 +112,16 @@ qc_batch qc_session_batch(const qc_session *session, const char *task) {
     };
 }
 
+void qc_session_own_up(json_t *record) {
+    const char *phase = qc_member(record, "phase");
+    if (qc_record_fatal(record) && phase && qc_trial_phase_is_preparatory(phase)) {
+        qc_member_set(record, "reason",
+                      "qconform could not make the case, which never reached the driver: %s",
+                      qc_member(record, "reason"));
+        qc_member_set(record, "status", "%s", qc_status_name(QC_STATUS_MISSING));
+    }
+}
+
 static bool keep_record(void *user, size_t request, json_t *record) {
     (void)request;
     *(json_t **)user = json_incref(record);
@@ -128,6 +139,7 @@ json_t *qc_session_try(const qc_session *session, qc_runner *runner, qc_batch ba
         record = qc_record_new(QC_STATUS_MISSING, error->text);
     }
     if (record) {
+        qc_session_own_up(record);
         qc_session_complete(session, request->name, record);
     }
     return record;

@@ -57,6 +57,9 @@ qc_batch qc_session_batch(const qc_session *session, const char *task);
 json_t *qc_session_try(const qc_session *session, qc_runner *runner, qc_batch batch,
                        const qc_request *request, qc_error *error);
 
+/* Makes a Crash or a Timeout Missing if it came before the backend was handed the case. */
+void qc_session_own_up(json_t *record);
+
 /* Adds what needs no device to a record: the name, the facets, and for a case that failed or was
  * timed, its description. */
 void qc_session_complete(const qc_session *session, const char *name, json_t *record);

@@ -1,5 +1,6 @@
 #include "harness/worker/plugin.h"
 
+#include "cases/random.h"
 #include "harness/worker/adapter.h"
 #include "harness/worker/catalogue.h"
 
@@ -13,6 +14,7 @@ struct qc_plugin {
     qc_catalogue catalogue;
     qc_kernel_copy copies[QC_MAX_KERNELS];
     const qc_kernel *kernels[QC_MAX_KERNELS];
+    char *path; /* of the file that was loaded */
 };
 
 void qc_struct_read(void *to, size_t size, const void *from) {
@@ -27,7 +29,7 @@ void qc_struct_read(void *to, size_t size, const void *from) {
 }
 
 /* The library stays loaded: it may have started threads that outlive its sessions. */
-static const qc_backend *find_backend(const char *library, qc_error *error) {
+static const qc_backend *find_backend(qc_plugin *plugin, const char *library, qc_error *error) {
     /* dlopen would search the system's folders for a bare name, and not this one. */
     bool here = !strchr(library, '/') && access(library, F_OK) == 0;
     char *path = qc_format("%s%s", here ? "./" : "", library);
@@ -42,6 +44,8 @@ static const qc_backend *find_backend(const char *library, qc_error *error) {
         qc_error_set(error, "it does not export the symbol qconform_backend");
         return NULL;
     }
+    Dl_info place;
+    plugin->path = qc_format("%s", dladdr(symbol, &place) ? place.dli_fname : library);
     const qc_backend *(*entry)(void) = NULL;
     memcpy(&entry, &symbol, sizeof entry);
     qc_error_set(error, "its qconform_backend() returns NULL");
@@ -103,10 +107,10 @@ static bool copy_catalogue(qc_plugin *plugin, qc_error *error) {
 
 qc_plugin *qc_plugin_load(const char *library, qc_error *error) {
     qc_plugin *plugin = qc_allocate(1, sizeof *plugin);
-    const qc_backend *given = find_backend(library, error);
+    const qc_backend *given = find_backend(plugin, library, error);
     qc_struct_read(&plugin->backend, sizeof plugin->backend, given);
     if (!given || !check_backend(&plugin->backend, error) || !copy_catalogue(plugin, error)) {
-        free(plugin);
+        qc_plugin_free(plugin);
         return NULL;
     }
     qc_adapter_wrap(&plugin->backend);
@@ -117,6 +121,19 @@ const qc_backend *qc_plugin_backend(const qc_plugin *plugin) {
     return &plugin->backend;
 }
 
+uint64_t qc_plugin_hash(const qc_plugin *plugin) {
+    uint64_t hash = 0;
+    FILE *file = fopen(plugin->path, "rbe");
+    for (uint64_t word = 0; file && fread(&word, 1, sizeof word, file) > 0; word = 0) {
+        hash = qc_hash_number(hash, word);
+    }
+    if (file) {
+        (void)fclose(file);
+    }
+    return hash;
+}
+
 void qc_plugin_free(qc_plugin *plugin) {
+    free(plugin ? plugin->path : NULL);
     free(plugin);
 }

@@ -12,6 +12,10 @@ typedef struct qc_plugin qc_plugin;
 /* One at a time in a process. */
 qc_plugin *qc_plugin_load(const char *library, qc_error *error);
 const qc_backend *qc_plugin_backend(const qc_plugin *plugin);
+
+/* Of the library's file. */
+uint64_t qc_plugin_hash(const qc_plugin *plugin);
+
 void qc_plugin_free(qc_plugin *plugin);
 
 /* Copies a struct that starts with its struct_size. What the writer did not have becomes zero. */

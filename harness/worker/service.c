@@ -7,6 +7,7 @@
 #include "harness/worker/plugin.h"
 #include "harness/worker/timing.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -131,7 +132,12 @@ static json_t *open_device(service_state *self, const json_t *request) {
     self->open = outcome == QC_OK;
 
     json_t *record = outcome_record(outcome, &message);
-    json_object_set(record, "device", json_array_get(devices, 0));
+    json_t *device = json_array_get(devices, 0);
+    if (self->plugin && device && !qc_member(device, "code_hash")) {
+        /* So that --resume and `report` never mix the results of two builds. */
+        qc_member_set(device, "code_hash", "%016" PRIx64, qc_plugin_hash(self->plugin));
+    }
+    json_object_set(record, "device", device);
     json_decref(devices);
     for (char **option = options; *option; option++) {
         free(*option);

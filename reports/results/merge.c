@@ -209,15 +209,28 @@ static bool place(qc_report *report, qc_results *results, qc_error *error) {
     return ok;
 }
 
+/* Where a device stands once the devices are in the order of their labels. */
+static size_t place_by_label(const qc_report *report, size_t index) {
+    const char *own = qc_string_at(report->devices[index]->header, "label");
+    size_t place = 0;
+    for (size_t i = 0; i < report->count; i++) {
+        int order = strcmp(qc_string_at(report->devices[i]->header, "label"), own);
+        place += order < 0 || (order == 0 && i < index);
+    }
+    return place;
+}
+
+/* Two builds of one driver are numbered by label, so that `diff` pairs them in any order given. */
 static void give_slugs(qc_report *report) {
     const json_t **devices = qc_allocate(report->count, sizeof(json_t *));
     qc_slug *slugs = qc_allocate(report->count, sizeof *slugs);
     for (size_t i = 0; i < report->count; i++) {
-        devices[i] = qc_results_member(report->devices[i], "device");
+        devices[place_by_label(report, i)] = qc_results_member(report->devices[i], "device");
     }
     qc_slugs_make(devices, report->count, slugs);
     for (size_t i = 0; i < report->count; i++) {
-        json_object_set_new(report->devices[i]->header, "slug", json_string(slugs[i].text));
+        json_object_set_new(report->devices[i]->header, "slug",
+                            json_string(slugs[place_by_label(report, i)].text));
     }
     free(slugs);
     free(devices);

@@ -22,16 +22,17 @@ void qc_report_free(qc_report *report) {
 }
 
 int qc_report_gate(const qc_report *report) {
-    int code = 2;
+    size_t passed = 0;
+    size_t failed = 0;
     for (size_t i = 0; i < report->count; i++) {
         const char *verdict =
             qc_string_at(qc_results_member(report->devices[i], "gate"), "verdict");
-        if (strcmp(verdict, "failed") == 0) {
-            return 1;
-        }
-        if (strcmp(verdict, "passed") == 0) {
-            code = 0;
-        }
+        passed += strcmp(verdict, "passed") == 0;
+        failed += strcmp(verdict, "failed") == 0;
     }
-    return code;
+    if (passed + failed == 0) {
+        return 2;
+    }
+    /* One device's passes say nothing of another that ran no case. */
+    return passed < report->count;
 }

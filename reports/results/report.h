@@ -32,7 +32,8 @@ bool qc_report_merge(qc_report *report, qc_error *error);
  * that have no device in common. `old` may be freed afterwards. */
 bool qc_report_compare(qc_report *report, const qc_report *old, qc_error *error);
 
-/* The exit code: 0, all as expected; 1, something was not; 2, no case ran on any device. */
+/* The exit code: 0, all as expected; 1, something was not, or one device ran no case; 2, none did.
+ */
 int qc_report_gate(const qc_report *report);
 
 /* Makes the folder if need be, and writes each device's folder in it, and bench.json if any case

@@ -69,13 +69,24 @@ static json_t *judge_must_pass(const qc_results *results, const tally *sums) {
                                          qc_counted(size, "case").text, version));
 }
 
+static bool rewrites_shaders(const qc_results *results) {
+    const json_t *options = qc_results_member(results, "backend_options");
+    bool rewrites = false;
+    for (size_t i = 0;
+         !*qc_string_at(results->header, "backend_library") && i < json_array_size(options); i++) {
+        const char *option = json_string_value(json_array_get(options, i));
+        rewrites |= option && strncmp(option, "variation=", strlen("variation=")) == 0;
+    }
+    return rewrites || json_array_size(json_object_get(qc_results_member(results, "device"),
+                                                       "replaced_modules"));
+}
+
 static json_t *judge_conformance(const qc_results *results, const tally *sums) {
     const json_t *seed = qc_results_member(results, "seed");
     if (*qc_string_at(results->header, "fault")) {
         return verdict("none", json_string("A fault was planted, so there is no verdict."));
     }
-    if (json_array_size(
-            json_object_get(qc_results_member(results, "device"), "replaced_modules"))) {
+    if (rewrites_shaders(results)) {
         return verdict("none", json_string("Shaders were replaced, so there is no verdict."));
     }
     if (sums->failed) {

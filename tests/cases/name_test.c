@@ -27,6 +27,7 @@ UNIT_TEST(other_spellings_are_made_canonical) {
         {"CONV.strict.4c-4w.ic3_ih9_oc4_kh3.zi007.exact.relu.nobias",
          "conv.strict.4c-4w.mb2ic3ih9oc4kh3.nobias.relu.exact.zi7"},
         {"conv.strict.4c-4c.ic3ih9oc4kh3.acc.random", "conv.strict.4c-nchw.mb2ic3ih9oc4kh3.acc"},
+        {"dequantize.buffer.4c-nchw.5.tiny", "dequantize.buffer.4c-nchw.5.f16.tiny"},
         {"add.word.4c-4w-4c.5x3.const", "add.word.4c-nchw-4c.5x3.const"},
         {"im2col.gather.4c-4w4c.ic3ih9oc4kh3", "im2col.gather.4c-4w4c.mb2ic3ih9kh3"},
     };
@@ -46,6 +47,7 @@ UNIT_TEST(a_bad_name_is_refused_with_its_cause) {
         {"conv.strict.4c-8c.ic1ih1oc1kh1", "no layout \"8c\""},
         {"conv.strict.4c.ic1ih1oc1kh1", "INPUT-OUTPUT"},
         {"conv.pointwise-dot.4w-4c.ic1ih1oc1kh1", "never reads 4w"},
+        {"conv.strict.4c-4c.ic1ih1oc1kh1_nobias", "follows a dot"},
         {"conv.strict.4c-4c.ic1ih1oc1kh1.gelu", "no option \"gelu\""},
         {"conv.strict.4c-4c.ic1ih1oc1kh1.zi128", "-128 to 127"},
         {"conv.strict.4c-4c.ic1ih1oc1kh1.exact.peak", "exclude each other"},

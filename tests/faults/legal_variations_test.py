@@ -19,6 +19,7 @@ class LegalVariationsTest(support.TestCase):
                                          "--backend-option", f"variation={variation}",
                                          "--backend-option", "unaltered=skip")
                 self.assertGreater(len(results.named("Pass")), 200)
+                self.assertEqual(results.json["conformance"]["verdict"], "none")
 
     def test_directed_rounding_really_moves_results(self):
         outputs = set()

@@ -50,6 +50,18 @@ class Evidence(scripted.TestCase):
             self.assertEqual(self.play(script, *NAMES, code=2).named("Skip"), NAMES)
         self.play("decline:repack*", *NAMES, "--shard", "1/2")
 
+    def test_one_devices_passes_do_not_cover_for_another_that_ran_nothing(self):
+        self.play("", *NAMES, "--label", "ran", out="ran")
+        self.play("decline:repack*", *NAMES, "--label", "idle", out="idle", code=2)
+        self.qconform("report", "ran", "idle", "--out", "out", code=1)
+
+    def test_our_own_failure_is_not_blamed_on_the_driver(self):
+        name = "repack.copy.nchw-nchw.1000x1000x1000"
+        results = self.play("", name, "--timeout", 0.02, code=1)
+        self.assertEqual(results.statuses, {name: "Missing"})
+        self.assertIn("never reached the driver", results.cases[name]["reason"])
+        self.assertEqual(results.json["conformance"]["verdict"], "incomplete")
+
     def test_the_wrong_device(self):
         self.play("", *NAMES, "--expect-device", "scripted")
         self.assert_refused(["run", *BACKEND, *NAMES, "--expect-device", "Mali"],
@@ -90,7 +102,9 @@ class Shards(scripted.TestCase):
         self.assert_refused(["report", *parts], "seed")
 
     def test_two_builds_of_one_driver(self):
-        for label in "before", "after":
-            self.play("", *NAMES, "--label", label, out=label)
-        self.qconform("report", "before", "after", "--out", "out")
+        self.play("", *NAMES, "--label", "before", out="before")
+        self.play(f"wrong:{NAMES[0]}", *NAMES, "--label", "after", out="after", code=1)
+        self.qconform("report", "before", "after", "--out", "out", code=1)
         self.assertEqual(len(support.all_results(self.folder / "out")), 2)
+        self.qconform("report", "after", "before", "--out", "reversed", code=1)
+        self.qconform("diff", "out", "reversed")

@@ -4,6 +4,7 @@ import os
 import pathlib
 import resource
 import signal
+import unittest.mock
 
 import scripted
 from scripted import BACKEND, cases
@@ -85,6 +86,9 @@ class Resume(scripted.TestCase):
         self.assert_refused(resume + NAMES + ["--seed", 1], "another seed")
         self.assert_refused(resume + NAMES + ["--shard", "1/2"], "another shard")
         self.assert_refused(resume + NAMES, "another driver", env={"SCRIPT_VERSION": "2.0"})
+        rebuilt = self.write("rebuilt.so", scripted.LIBRARY.read_bytes() + b"changed")
+        self.assert_refused(["run", "--backend", rebuilt, "--resume", "--out", "out", *NAMES],
+                            "another driver")
         self.assertEqual(before, {path: path.read_bytes() for path in before})
 
     def test_two_runs_cannot_share_a_folder(self):
@@ -100,5 +104,6 @@ class Resume(scripted.TestCase):
     def test_a_journal_of_format_1_still_resumes(self):
         sample = pathlib.Path(__file__).parent / "samples" / "journal-1.jsonl"
         self.write("out/journal.jsonl", sample.read_bytes())
-        self.assert_resumes(NAMES[5:], {NAMES[1]: "Fail", NAMES[3]: "Crash"})
+        with unittest.mock.patch.dict(os.environ, SCRIPT_HASH="1"):
+            self.assert_resumes(NAMES[5:], {NAMES[1]: "Fail", NAMES[3]: "Crash"})
         self.assertEqual(self.results().cases[NAMES[1]]["mismatch"]["wrong"], 1)

@@ -4,6 +4,7 @@
  *                      case's name, or "open". See act() and holds()
  *     SCRIPT_DEVICES   device names, separated by commas
  *     SCRIPT_VERSION   their driver's version
+ *     SCRIPT_HASH      their code's hash, which is otherwise that of the library
  *     SCRIPT_LOG       a file that gets "PID NAME" for each execute
  *     SCRIPT_FLAW      what is amiss with the plug-in itself. See qconform_backend()
  */
@@ -113,6 +114,7 @@ static void tell_devices(long only, qc_device_found *found, void *user) {
     for (long index = 0; rest; index++) {
         const qc_device_info device = {.struct_size = sizeof device,
                                        .name = strsep(&rest, ","),
+                                       .code_hash = getenv("SCRIPT_HASH"),
                                        .driver_version = setting("SCRIPT_VERSION", "1.0"),
                                        .features = (const char *const[]){"copying", NULL}};
         if (only < 0 || only == index) {
