@@ -26,6 +26,6 @@ each '*.sh' .ci/run -- shellcheck --external-sources
 each '*.py' -- flake8 --max-line-length 100
 each '*.py' ':!tests' -- mypy --strict --ignore-missing-imports --cache-dir build/mypy
 each 'reports/*/jsconfig.json' -- tsc --checkJs --project
-NODE_PATH=/usr/share/nodejs each '*.js' -- eslint
+NODE_PATH=/usr/share/nodejs each '*.js' -- eslint --format unix
 # One file a run: clang-tidy 14 carries state from one to the next, and reports false va_list faults.
 batch=1 each '*.c' -- clang-tidy -p build --quiet

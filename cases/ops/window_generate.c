@@ -276,6 +276,7 @@ typedef enum audience {
     FAMILY_LEADERS,
     ACCUMULATING_KERNELS,
     DOT_FORMS,
+    QUICK_ON_LONG_GRIDS,
     FIRST_CONV
 } audience;
 
@@ -302,6 +303,9 @@ static bool belongs(const qc_spec *spec, audience to) {
     case DOT_FORMS:
         /* Only accumulators show a dot product that is off by one, so one family has every form. */
         return leads || strcmp(qc_kernel_family(first), qc_kernel_family(kernel)) == 0;
+    case QUICK_ON_LONG_GRIDS:
+        /* 65,535 tiles take up to a minute on a software driver, and longest from planar inputs. */
+        return !qc_kernel_is_tiled(kernel) || !(kernel->input_layouts & QC_BIT(QC_LAYOUT_NCHW));
     case FIRST_CONV:
         return kernel == first && kernel->op == QC_OP_CONV;
     default:
@@ -333,7 +337,9 @@ void qc_window_generate(qc_generator *generator, const qc_kernel *kernel) {
         {"repeats", vary_repeats, .counts = {2, 6, 40}},
         {"depth", vary_depth, .counts = {0, 2, 10}},
         {"size", vary_size, .counts = {7, 7, 7}, .given_to = FIRST_CONV},
-        {"size", vary_size, .counts = {3, 8, 72}, .in_smoke = FAMILY_LEADERS},
+        {"size", vary_size, .counts = {3, 8, 8}, .given_to = QUICK_ON_LONG_GRIDS,
+         .in_smoke = FAMILY_LEADERS},
+        {"size", vary_size, .counts = {0, 7, 72}},
     };
     const qc_spec blank = qc_generator_spec(generator, kernel);
     for (const kind *varied = kinds; varied < kinds + sizeof kinds / sizeof *kinds; varied++) {

@@ -221,6 +221,6 @@ qc_add_mutant(folded-ties-away "the folded epilogue takes ties away from zero"
 qc_add_mutant(sliding-rows-undilated "the sliding window ignores the dilation of its rows"
   "dilation" fast/sliding.comp
   "ivec4(0, 1, 2, 3) * dilation.y" "ivec4(0, 1, 2, 3)" sliding_dot)
-qc_add_mutant(float-sums-in-fp16 "a float conv keeps its sums in fp16"
+qc_add_mutant(float-sums-in-fp16 "a float conv keeps its sums at fp16's precision"
   "op=fconv form=f16" fast/multiply_threads.glsl
-  "return sum + left.x" "return unpackHalf2x16(packHalf2x16(vec2(sum))).x + left.x" nchw_f16)
+  "return sum + left.x" "return intBitsToFloat(floatBitsToInt(sum) & ~0x1FFF) + left.x" nchw_f16)
