@@ -15,9 +15,9 @@ need_packages debootstrap git
 work=$(mktemp -d -p /var/tmp)
 trap 'rm -rf --one-file-system "$work"' EXIT
 
-# inside ROOT: runs the script on standard input there. /proc is mounted for that script alone.
+# inside ROOT: runs the script on standard input there, with a /proc and terminals of its own.
 inside() {
-    cat >"$1/root/steps.sh"
+    cat <(echo 'mount -t devpts -o newinstance,ptmxmode=666 devpts /dev/pts') - >"$1/root/steps.sh"
     unshare --mount --mount-proc="$1/proc" chroot "$1" \
         env -i HOME=/root PATH=/usr/sbin:/usr/bin:/sbin:/bin DEBIAN_FRONTEND=noninteractive \
         bash -eux /root/steps.sh </dev/null
