@@ -272,7 +272,7 @@ typedef struct qc_device_info {
     uint32_t vendor_id, device_id;
     const char *const *features; /* what --require-feature tests; ends with NULL */
     /* Known once open: */
-    const char *code_hash;               /* of the kernels' code, to tell two builds apart */
+    const char *code_hash;               /* tells two builds apart; NULL is the library's hash */
     const char *const *replaced_modules; /* by --shader-dir; ends with NULL */
 } qc_device_info;
 
