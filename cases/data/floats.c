@@ -8,10 +8,10 @@
 
 static float step_away(float value, int32_t steps, qc_type type) {
     for (; steps > 0; steps--) {
-        value = qc_float_above(nextafter(value, INFINITY), type);
+        value = qc_float_above(nextafter((double)value, INFINITY), type);
     }
     for (; steps < 0; steps++) {
-        value = qc_float_below(nextafter(value, -INFINITY), type);
+        value = qc_float_below(nextafter((double)value, -INFINITY), type);
     }
     return value;
 }

@@ -167,10 +167,10 @@ static void vary_wide_layers(draw *one) {
     static const struct {
         int32_t pixels, outputs, groups;
         qc_geometry geometry;
-    } layers[] = {{91, 38, 1, QC_GEOMETRY_SAME},  {91, 70, 1, QC_GEOMETRY_SAME},
-                  {91, 13, 1, QC_GEOMETRY_SAME},  {129, 19, 1, QC_GEOMETRY_SAME},
-                  {47, 28, 2, QC_GEOMETRY_SAME},  {113, 19, 1, QC_GEOMETRY_POINT},
-                  {223, 19, 1, QC_GEOMETRY_POINT}};
+    } layers[] = {{223, 19, 1, QC_GEOMETRY_POINT}, {47, 28, 2, QC_GEOMETRY_SAME},
+                  {91, 38, 1, QC_GEOMETRY_SAME},   {91, 70, 1, QC_GEOMETRY_SAME},
+                  {91, 13, 1, QC_GEOMETRY_SAME},   {129, 19, 1, QC_GEOMETRY_SAME},
+                  {113, 19, 1, QC_GEOMETRY_POINT}};
     const uint32_t count = sizeof layers / sizeof *layers;
     const uint32_t which = one->number % count;
     one->sketch = (qc_sketch){.geometry = layers[which].geometry,
@@ -332,7 +332,7 @@ void qc_window_generate(qc_generator *generator, const qc_kernel *kernel) {
         {"accumulators", vary_accumulators, .counts = {8, 48, 400},
          .given_to = ACCUMULATING_KERNELS, .in_smoke = DOT_FORMS},
         {"layers", vary_layers, .counts = {3, 12, 120}},
-        {"wide layers", vary_wide_layers, .counts = {1, 7, 63}, .given_to = TILED_KERNELS,
+        {"wide layers", vary_wide_layers, .counts = {2, 7, 63}, .given_to = TILED_KERNELS,
          .in_smoke = FAMILY_LEADERS},
         {"repeats", vary_repeats, .counts = {2, 6, 40}},
         {"depth", vary_depth, .counts = {0, 2, 10}},

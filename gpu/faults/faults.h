@@ -27,7 +27,6 @@ typedef struct qc_change {
 
 struct qc_fault {
     const char *name;
-    qc_fault_sort sort;
     const char *description;
     /* What a diagnosis should lead with: any of these, separated by spaces. Each is a pattern's id,
      * a probe's construct, or a facet as key or key=value. */
@@ -35,10 +34,11 @@ struct qc_fault {
     qc_job_transform *transform;
     qc_rule *rule; /* for qc_transform_modules; its parameters are the fault */
     qc_change change;
+    uint64_t function; /* where a mutation lies: qc_spirv_function_hash, and the position in it */
+    uint32_t position;
+    qc_fault_sort sort;
     uint32_t features;  /* a mask of QC_BIT(qc_feature): without these no case can meet it */
     bool needs_overlap; /* shows only where dispatches really run side by side */
-    uint64_t function;  /* where a mutation lies: qc_spirv_function_hash, and the position in it */
-    uint32_t position;
 };
 
 /* The selftest's faults, counted from 0; NULL past the last. */

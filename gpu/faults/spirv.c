@@ -273,9 +273,10 @@ qc_words qc_spirv_rewrite(const uint32_t *code, size_t words, qc_rule *rule,
     }
     const sections parts = survey(&rewriter, words);
     qc_words module = {0};
-    if (parts.types && parts.functions) {
-        apply(&rewriter, parts, rule);
+    if (!parts.types || !parts.functions) {
+        abort();
     }
+    apply(&rewriter, parts, rule);
     if (rewriter.changed) {
         append(&module, (const uint32_t[]){code[0], code[1], code[2], rewriter.bound, 0},
                HEADER_WORDS);

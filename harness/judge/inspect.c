@@ -18,7 +18,7 @@ static uint32_t steps_before(const qc_case *built, uint32_t stage) {
 /* Starts the mismatch, and gives its array of patterns. */
 static json_t *open_mismatch(qc_trial *trial, uint32_t stage, const qc_tensor *tensor) {
     const qc_case *built = &trial->built;
-    const bool columns = tensor == built->stages[stage].columns;
+    const bool columns = tensor->role == QC_ROLE_SCRATCH;
     json_t *patterns = json_array();
     trial->shown_stage = stage;
     trial->mismatch =

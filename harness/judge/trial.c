@@ -33,7 +33,7 @@ static bool make_stage(qc_trial *trial, uint32_t stage, uint64_t seed) {
 
 static bool make_buffers(qc_trial *trial, uint64_t seed) {
     qc_case *built = &trial->built;
-    const void *contents[QC_MAX_TENSORS];
+    const void *contents[QC_MAX_TENSORS] = {0};
     for (uint32_t index = 0; index < built->tensor_count; index++) {
         contents[index] = built->values[index];
     }

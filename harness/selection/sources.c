@@ -32,8 +32,9 @@ static bool read_suite(const char *text, qc_suite *suite, qc_error *error) {
     size_t length = strcspn(text, "@");
     char version[16];
     (void)snprintf(version, sizeof version, "@%d", QC_SUITE_VERSION);
-    for (*suite = 0; *suite < QC_COUNT(suite_names); ++*suite) {
-        if (strlen(suite_names[*suite]) == length && !strncmp(text, suite_names[*suite], length)) {
+    for (qc_suite each = 0; each < QC_COUNT(suite_names); each++) {
+        if (strlen(suite_names[each]) == length && !strncmp(text, suite_names[each], length)) {
+            *suite = each;
             return !text[length] || strcmp(text + length, version) == 0 ||
                    qc_error_set(error, "there is no suite \"%s\" in this release, only %s%s", text,
                                 suite_names[*suite], version);

@@ -28,3 +28,10 @@ class LegalVariationsTest(support.TestCase):
                           "--backend-option", option, "--out", "dump")
             outputs.add((self.folder / "dump/actual.npy").read_bytes())
         self.assertEqual(len(outputs), 3)
+
+    def test_smoke_fits_the_least_limits(self):
+        results = self.run_cases("--suite", "smoke", "--driver", support.lavapipe(),
+                                 "--backend-option", "limits=minimum")
+        skips = {case.get("skip_kind") for case in results.cases.values()}
+        self.assertNotIn("limit", skips)
+        self.assertGreater(len(results.named("Pass")), 3000)

@@ -24,7 +24,7 @@ UNIT_TEST(every_gap_between_half_floats_has_them_as_neighbours) {
         assert_int_equal(qc_half_from_float(-low), bits | 0x8000);
         assert_true(qc_float_below(low, QC_TYPE_F16) == low);
         assert_true(qc_float_above(low, QC_TYPE_F16) == low);
-        const double inside[] = {nextafter(low, INFINITY), nextafter(high, 0)};
+        const double inside[] = {nextafter((double)low, INFINITY), nextafter((double)high, 0)};
         for (int side = 0; side < 2; side++) {
             assert_true(qc_float_below(inside[side], QC_TYPE_F16) == low);
             assert_true(qc_float_above(inside[side], QC_TYPE_F16) == high);
