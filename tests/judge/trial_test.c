@@ -130,18 +130,18 @@ UNIT_TEST(a_later_stage_is_judged_from_the_inputs_that_it_had) {
     assert_true(other_answers > 0);
 }
 
-#define FLIP_BYTE(name, tensor, offset, condition)                                                 \
+#define FLIP_BYTE(name, tensor, offset, first_run)                                                 \
     static void name(const qc_stage *stage, int run) {                                             \
         const qc_tensor *spoiled = stage->tensor;                                                  \
-        ((uint8_t *)spoiled->data)[offset] ^= (uint8_t)(run >= 0 && (condition));                  \
+        ((uint8_t *)spoiled->data)[offset] ^= (uint8_t)(run >= (first_run));                       \
     }
 
-FLIP_BYTE(before_output, output, -1, true)
-FLIP_BYTE(past_output, output, spoiled->bytes, true)
-FLIP_BYTE(past_input, input, spoiled->bytes + spoiled->guard_bytes - 1, true)
-FLIP_BYTE(in_bias, bias, 0, true)
-FLIP_BYTE(in_padding, output, 3, true)
-FLIP_BYTE(in_third_run, output, 0, run == 2)
+FLIP_BYTE(before_output, output, -1, 0)
+FLIP_BYTE(past_output, output, spoiled->bytes, 0)
+FLIP_BYTE(past_input, input, spoiled->bytes + spoiled->guard_bytes - 1, 0)
+FLIP_BYTE(in_bias, bias, 0, 0)
+FLIP_BYTE(in_padding, output, 3, 0)
+FLIP_BYTE(in_third_run, output, 0, 2)
 
 UNIT_TEST(stray_writes_fail) {
     json_t *mismatch = assert_pattern((mock){.afterwards = before_output}, CONV, "out-of-bounds");
