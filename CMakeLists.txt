@@ -27,7 +27,7 @@ add_subdirectory(shaders)
 add_subdirectory(gpu)
 add_subdirectory(reports)
 add_subdirectory(harness)
-include(Install OPTIONAL)
+include(Install)
 
 if(QCONFORM_TESTS)
   enable_testing()

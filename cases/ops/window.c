@@ -111,7 +111,8 @@ void qc_window_describe(const qc_spec *spec, qc_message *description) {
     qc_append(text, room, " on %dx%dx%dx%d in %s, giving ", shape->batch, shape->input_channels,
               shape->height.input, shape->width.input, qc_layout_name(spec->input_layout));
     if (shape->output_channels > 0) {
-        qc_append(text, room, "%d channels of ", shape->output_channels);
+        qc_append(text, room, "%d channel%s of ", shape->output_channels,
+                  shape->output_channels > 1 ? "s" : "");
     }
     qc_append(text, room,
               "%dx%d pixels in %s. The stride is %ux%u, the dilation %ux%u, and the pads are "

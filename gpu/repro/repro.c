@@ -73,10 +73,11 @@ static bool disassemble(const char *folder, const char *stem) {
            waitpid(child, &status, 0) == child && status == 0;
 }
 
+/* A planted fault stands for a driver's, so its module keeps the GLSL that it was made from. */
 static const char *glsl_of(const qc_repro *repro, const qc_job_pipeline *pipeline) {
     for (int table = 0; table < 2; table++) {
         const qc_module *module = qc_module_find(repro->modules[table], pipeline->module);
-        if (module && module->code == pipeline->code) {
+        if (module && (module->code == pipeline->code || repro->caveat)) {
             return module->glsl;
         }
     }

@@ -27,6 +27,7 @@ class Reproducer(reproducers.TestCase):
         self.build("out")
         self.assertRegex(self.replay("out", code=1), r"(?s)planted.*expected -?\d+, actual -?\d+")
         self.assertIn("sdot-unsigned", (self.folder / "out" / "bug-report.txt").read_text())
+        self.assertIn("void main", (self.folder / "out" / "probe-dot-s-packed.comp").read_text())
 
     def test_each_way_of_ending_has_its_code(self):
         self.export(CASE)
