@@ -53,7 +53,6 @@ const qc_fault *qc_variation_find(const char *name);
 
 /* Every single change of an operator in the kernels' SPIR-V. A function that several
  * modules share is changed in all of them. */
-size_t qc_mutation_count(void);
 const qc_fault *qc_mutation_at(size_t index);
 
 /* On a job whose modules are resolved. Returns whether the job is any different. */

@@ -119,10 +119,7 @@ static const census *take_census(void) {
     return &all;
 }
 
-size_t qc_mutation_count(void) {
-    return take_census()->count;
-}
-
 const qc_fault *qc_mutation_at(size_t index) {
-    return index < qc_mutation_count() ? &take_census()->found[index].fault : NULL;
+    const census *all = take_census();
+    return index < all->count ? &all->found[index].fault : NULL;
 }

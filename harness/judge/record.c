@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-static const char *skip_kind(qc_outcome outcome) {
+const char *qc_skip_kind_of(qc_outcome outcome) {
     switch (outcome) {
     case QC_SKIP_FEATURE:
         return "feature";
@@ -23,7 +23,7 @@ static const char *status_of(const qc_trial *trial) {
     if (trial->outcome == QC_OK) {
         return trial->mismatch ? "Fail" : "Pass";
     }
-    if (skip_kind(trial->outcome)) {
+    if (qc_skip_kind_of(trial->outcome)) {
         return "Skip";
     }
     return trial->outcome == QC_INVALID ? "Fail" : "Crash";
@@ -42,7 +42,7 @@ static void set_text(json_t *record, const char *key, const char *text, size_t c
 
 json_t *qc_trial_record(const qc_trial *trial) {
     const qc_backend *backend = trial->subject.backend;
-    const char *skip = skip_kind(trial->outcome);
+    const char *skip = qc_skip_kind_of(trial->outcome);
     const bool troubled = trial->outcome != QC_OK && !skip;
     json_t *record =
         json_pack("{s:s, s:s*, s:s*, s:O*}", "status", status_of(trial), "skip_kind", skip, "phase",

@@ -35,6 +35,9 @@ qc_outcome qc_trial_export(qc_trial *trial, const char *folder, qc_message *mess
 /* The backend's last outcome. After QC_ERROR the session must not be used again. */
 qc_outcome qc_trial_outcome(const qc_trial *trial);
 
+/* A record's skip_kind, or NULL for an outcome that is no Skip. */
+const char *qc_skip_kind_of(qc_outcome outcome);
+
 /* A new object with the members of a case's record (docs/formats.md) that the trial knows: status,
  * reason, skip_kind, phase, chosen_kernel, proof and mismatch. */
 json_t *qc_trial_record(const qc_trial *trial);

@@ -42,10 +42,6 @@ static json_t *refusal(const char *reason) {
 }
 
 static json_t *outcome_record(qc_outcome outcome, qc_message *message) {
-    static const char *const skip_kinds[] = {[QC_SKIP_FEATURE] = "feature",
-                                             [QC_SKIP_LIMIT] = "limit",
-                                             [QC_SKIP_DECLINED] = "declined",
-                                             [QC_SKIP_NOT_BUILT] = "not built"};
     if (outcome == QC_OK) {
         return qc_record_new(QC_STATUS_PASS, NULL);
     }
@@ -54,11 +50,12 @@ static json_t *outcome_record(qc_outcome outcome, qc_message *message) {
     if (outcome == QC_REFUSED) {
         return refusal(reason);
     }
-    if (outcome >= QC_COUNT(skip_kinds)) {
+    const char *skip_kind = qc_skip_kind_of(outcome);
+    if (!skip_kind) {
         return qc_record_new(QC_STATUS_CRASH, reason);
     }
     json_t *record = qc_record_new(QC_STATUS_SKIP, reason);
-    qc_member_set(record, "skip_kind", "%s", skip_kinds[outcome]);
+    qc_member_set(record, "skip_kind", "%s", skip_kind);
     return record;
 }
 
