@@ -1,3 +1,3 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(qc_cases STATIC ${sources})
-target_link_libraries(qc_cases PUBLIC qc_ref PRIVATE m)
+target_link_libraries(qc_cases PUBLIC qc_ref qc_util PRIVATE m)

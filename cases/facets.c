@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-void qc_facet(qc_facets facets, const char *key, const char *value) {
+void qc_facet_text(qc_facets facets, const char *key, const char *value) {
     if (value) {
         facets.sink(facets.user, key, value);
     }
@@ -12,18 +12,18 @@ void qc_facet(qc_facets facets, const char *key, const char *value) {
 void qc_facet_number(qc_facets facets, const char *key, int64_t value) {
     char text[24];
     (void)snprintf(text, sizeof text, "%" PRId64, value);
-    qc_facet(facets, key, text);
+    qc_facet_text(facets, key, text);
 }
 
 void qc_facet_flag(qc_facets facets, const char *key, bool value) {
-    qc_facet(facets, key, value ? "yes" : "no");
+    qc_facet_text(facets, key, value ? "yes" : "no");
 }
 
 static void zero_point_facet(qc_facets facets, const char *key, qc_zero_point zero_point) {
     if (zero_point.given) {
         qc_facet_number(facets, key, zero_point.value);
     } else {
-        qc_facet(facets, key, "drawn");
+        qc_facet_text(facets, key, "drawn");
     }
 }
 
@@ -39,19 +39,19 @@ static const char *state_of(const qc_spec *spec) {
 void qc_spec_facets(const qc_spec *spec, qc_facet_sink *sink, void *user) {
     const qc_facets facets = {sink, user};
     const qc_case_op *op = spec->op;
-    qc_facet(facets, "op", op->name);
-    qc_facet(facets, "kernel", spec->kernel->name);
-    qc_facet(facets, "family", qc_kernel_family(spec->kernel));
-    qc_facet(facets, "form", spec->kernel->form);
+    qc_facet_text(facets, "op", op->name);
+    qc_facet_text(facets, "kernel", spec->kernel->name);
+    qc_facet_text(facets, "family", qc_kernel_family(spec->kernel));
+    qc_facet_text(facets, "form", spec->kernel->form);
     if (op->layout_count > 0) {
-        qc_facet(facets, "input_layout", qc_layout_name(spec->input_layout));
-        qc_facet(facets, "output_layout", qc_layout_name(spec->output_layout));
+        qc_facet_text(facets, "input_layout", qc_layout_name(spec->input_layout));
+        qc_facet_text(facets, "output_layout", qc_layout_name(spec->output_layout));
     }
     if (op->layout_count == 3) {
-        qc_facet(facets, "input_b_layout", qc_layout_name(spec->input_b_layout));
+        qc_facet_text(facets, "input_b_layout", qc_layout_name(spec->input_b_layout));
     }
     if (op->data != 0) {
-        qc_facet(facets, "data", qc_data_name(spec->data));
+        qc_facet_text(facets, "data", qc_data_name(spec->data));
     }
     if (op->has_input_zero_point) {
         zero_point_facet(facets, "input_zero_point", spec->input_zero_point);
@@ -59,7 +59,7 @@ void qc_spec_facets(const qc_spec *spec, qc_facet_sink *sink, void *user) {
     if (op->has_output_zero_point) {
         zero_point_facet(facets, "output_zero_point", spec->output_zero_point);
     }
-    qc_facet(facets, "state", state_of(spec));
+    qc_facet_text(facets, "state", state_of(spec));
     op->facets(spec, facets);
 }
 

@@ -50,11 +50,3 @@ const char *qc_recipe_name(qc_recipe recipe) {
     static const char *const names[QC_RECIPE_COUNT] = {"", "floats", "stack", "residual", "funnel"};
     return names[recipe];
 }
-
-void qc_append(char *text, size_t capacity, const char *format, ...) {
-    const size_t length = strlen(text);
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text + length, capacity - length, format, arguments);
-    va_end(arguments);
-}

@@ -5,6 +5,7 @@
 #include "cases/case.h"
 #include "cases/cases.h"
 #include "cases/generator.h"
+#include "util/text.h"
 
 typedef struct qc_facets {
     qc_facet_sink *sink;
@@ -72,15 +73,11 @@ bool qc_spec_within_limits(const qc_spec *spec, qc_message *message);
 /* Settles the spec, and tells whether it is within the limits and supported. */
 bool qc_spec_is_runnable(qc_spec *spec);
 
-void qc_facet(qc_facets facets, const char *key, const char *value);
+void qc_facet_text(qc_facets facets, const char *key, const char *value);
 void qc_facet_number(qc_facets facets, const char *key, int64_t value);
 void qc_facet_flag(qc_facets facets, const char *key, bool value);
 
 /* Passes the candidate on if it is runnable. */
 void qc_shrinker_offer(qc_shrinker shrinker, qc_spec candidate);
-
-/* Appends to a message or a name, as far as there is room. */
-__attribute__((format(printf, 3, 4))) void qc_append(char *text, size_t capacity,
-                                                     const char *format, ...);
 
 #endif

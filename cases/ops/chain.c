@@ -155,7 +155,7 @@ static void generate(qc_generator *generator, const qc_kernel *kernel) {
 
 static void facets_of(const qc_spec *spec, qc_facets facets) {
     qc_conv_facets(spec, facets);
-    qc_facet(facets, "recipe", qc_recipe_name(spec->recipe));
+    qc_facet_text(facets, "recipe", qc_recipe_name(spec->recipe));
 }
 
 /* Fewer stages come first: the first conv alone, then it and the second. */

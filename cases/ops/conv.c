@@ -87,9 +87,9 @@ bool qc_conv_settle(qc_spec *spec, qc_message *message) {
 void qc_conv_facets(const qc_spec *spec, qc_facets facets) {
     qc_window_facets(spec, facets);
     const bool accumulators = qc_spec_has(spec, QC_OPTION_ACCUMULATORS);
-    qc_facet(facets, "result", accumulators ? "accumulators" : "quantized");
+    qc_facet_text(facets, "result", accumulators ? "accumulators" : "quantized");
     qc_facet_flag(facets, "bias", !accumulators && !qc_spec_has(spec, QC_OPTION_NO_BIAS));
-    qc_facet(facets, "activation", qc_spec_has(spec, QC_OPTION_RELU) ? "relu" : "none");
+    qc_facet_text(facets, "activation", qc_spec_has(spec, QC_OPTION_RELU) ? "relu" : "none");
 }
 
 const qc_case_op qc_case_conv = {

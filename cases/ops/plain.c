@@ -33,7 +33,7 @@ qc_depth_order qc_depth_order_of(const qc_spec *spec) {
 
 void qc_depth_order_facet(const qc_spec *spec, qc_facets facets) {
     static const char *const names[] = {"channel", "window", "taps"};
-    qc_facet(facets, "depth_order", names[qc_depth_order_of(spec)]);
+    qc_facet_text(facets, "depth_order", names[qc_depth_order_of(spec)]);
 }
 
 /* An im2col has no output channels of its own. */
@@ -62,13 +62,13 @@ void qc_plain_facets(const qc_spec *spec, qc_facets facets) {
     if (spec->op->parse == qc_plain_parse) {
         qc_facet_number(facets, "rank", shape->rank);
     }
-    qc_facet(facets, "batch", shape->batch > 1 ? "several" : "one");
+    qc_facet_text(facets, "batch", shape->batch > 1 ? "several" : "one");
     qc_facet_flag(facets, "width_tail", shape->width.output % 4 != 0);
     qc_facet_flag(facets, "height_tail", shape->height.output % 4 != 0);
     qc_facet_flag(facets, "channel_tail", channels % 4 != 0);
-    qc_facet(facets, "size", size_class(shape));
+    qc_facet_text(facets, "size", size_class(shape));
     if (spec->op->options & QC_BIT(QC_OPTION_F16)) {
-        qc_facet(facets, "type", qc_type_name(qc_float_type(spec)));
+        qc_facet_text(facets, "type", qc_type_name(qc_float_type(spec)));
     }
 }
 

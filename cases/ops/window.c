@@ -83,18 +83,18 @@ void qc_window_facets(const qc_spec *spec, qc_facets facets) {
     qc_plain_facets(spec, facets);
     qc_facet_number(facets, "groups", shape->groups);
     qc_facet_flag(facets, "grouped", shape->groups > 1);
-    qc_facet(facets, "group_class", group_class_name(shape));
+    qc_facet_text(facets, "group_class", group_class_name(shape));
     qc_facet_flag(facets, "depth_tail", shape->input_channels / shape->groups % 4 != 0);
     qc_facet_flag(facets, "group_tail",
                   shape->groups > 1 && shape->output_channels / shape->groups % 4 != 0);
     const char *window = height->taps == width->taps ? "square" : "oblong";
-    qc_facet(facets, "window", height->taps == 1 && width->taps == 1 ? "1x1" : window);
-    qc_facet(facets, "stride", pair_class(height->stride, width->stride, 1, "none"));
-    qc_facet(facets, "dilation", pair_class(height->gap, width->gap, 0, "none"));
-    qc_facet(facets, "padding", padding_class(shape));
+    qc_facet_text(facets, "window", height->taps == 1 && width->taps == 1 ? "1x1" : window);
+    qc_facet_text(facets, "stride", pair_class(height->stride, width->stride, 1, "none"));
+    qc_facet_text(facets, "dilation", pair_class(height->gap, width->gap, 0, "none"));
+    qc_facet_text(facets, "padding", padding_class(shape));
     const int64_t depth = qc_shape_depth(shape);
     const char *deep = depth > 16384 ? "over 16384" : "513 to 16384";
-    qc_facet(facets, "depth", depth <= 512 ? "up to 512" : deep);
+    qc_facet_text(facets, "depth", depth <= 512 ? "up to 512" : deep);
 }
 
 void qc_window_describe(const qc_spec *spec, qc_message *description) {

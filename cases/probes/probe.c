@@ -38,13 +38,13 @@ static void fill(qc_case *built, qc_stage *stage, qc_random *random) {
 static void tell_facets(const qc_spec *spec, qc_facets facets) {
     const qc_probe_family *family = qc_probe_family_of(spec->kernel);
     const uint32_t *parameters = spec->probe_parameters;
-    qc_facet(facets, "construct", family->name);
-    qc_facet(facets, "kind", family->kind);
+    qc_facet_text(facets, "construct", family->name);
+    qc_facet_text(facets, "kind", family->kind);
     if (!(family->traits & QC_PROBE_HAS_NO_LOCAL_SIZE)) {
         char size[24];
         (void)snprintf(size, sizeof size, "%ux%u", parameters[QC_PROBE_LOCAL_X],
                        parameters[QC_PROBE_LOCAL_Y]);
-        qc_facet(facets, "local_size", size);
+        qc_facet_text(facets, "local_size", size);
     }
     if (parameters[QC_PROBE_SUBGROUP]) {
         qc_facet_number(facets, "subgroup_size", parameters[QC_PROBE_SUBGROUP]);
@@ -52,7 +52,7 @@ static void tell_facets(const qc_spec *spec, qc_facets facets) {
     if (family->most_steps) {
         const uint32_t steps = parameters[QC_PROBE_STEPS];
         const char *several = steps >= 65535 ? "65535 or more" : "several";
-        qc_facet(facets, "steps", steps == 1 ? "one" : several);
+        qc_facet_text(facets, "steps", steps == 1 ? "one" : several);
     }
     if (family->most_variant) {
         qc_facet_number(facets, "variant", parameters[QC_PROBE_VARIANT]);

@@ -3,8 +3,7 @@
 #define QC_HARNESS_JUDGE_COMPARE_H
 
 #include "ref/ref.h"
-
-#include <jansson.h>
+#include "reports/results/mismatch.h"
 
 typedef struct qc_comparison {
     const qc_stage *stage;
@@ -31,13 +30,10 @@ double qc_element_error(const qc_element *element);
 /* Whether the stage rounds and clamps to int8. */
 bool qc_stage_quantizes(const qc_stage *stage);
 
-/* Adds the shape, the counts, the first mismatches, the histogram and the maps to a record's
- * `mismatch`. */
-void qc_mismatch_summarize(const qc_comparison *comparison, json_t *mismatch);
+/* Fills in the count and the summary of the wrong values. */
+void qc_mismatch_summarize(const qc_comparison *comparison, qc_mismatch *mismatch);
 
-/* Appends what the wrong elements have in common to an array, the most telling first. */
-void qc_patterns_find(const qc_comparison *comparison, json_t *patterns);
-
-__attribute__((format(printf, 2, 3))) json_t *qc_pattern(const char *id, const char *format, ...);
+/* Appends what the wrong elements have in common, the most telling first. */
+void qc_patterns_find(const qc_comparison *comparison, qc_mismatch *mismatch);
 
 #endif

@@ -1,6 +1,7 @@
 /* The checks on what came back from a run, in the order that finds the cause soonest. */
 #include "harness/judge/compare.h"
 #include "harness/judge/state.h"
+#include "util/memory.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -15,31 +16,28 @@ static uint32_t steps_before(const qc_case *built, uint32_t stage) {
     return steps;
 }
 
-/* Starts the mismatch, and gives its array of patterns. */
-static json_t *open_mismatch(qc_trial *trial, uint32_t stage, const qc_tensor *tensor) {
+static qc_mismatch *open_mismatch(qc_trial *trial, qc_mismatch_kind kind, uint32_t stage,
+                                  const qc_tensor *tensor) {
     const qc_case *built = &trial->built;
     const bool columns = tensor->role == QC_ROLE_SCRATCH;
-    json_t *patterns = json_array();
+    qc_mismatch *mismatch = trial->mismatch = qc_allocate(1, sizeof *mismatch);
     trial->shown_stage = stage;
-    trial->mismatch =
-        json_pack("{s:i, s:i, s:s, s:s, s:o}", "stage", steps_before(built, stage + 1) - columns,
-                  "stages", steps_before(built, built->stage_count), "op",
-                  qc_op_name(columns ? QC_OP_IM2COL : built->stages[stage].kernel->op), "tensor",
-                  built->labels[tensor->index], "patterns", patterns);
-    return patterns;
+    mismatch->kind = kind;
+    mismatch->stage = steps_before(built, stage + 1) - columns;
+    mismatch->stages = steps_before(built, built->stage_count);
+    (void)snprintf(mismatch->op, sizeof mismatch->op, "%s",
+                   qc_op_name(columns ? QC_OP_IM2COL : built->stages[stage].kernel->op));
+    (void)snprintf(mismatch->tensor, sizeof mismatch->tensor, "%s", built->labels[tensor->index]);
+    return mismatch;
 }
 
 static void report_values(qc_trial *trial, uint32_t stage, const qc_comparison *comparison) {
     const qc_tensor *output = comparison->stage->output;
-    json_t *patterns = open_mismatch(trial, stage, output);
-    qc_mismatch_summarize(comparison, trial->mismatch);
-    qc_patterns_find(comparison, patterns);
+    qc_mismatch *mismatch = open_mismatch(trial, QC_MISMATCH_VALUES, stage, output);
+    qc_mismatch_summarize(comparison, mismatch);
+    qc_patterns_find(comparison, mismatch);
 
-    size_t first = 0;
-    while (!qc_is_wrong(comparison, first)) {
-        first++;
-    }
-    const qc_element element = qc_element_at(comparison, first);
+    const qc_wrong_element element = mismatch->values.first[0];
     char accepted[64];
     (void)snprintf(accepted, sizeof accepted, "%.10g", element.lowest);
     if (element.highest != element.lowest) {
@@ -48,9 +46,9 @@ static void report_values(qc_trial *trial, uint32_t stage, const qc_comparison *
     }
     qc_message_set(&trial->reason,
                    "%zu of %zu elements of the %s are wrong; [%u, %u, %u, %u] is %.10g, not %s",
-                   qc_count_wrong(comparison), qc_tensor_elements(output),
-                   trial->built.labels[output->index], element.n, element.c, element.h, element.w,
-                   element.actual, accepted);
+                   (size_t)mismatch->wrong, qc_tensor_elements(output),
+                   trial->built.labels[output->index], element.at[0], element.at[1], element.at[2],
+                   element.at[3], element.actual, accepted);
 }
 
 /* Reports the conv's im2col instead of its output, if that is wrong already. */
@@ -86,11 +84,9 @@ static void report_stage(qc_trial *trial, uint32_t index, const qc_comparison *c
     if (steps > 1) {
         const char *op =
             comparison->stage->columns ? "GEMM" : qc_op_name(comparison->stage->kernel->op);
-        json_array_append_new(json_object_get(trial->mismatch, "patterns"),
-                              qc_pattern("first-stage",
-                                         "The first wrong stage is %u of %u, the %s.",
-                                         steps_before(built, index + 1) - in_columns, steps,
-                                         in_columns ? "im2col" : op));
+        qc_mismatch_add_pattern(
+            trial->mismatch, QC_PATTERN_FIRST_STAGE, "The first wrong stage is %u of %u, the %s.",
+            steps_before(built, index + 1) - in_columns, steps, in_columns ? "im2col" : op);
     }
 }
 
@@ -136,7 +132,7 @@ static uint32_t stage_of(const qc_case *built, const qc_tensor *tensor) {
 
 /* Damage leads the patterns of a mismatch that is there already: it may be what caused it. */
 static bool report_damage(qc_trial *trial, const qc_tensor *tensor, qc_damage damage,
-                          const char *id, const char *what) {
+                          qc_pattern_id id, const char *what) {
     if (damage.bytes == 0) {
         return false;
     }
@@ -144,26 +140,29 @@ static bool report_damage(qc_trial *trial, const qc_tensor *tensor, qc_damage da
     qc_message_set(&text, "%zu bytes %s the %s, the first at offset %" PRId64, damage.bytes, what,
                    trial->built.labels[tensor->index], damage.first_offset);
     if (!trial->mismatch) {
-        open_mismatch(trial, stage_of(&trial->built, tensor), tensor);
-        json_object_update_new(trial->mismatch,
-                               json_pack("{s:I, s:I}", "wrong", (json_int_t)damage.bytes,
-                                         "first_offset", (json_int_t)damage.first_offset));
+        open_mismatch(trial, QC_MISMATCH_BYTES, stage_of(&trial->built, tensor), tensor);
+        trial->mismatch->wrong = damage.bytes;
+        trial->mismatch->first_offset = damage.first_offset;
         trial->reason = text;
     }
-    json_array_insert_new(json_object_get(trial->mismatch, "patterns"), 0,
-                          qc_pattern(id, "%s.", text.text));
+    qc_mismatch *mismatch = trial->mismatch;
+    qc_mismatch_add_pattern(mismatch, id, "%s.", text.text);
+    const qc_pattern added = mismatch->patterns[mismatch->pattern_count - 1];
+    memmove(mismatch->patterns + 1, mismatch->patterns,
+            (mismatch->pattern_count - 1) * sizeof added);
+    mismatch->patterns[0] = added;
     return true;
 }
 
 static bool inspect_buffer(qc_trial *trial, const qc_guarded *buffer) {
     const qc_tensor *tensor = buffer->tensor;
-    return report_damage(trial, tensor, qc_guarded_check_before(buffer), "out-of-bounds",
+    return report_damage(trial, tensor, qc_guarded_check_before(buffer), QC_PATTERN_OUT_OF_BOUNDS,
                          "were written before") ||
-           report_damage(trial, tensor, qc_guarded_check_after(buffer), "out-of-bounds",
+           report_damage(trial, tensor, qc_guarded_check_after(buffer), QC_PATTERN_OUT_OF_BOUNDS,
                          "were written past") ||
            ((tensor->role == QC_ROLE_INPUT || tensor->role == QC_ROLE_CONSTANT) &&
-            report_damage(trial, tensor, qc_guarded_check_unchanged(buffer), "input-changed",
-                          "were changed in"));
+            report_damage(trial, tensor, qc_guarded_check_unchanged(buffer),
+                          QC_PATTERN_INPUT_CHANGED, "were changed in"));
 }
 
 bool qc_trial_inspect(qc_trial *trial) {
@@ -179,8 +178,8 @@ bool qc_trial_inspect(qc_trial *trial) {
         if (stage->kernel->flags & QC_KERNEL_ZERO_PADDING) {
             const qc_guarded *buffer = &trial->buffers[stage->output->index];
             report_damage(trial, stage->output,
-                          qc_guarded_check_zero_padding(buffer, trial->actual[index]), "padding",
-                          "are not 0 in the padding lanes of");
+                          qc_guarded_check_zero_padding(buffer, trial->actual[index]),
+                          QC_PATTERN_PADDING, "are not 0 in the padding lanes of");
         }
     }
     return !trial->mismatch;
@@ -201,8 +200,8 @@ bool qc_trial_check_steady(qc_trial *trial, uint32_t run) {
     }
     qc_message_set(&trial->reason, "the results are within range, but differ from the first run's");
     const uint32_t last = built->stage_count - 1;
-    json_array_append_new(
-        open_mismatch(trial, last, built->stages[last].output),
-        qc_pattern("unsteady", "The same job on the same data gave other bytes."));
+    qc_mismatch_add_pattern(
+        open_mismatch(trial, QC_MISMATCH_UNSTEADY, last, built->stages[last].output),
+        QC_PATTERN_UNSTEADY, "The same job on the same data gave other bytes.");
     return false;
 }

@@ -89,21 +89,22 @@ static bool is_later_image(const evidence *seen, const qc_element *element) {
 }
 
 static const struct region {
-    const char *id, *text;
+    qc_pattern_id id;
+    const char *text;
     bool (*holds)(const evidence *seen, const qc_element *element);
 } regions[] = {
-    {"ties", "is an exact tie that went to the odd side", is_tie},
-    {"saturated", "should have saturated", is_saturated},
-    {"rectified", "should have been cut off by ReLU", is_rectified},
-    {"border", "has a window that reaches outside the image", is_border},
-    {"width-tail", "lies in the last, partial block of four columns", is_width_tail},
-    {"height-tail", "lies in the last, partial block of four rows", is_height_tail},
-    {"channel-tail", "lies in the last, partial block of four channels", is_channel_tail},
-    {"lane", "lies in the same lane of four channels", is_channel_lane},
-    {"lane", "lies in the same lane of four columns", is_width_lane},
-    {"group", "lies in one group", is_one_group},
-    {"later-groups", "lies past the first group", is_later_group},
-    {"later-batches", "lies past the first image of the batch", is_later_image},
+    {QC_PATTERN_TIES, "is an exact tie that went to the odd side", is_tie},
+    {QC_PATTERN_SATURATED, "should have saturated", is_saturated},
+    {QC_PATTERN_RECTIFIED, "should have been cut off by ReLU", is_rectified},
+    {QC_PATTERN_BORDER, "has a window that reaches outside the image", is_border},
+    {QC_PATTERN_WIDTH_TAIL, "lies in the last, partial block of four columns", is_width_tail},
+    {QC_PATTERN_HEIGHT_TAIL, "lies in the last, partial block of four rows", is_height_tail},
+    {QC_PATTERN_CHANNEL_TAIL, "lies in the last, partial block of four channels", is_channel_tail},
+    {QC_PATTERN_LANE, "lies in the same lane of four channels", is_channel_lane},
+    {QC_PATTERN_LANE, "lies in the same lane of four columns", is_width_lane},
+    {QC_PATTERN_GROUP, "lies in one group", is_one_group},
+    {QC_PATTERN_LATER_GROUPS, "lies past the first group", is_later_group},
+    {QC_PATTERN_LATER_BATCHES, "lies past the first image of the batch", is_later_image},
 };
 
 #define REGION_COUNT (sizeof regions / sizeof *regions)
@@ -155,7 +156,7 @@ static counts count_all(evidence *seen) {
 }
 
 /* The smallest region first. Returns how many were named. */
-static size_t name_regions(counts *counted, json_t *patterns) {
+static size_t name_regions(counts *counted, qc_mismatch *mismatch) {
     for (size_t named = 0;; named++) {
         size_t best = REGION_COUNT;
         for (size_t region = 0; region < REGION_COUNT; region++) {
@@ -169,9 +170,9 @@ static size_t name_regions(counts *counted, json_t *patterns) {
         if (best == REGION_COUNT) {
             return named;
         }
-        json_array_append_new(
-            patterns, qc_pattern(regions[best].id, "Every wrong element %s (%zu of the %zu such).",
-                                 regions[best].text, counted->wrong, counted->in_region[best]));
+        qc_mismatch_add_pattern(mismatch, regions[best].id,
+                                "Every wrong element %s (%zu of the %zu such).", regions[best].text,
+                                counted->wrong, counted->in_region[best]);
         counted->escaped[best] = true;
     }
 }
@@ -194,7 +195,7 @@ static qc_range predict_with_either_tie(const qc_comparison *comparison) {
     return (qc_range){0};
 }
 
-void qc_patterns_find(const qc_comparison *comparison, json_t *patterns) {
+void qc_patterns_find(const qc_comparison *comparison, qc_mismatch *mismatch) {
     evidence seen = {.comparison = comparison,
                      .output = comparison->stage->output,
                      .with_either_tie = predict_with_either_tie(comparison)};
@@ -203,36 +204,27 @@ void qc_patterns_find(const qc_comparison *comparison, json_t *patterns) {
 
     const double wrong = (double)counted.wrong;
     if ((double)counted.unwritten >= NEARLY_ALL * wrong) {
-        json_array_append_new(patterns,
-                              qc_pattern("unwritten",
-                                         "%zu elements still hold their poison: they seem never "
-                                         "to have been written.",
-                                         counted.unwritten));
+        qc_mismatch_add_pattern(mismatch, QC_PATTERN_UNWRITTEN,
+                                "%zu elements still hold their poison: they seem never "
+                                "to have been written.",
+                                counted.unwritten);
     }
-    size_t located = name_regions(&counted, patterns);
+    size_t located = name_regions(&counted, mismatch);
     if (counted.off_by_one == counted.wrong) {
-        json_array_append_new(patterns,
-                              qc_pattern("off-by-one", "Every wrong element is off by one, as with "
-                                                       "wrong rounding or lost precision."));
+        qc_mismatch_add_pattern(mismatch, QC_PATTERN_OFF_BY_ONE,
+                                "Every wrong element is off by one, as with "
+                                "wrong rounding or lost precision.");
     }
     if (located == 0 && counted.wrong >= LEAST_BLOCK && wrong <= 0.6 * (double)counted.elements &&
         (double)counted.wrong_neighbours >= 0.8 * (double)counted.neighbours) {
-        json_array_append_new(patterns,
-                              qc_pattern("workgroups", "The wrong elements form solid blocks, as "
-                                                       "those of whole workgroups would."));
+        qc_mismatch_add_pattern(mismatch, QC_PATTERN_WORKGROUPS,
+                                "The wrong elements form solid blocks, as "
+                                "those of whole workgroups would.");
         located++;
     }
     if (located == 0) {
-        json_array_append_new(
-            patterns, qc_pattern("everywhere", "The wrong elements keep to no border, tail, lane, "
-                                               "group or image."));
+        qc_mismatch_add_pattern(mismatch, QC_PATTERN_EVERYWHERE,
+                                "The wrong elements keep to no border, tail, lane, "
+                                "group or image.");
     }
-}
-
-json_t *qc_pattern(const char *id, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    json_t *text = json_vsprintf(format, arguments);
-    va_end(arguments);
-    return json_pack("{s:s, s:o}", "id", id, "text", text);
 }

@@ -1,67 +1,55 @@
 /* What a trial adds to its case's record. */
 #include "harness/judge/state.h"
+#include "util/memory.h"
 
-#include <math.h>
-#include <string.h>
+#define NO_REASON "the backend did not say"
 
-const char *qc_skip_kind_of(qc_outcome outcome) {
+qc_skip_kind qc_skip_kind_of(qc_outcome outcome) {
     switch (outcome) {
     case QC_SKIP_FEATURE:
-        return "feature";
+        return QC_SKIP_KIND_FEATURE;
     case QC_SKIP_LIMIT:
-        return "limit";
+        return QC_SKIP_KIND_LIMIT;
     case QC_SKIP_DECLINED:
-        return "declined";
+        return QC_SKIP_KIND_DECLINED;
     case QC_SKIP_NOT_BUILT:
-        return "not built";
+        return QC_SKIP_KIND_NOT_BUILT;
     default:
-        return NULL;
+        return QC_SKIP_KIND_NONE;
     }
 }
 
-static const char *status_of(const qc_trial *trial) {
+static qc_status status_of(const qc_trial *trial) {
     if (trial->outcome == QC_OK) {
-        return trial->mismatch ? "Fail" : "Pass";
+        return trial->mismatch ? QC_STATUS_FAIL : QC_STATUS_PASS;
     }
     if (qc_skip_kind_of(trial->outcome)) {
-        return "Skip";
+        return QC_STATUS_SKIP;
     }
-    return trial->outcome == QC_INVALID ? "Fail" : "Crash";
+    return trial->outcome == QC_INVALID ? QC_STATUS_FAIL : QC_STATUS_CRASH;
 }
 
-static double to_four_places(double share) {
-    return round(share * 1e4) / 1e4;
+/* A backend's text may be empty, or lack its terminator. */
+static char *backend_text(const char *text, size_t capacity) {
+    return text ? qc_format("%.*s", (int)capacity, *text ? text : NO_REASON) : NULL;
 }
 
-/* A backend's text may be any bytes; the supervisor makes it valid UTF-8 before it is stored. */
-static void set_text(json_t *record, const char *key, const char *text, size_t capacity) {
-    if (text) {
-        json_object_set_new(record, key, json_stringn_nocheck(text, strnlen(text, capacity)));
-    }
-}
-
-json_t *qc_trial_record(const qc_trial *trial) {
+qc_record qc_trial_record(const qc_trial *trial) {
     const qc_backend *backend = trial->subject.backend;
-    const char *skip = qc_skip_kind_of(trial->outcome);
-    const bool troubled = trial->outcome != QC_OK && !skip;
-    json_t *record =
-        json_pack("{s:s, s:s*, s:s*, s:O*}", "status", status_of(trial), "skip_kind", skip, "phase",
-                  troubled ? trial->phase : NULL, "mismatch", trial->mismatch);
-    if (trial->outcome != QC_OK || trial->mismatch) {
-        set_text(record, "reason", trial->reason.text, sizeof trial->reason.text);
+    qc_record record = {.status = status_of(trial),
+                        .skip_kind = qc_skip_kind_of(trial->outcome),
+                        .mismatch = qc_clone(trial->mismatch, sizeof *trial->mismatch)};
+    if (record.status != QC_STATUS_PASS) {
+        record.reason = backend_text(trial->reason.text, sizeof trial->reason.text);
+    }
+    if (record.status != QC_STATUS_SKIP) {
+        record.phase = trial->outcome == QC_OK ? QC_PHASE_NONE : trial->phase;
+        record.has_proof = trial->predicted;
+        record.proof = trial->proof;
     }
     if (trial->is_prepared && trial->outcome != QC_ERROR && backend->chosen_kernel) {
-        set_text(record, "chosen_kernel", backend->chosen_kernel(trial->prepared),
-                 QC_NAME_CAPACITY);
-    }
-    if (trial->predicted && !skip) {
-        const qc_proof *proof = &trial->proof;
-        json_object_set_new(record, "proof",
-                            json_pack("{s:f, s:f, s:f, s:o*}", "saturated",
-                                      to_four_places(proof->saturated), "constant",
-                                      to_four_places(proof->constant), "two_answers",
-                                      to_four_places(proof->two_answers), "weak",
-                                      proof->weak ? json_true() : NULL));
+        record.chosen_kernel =
+            backend_text(backend->chosen_kernel(trial->prepared), QC_NAME_CAPACITY);
     }
     return record;
 }

@@ -22,9 +22,9 @@ struct qc_trial {
     bool is_prepared;
 
     qc_outcome outcome;
-    const char *phase; /* the one that gave the outcome */
+    qc_phase phase;    /* the one that gave the outcome */
     qc_message reason; /* for an outcome but QC_OK, or a mismatch */
-    json_t *mismatch;
+    qc_mismatch *mismatch;
     uint32_t shown_stage; /* the first wrong one, or else the last */
     uint64_t first_digest;
 };

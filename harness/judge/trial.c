@@ -7,9 +7,9 @@
 /* The runs of a case with the option `repeat`. */
 #define OWN_REPEATS 4
 
-static void enter(qc_trial *trial, const char *phase) {
+static void enter(qc_trial *trial, qc_phase phase) {
     trial->phase = phase;
-    trial->subject.observer->enter(trial->subject.observer->user, phase);
+    trial->subject.observer->enter(trial->subject.observer->user, qc_phase_name(phase));
 }
 
 static void leave(const qc_trial *trial) {
@@ -22,10 +22,10 @@ bool qc_trial_phase_is_preparatory(const char *phase) {
 }
 
 static bool make_stage(qc_trial *trial, uint32_t stage, uint64_t seed) {
-    enter(trial, "data");
+    enter(trial, QC_PHASE_DATA);
     const bool filled = qc_case_fill(&trial->built, stage, seed);
     leave(trial);
-    enter(trial, "reference");
+    enter(trial, QC_PHASE_REFERENCE);
     const bool predicted = filled && qc_case_predict(&trial->built, stage);
     leave(trial);
     return predicted;
@@ -64,7 +64,7 @@ static bool make_problem(qc_trial *trial, uint64_t seed) {
             return false;
         }
     }
-    enter(trial, "poison");
+    enter(trial, QC_PHASE_POISON);
     trial->proof = qc_proof_measure(&trial->built);
     trial->predicted = true;
     const bool made = make_buffers(trial, seed);
@@ -86,7 +86,7 @@ static qc_outcome prepare(qc_trial *trial, uint64_t seed) {
         qc_message_set(&trial->reason, "the host ran out of memory for the case's tensors");
         return QC_ERROR;
     }
-    enter(trial, "prepare");
+    enter(trial, QC_PHASE_PREPARE);
     const qc_outcome outcome = trial->subject.backend->prepare(
         trial->subject.session, &trial->problem, &trial->prepared, &trial->reason);
     leave(trial);
@@ -113,13 +113,13 @@ static bool run_once(qc_trial *trial, uint32_t run) {
     for (uint32_t index = 0; run > 0 && index < trial->built.tensor_count; index++) {
         qc_guarded_restore(&trial->buffers[index]);
     }
-    enter(trial, "run");
+    enter(trial, QC_PHASE_RUN);
     trial->outcome = trial->subject.backend->execute(trial->prepared, &trial->reason);
     leave(trial);
     if (trial->outcome != QC_OK) {
         return false;
     }
-    enter(trial, "comparison");
+    enter(trial, QC_PHASE_COMPARISON);
     const bool passed =
         qc_trial_inspect(trial) &&
         (!qc_spec_has(&trial->built.spec, QC_OPTION_REPEAT) || qc_trial_check_steady(trial, run));
@@ -144,7 +144,7 @@ bool qc_trial_run(qc_trial *trial, uint32_t repeats) {
 
 bool qc_trial_time(qc_trial *trial, uint32_t runs, double *seconds) {
     const qc_backend *backend = trial->subject.backend;
-    enter(trial, "timing");
+    enter(trial, QC_PHASE_TIMING);
     if (backend->time) {
         trial->outcome = backend->time(trial->prepared, runs, seconds, &trial->reason);
     } else {
@@ -180,6 +180,6 @@ void qc_trial_end(qc_trial *trial) {
         free(trial->actual[stage]);
     }
     qc_case_free(&trial->built);
-    json_decref(trial->mismatch);
+    free(trial->mismatch);
     free(trial);
 }

@@ -3,8 +3,7 @@
 #define QC_HARNESS_JUDGE_TRIAL_H
 
 #include "cases/cases.h"
-
-#include <jansson.h>
+#include "reports/results/record.h"
 
 typedef struct qc_trial qc_trial;
 
@@ -35,12 +34,11 @@ qc_outcome qc_trial_export(qc_trial *trial, const char *folder, qc_message *mess
 /* The backend's last outcome. After QC_ERROR the session must not be used again. */
 qc_outcome qc_trial_outcome(const qc_trial *trial);
 
-/* A record's skip_kind, or NULL for an outcome that is no Skip. */
-const char *qc_skip_kind_of(qc_outcome outcome);
+/* QC_SKIP_KIND_NONE for an outcome that is no Skip. */
+qc_skip_kind qc_skip_kind_of(qc_outcome outcome);
 
-/* A new object with the members of a case's record (docs/formats.md) that the trial knows: status,
- * reason, skip_kind, phase, chosen_kernel, proof and mismatch. */
-json_t *qc_trial_record(const qc_trial *trial);
+/* A new record with what the trial knows: all but the name, facets, description and times. */
+qc_record qc_trial_record(const qc_trial *trial);
 
 /* ---- What `dump` writes ---- */
 
@@ -54,10 +52,21 @@ typedef struct qc_trial_array {
 
 typedef bool qc_trial_array_sink(void *user, const qc_trial_array *array);
 
+/* A member of case.json: a text, a real number, or one or more integers. */
+typedef struct qc_parameter {
+    const char *key;
+    const char *text;
+    double real;
+    int64_t integers[4];
+    uint32_t integer_count;
+} qc_parameter;
+
+typedef void qc_parameter_sink(void *user, const qc_parameter *parameter);
+
 /* After a run, these three tell of the first wrong stage, or else of the last. */
 bool qc_trial_arrays(const qc_trial *trial, qc_trial_array_sink *sink, void *user);
 const qc_tensor *qc_trial_output(const qc_trial *trial);
-json_t *qc_trial_parameters(const qc_trial *trial);
+void qc_trial_parameters(const qc_trial *trial, qc_parameter_sink *sink, void *user);
 
 void qc_trial_end(qc_trial *trial);
 

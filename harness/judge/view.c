@@ -47,45 +47,52 @@ const qc_tensor *qc_trial_output(const qc_trial *trial) {
     return shown(trial)->output;
 }
 
-static json_t *window_parameters(const qc_stage *stage) {
+#define TEXT(name, value) sink(user, &(qc_parameter){.key = (name), .text = (value)})
+#define REAL(name, value) sink(user, &(qc_parameter){.key = (name), .real = (value)})
+#define INTEGERS(name, count, ...)                                                                 \
+    sink(user, &(qc_parameter){.key = (name), .integers = {__VA_ARGS__}, .integer_count = (count)})
+
+static void window_parameters(const qc_stage *stage, qc_parameter_sink *sink, void *user) {
     const qc_window height = stage->height;
     const qc_window width = stage->width;
-    return json_pack("{s:i, s:[ii], s:[ii], s:[ii], s:[iiii]}", "groups", stage->groups, "window",
-                     height.taps, width.taps, "stride", height.stride, width.stride, "dilation",
-                     height.dilation, width.dilation, "padding", height.pad_before,
-                     width.pad_before, height.pad_after, width.pad_after);
+    INTEGERS("groups", 1, stage->groups);
+    INTEGERS("window", 2, height.taps, width.taps);
+    INTEGERS("stride", 2, height.stride, width.stride);
+    INTEGERS("dilation", 2, height.dilation, width.dilation);
+    INTEGERS("padding", 4, height.pad_before, width.pad_before, height.pad_after, width.pad_after);
 }
 
-json_t *qc_trial_parameters(const qc_trial *trial) {
+void qc_trial_parameters(const qc_trial *trial, qc_parameter_sink *sink, void *user) {
     const qc_stage *stage = shown(trial);
     const qc_tensor *input = stage->input;
     const qc_tensor *output = stage->output;
     const qc_op op = stage->kernel->op;
-    json_t *all = json_pack("{s:s, s:i, s:s, s:s, s:s, s:s}", "op", qc_op_name(op), "stage",
-                            trial->shown_stage + 1, "input_layout", qc_layout_name(input->layout),
-                            "output_layout", qc_layout_name(output->layout), "input_type",
-                            qc_type_name(input->type), "output_type", qc_type_name(output->type));
+    TEXT("op", qc_op_name(op));
+    INTEGERS("stage", 1, trial->shown_stage + 1);
+    TEXT("input_layout", qc_layout_name(input->layout));
+    TEXT("output_layout", qc_layout_name(output->layout));
+    TEXT("input_type", qc_type_name(input->type));
+    TEXT("output_type", qc_type_name(output->type));
     if (stage->weights || op == QC_OP_IM2COL) {
-        json_object_update_new(all, window_parameters(stage));
+        window_parameters(stage, sink, user);
     }
     if (op == QC_OP_CONV || op == QC_OP_ADD || op == QC_OP_DEQUANTIZE) {
-        json_object_set_new(all, "input_scale", json_real(input->scale));
+        REAL("input_scale", input->scale);
     }
     if (op == QC_OP_CONV || op == QC_OP_ADD || op == QC_OP_DEQUANTIZE || op == QC_OP_IM2COL) {
-        json_object_set_new(all, "input_zero_point", json_integer(input->zero_point));
+        INTEGERS("input_zero_point", 1, input->zero_point);
     }
     if (qc_stage_quantizes(stage)) {
-        json_object_update_new(all, json_pack("{s:f, s:f, s:i}", "output_scale", output->scale,
-                                              "output_inv_scale", output->inverse_scale,
-                                              "output_zero_point", output->zero_point));
+        REAL("output_scale", output->scale);
+        REAL("output_inv_scale", output->inverse_scale);
+        INTEGERS("output_zero_point", 1, output->zero_point);
     }
     if (op == QC_OP_CONV) {
-        json_object_set_new(all, "activation", json_string(stage->relu ? "relu" : "none"));
+        TEXT("activation", stage->relu ? "relu" : "none");
     }
     if (stage->input_b) {
-        json_object_update_new(all, json_pack("{s:f, s:i, s:f}", "input_b_scale",
-                                              stage->input_b->scale, "input_b_zero_point",
-                                              stage->input_b->zero_point, "alpha", stage->alpha));
+        REAL("input_b_scale", stage->input_b->scale);
+        INTEGERS("input_b_zero_point", 1, stage->input_b->zero_point);
+        REAL("alpha", stage->alpha);
     }
-    return all;
 }

@@ -94,7 +94,7 @@ static void hear_opening(batch_run *run, size_t index, const json_t *record) {
 static void hear_check(batch_run *run, lane *own, const json_t *record) {
     own->checking = false;
     run->deaths = 0;
-    if (qc_record_fatal(record)) {
+    if (qc_json_fatal(record)) {
         end(run, QC_ENDING_GAVE_UP,
             "the driver now dies on every case, even on one that it ran before: ", record);
     }
@@ -103,7 +103,7 @@ static void hear_check(batch_run *run, lane *own, const json_t *record) {
 static void hear_first(batch_run *run, lane *own, json_t *record) {
     const qc_batch *batch = run->batch;
     qc_status status = qc_record_status(record);
-    if (qc_status_ran(status) && !qc_record_fatal(record)) {
+    if (qc_status_ran(status) && !qc_json_fatal(record)) {
         run->survivor = own->request;
         run->deaths = 0;
     }
@@ -131,7 +131,7 @@ static void hear_rerun(batch_run *run, size_t index, const json_t *record) {
     } else if (qc_record_status(inquiry->record) != QC_STATUS_FLAKE) {
         run->steady_failures++;
         own->last_steady = own->request;
-        if (qc_record_fatal(record)) {
+        if (qc_json_fatal(record)) {
             count_death(run, index, record);
         }
     }

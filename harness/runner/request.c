@@ -66,7 +66,7 @@ void qc_record_explain(const json_t *record, const char *preface, qc_error *text
     }
 }
 
-bool qc_record_fatal(const json_t *record) {
+bool qc_json_fatal(const json_t *record) {
     qc_status status = qc_record_status(record);
     return status == QC_STATUS_CRASH || status == QC_STATUS_TIMEOUT;
 }

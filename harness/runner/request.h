@@ -3,7 +3,9 @@
 #define QC_HARNESS_RUNNER_REQUEST_H
 
 #include "reports/results/status.h"
-#include "reports/results/text.h"
+#include "util/error.h"
+#include "util/json.h"
+#include "util/text.h"
 
 #include <jansson.h>
 #include <stdint.h>
@@ -32,6 +34,6 @@ qc_status qc_record_status(const json_t *record);
 void qc_record_explain(const json_t *record, const char *preface, qc_error *text);
 
 /* Crash or Timeout: the worker is gone. */
-bool qc_record_fatal(const json_t *record);
+bool qc_json_fatal(const json_t *record);
 
 #endif

@@ -91,7 +91,7 @@ json_t *qc_server_answer(qc_server *server, const json_t *message) {
     show_phase(server);
     json_t *reply = server->service->answer(&server->state, message, &server->observer);
     /* An error has closed its phases on the way out, and came from the last that was opened. */
-    if (qc_record_fatal(reply) && server->latest) {
+    if (qc_json_fatal(reply) && server->latest) {
         qc_member_set(reply, "phase", "%s", server->phases[server->latest].name);
     }
     if (server->spans) {

@@ -120,7 +120,7 @@ json_t *qc_worker_collect(qc_worker *worker, const struct pollfd polls[QC_WORKER
         double microseconds = round((qc_now() - worker->sent_at) * 1e6);
         json_object_set_new(record, "seconds", json_real(microseconds / 1e6));
         worker->busy = false;
-        if (qc_record_fatal(record)) {
+        if (qc_json_fatal(record)) {
             qc_worker_kill(worker);
         }
     }

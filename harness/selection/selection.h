@@ -5,8 +5,8 @@
 #include "cases/cases.h"
 #include "harness/options/options.h"
 #include "harness/runner/request.h"
-#include "reports/results/dictionary.h"
 #include "reports/results/results.h"
+#include "util/dictionary.h"
 
 #define QC_MAX_CASES 2000000
 

@@ -1,6 +1,6 @@
 #include "harness/selection/shape_files.h"
 
-#include "reports/results/lists.h"
+#include "util/lines.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "harness/selection/shape_files.h"
 #include "harness/selection/shard.h"
-#include "reports/results/lists.h"
+#include "reports/lists/rows.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -54,7 +54,8 @@ static bool add_name(gathering *self, const char *name, qc_error *error) {
            qc_error_set(error, "more than %d cases are selected", QC_MAX_CASES);
 }
 
-static bool add_listed(void *user, qc_line *line, qc_error *error) {
+static bool add_listed(void *user, const qc_line *line, qc_status status, qc_error *error) {
+    (void)status;
     return add_name(user, line->text, error);
 }
 
@@ -100,7 +101,7 @@ static bool add_own_cases(gathering *self, qc_error *error) {
         good = is_glob(argument) || add_name(self, argument, error);
     }
     for (size_t i = 0; good && i < options->caselists.count; i++) {
-        good = qc_names_read(options->caselists.items[i], add_listed, self, error);
+        good = qc_rows_read(options->caselists.items[i], add_listed, self, error);
     }
     for (size_t i = 0; good && i < options->shapes.count; i++) {
         self->shape_number = 0;

@@ -1,5 +1,6 @@
 #include "harness/selftest/selftest.h"
 #include "reports/results/groups.h"
+#include "reports/results/record_json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +24,9 @@ static bool collect(void *user, size_t request, json_t *record) {
         now->hunt->cases_run++;
     }
     qc_session_complete(now->test->session, now->test->cases.requests[request].name, record);
-    now->refused = !qc_results_add(now->results, record, false, now->error);
+    qc_record typed = qc_record_from_json(record);
+    now->refused = !qc_results_add(now->results, &typed, false, now->error);
+    qc_record_free(&typed);
     return !now->refused;
 }
 

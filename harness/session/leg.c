@@ -1,4 +1,5 @@
 #include "harness/session/leg.h"
+#include "reports/results/record_json.h"
 
 #include "harness/runner/interrupt.h"
 #include "harness/session/progress.h"
@@ -29,7 +30,10 @@ static bool record_case(qc_leg *leg, size_t index, json_t *record, qc_error *err
     leg->states[index] = RECORDED;
     leg->unexpected += !qc_status_expected(judged(leg, index, qc_record_status(record)));
     qc_session_complete(&campaign->session, campaign->selection.requests[index].name, record);
-    return qc_results_add(leg->results, record, campaign->must_pass[index], error);
+    qc_record typed = qc_record_from_json(record);
+    bool added = qc_results_add(leg->results, &typed, campaign->must_pass[index], error);
+    qc_record_free(&typed);
+    return added;
 }
 
 bool qc_leg_replay(qc_leg *leg, const char *name, json_t *record, qc_error *error) {

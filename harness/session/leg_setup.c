@@ -1,5 +1,6 @@
 /* A leg, before any case runs. */
 #include "harness/session/leg.h"
+#include "reports/results/identity_json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -57,6 +58,7 @@ static qc_results *new_results(const qc_leg *leg) {
     (void)snprintf(index, sizeof index, "%u", target->index);
     /* Commands that rerun a case name the driver wherever there was a choice. */
     bool choice = options->drivers.count || session->listed_count > 1;
+    qc_identity identity = qc_identity_from_json(target->identity);
     const qc_header header = {
         .release = QC_VERSION,
         .suite = campaign->selection.suite,
@@ -81,9 +83,11 @@ static qc_results *new_results(const qc_leg *leg) {
         .timeout = options->timeout,
         .validate = options->validate,
         .slug = target->slug.text,
-        .device = target->identity,
+        .device = &identity,
     };
-    return qc_results_new(&header, leg->expectations);
+    qc_results *results = qc_results_new(&header, leg->expectations);
+    qc_identity_free(&identity);
+    return results;
 }
 
 static void require_feature(qc_leg *leg, const char *name) {

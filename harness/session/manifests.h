@@ -2,7 +2,7 @@
 #ifndef QC_HARNESS_SESSION_MANIFESTS_H
 #define QC_HARNESS_SESSION_MANIFESTS_H
 
-#include "reports/results/dictionary.h"
+#include "util/dictionary.h"
 
 /* Adds their manifests' paths, from the loader's variables and its search folders on Linux. */
 void qc_manifests_find(qc_dictionary *paths);

@@ -114,7 +114,7 @@ qc_batch qc_session_batch(const qc_session *session, const char *task) {
 
 void qc_session_own_up(json_t *record) {
     const char *phase = qc_member(record, "phase");
-    if (qc_record_fatal(record) && phase && qc_trial_phase_is_preparatory(phase)) {
+    if (qc_json_fatal(record) && phase && qc_trial_phase_is_preparatory(phase)) {
         qc_member_set(record, "reason",
                       "qconform could not make the case, which never reached the driver: %s",
                       qc_member(record, "reason"));

@@ -1,5 +1,6 @@
 /* Finding a session's devices. */
 #include "harness/session/session.h"
+#include "reports/results/identity_json.h"
 
 #include "harness/session/manifests.h"
 
@@ -31,7 +32,7 @@ static bool list_driver(qc_session *session, const char *manifest, bool named, q
     json_t *devices = json_object_get(record, "devices");
     const char *reason = qc_member(record, "reason");
     bool good = true;
-    if (qc_record_fatal(record)) {
+    if (qc_json_fatal(record)) {
         json_t *identity = json_object();
         qc_member_set(identity, "name", "%s",
                       manifest ? basename(manifest) : session->backend_name);
@@ -96,16 +97,20 @@ static bool list_drivers(qc_session *session, qc_error *error) {
 }
 
 static void make_slugs(qc_session *session) {
-    const json_t **identities = qc_allocate(session->target_count, sizeof(void *));
+    qc_identity *typed = qc_allocate(session->target_count, sizeof *typed);
+    const qc_identity **identities = qc_allocate(session->target_count, sizeof(void *));
     qc_slug *slugs = qc_allocate(session->target_count, sizeof *slugs);
     for (size_t i = 0; i < session->target_count; i++) {
-        identities[i] = session->targets[i].identity;
+        typed[i] = qc_identity_from_json(session->targets[i].identity);
+        identities[i] = &typed[i];
     }
     qc_slugs_make(identities, session->target_count, slugs);
     for (size_t i = 0; i < session->target_count; i++) {
         session->targets[i].slug = slugs[i];
+        qc_identity_free(&typed[i]);
     }
     free(slugs);
+    free(typed);
     free(identities);
 }
 

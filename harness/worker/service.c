@@ -6,6 +6,7 @@
 #include "harness/worker/dump.h"
 #include "harness/worker/plugin.h"
 #include "harness/worker/timing.h"
+#include "reports/results/record_json.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -50,8 +51,8 @@ static json_t *outcome_record(qc_outcome outcome, qc_message *message) {
     if (outcome == QC_REFUSED) {
         return refusal(reason);
     }
-    const char *skip_kind = qc_skip_kind_of(outcome);
-    if (!skip_kind) {
+    const char *skip_kind = qc_skip_kind_name(qc_skip_kind_of(outcome));
+    if (!*skip_kind) {
         return qc_record_new(QC_STATUS_CRASH, reason);
     }
     json_t *record = qc_record_new(QC_STATUS_SKIP, reason);
@@ -164,17 +165,25 @@ static json_t *begin(service_state *self, const char *task, const json_t *reques
     return strcmp(task, "list") == 0 ? list(&self->subject) : open_device(self, request);
 }
 
-/* A backend's text may be any bytes, which JSON cannot carry. */
 static json_t *trial_record(const qc_trial *trial) {
-    static const char *const keys[] = {"reason", "chosen_kernel"};
-    json_t *record = qc_trial_record(trial);
-    for (size_t i = 0; i < QC_COUNT(keys); i++) {
-        const char *text = qc_member(record, keys[i]);
-        if (text) {
-            qc_member_set(record, keys[i], "%s", *text ? text : NO_REASON);
-        }
-    }
+    qc_record typed = qc_trial_record(trial);
+    json_t *record = qc_record_to_json(&typed);
+    qc_record_free(&typed);
     return record;
+}
+
+static void add_parameter(void *object, const qc_parameter *parameter) {
+    json_t *list = json_array();
+    for (uint32_t i = 0; i < parameter->integer_count; i++) {
+        json_array_append_new(list, json_integer(parameter->integers[i]));
+    }
+    json_object_set_new(
+        object, parameter->key,
+        parameter->text ? json_string(parameter->text)
+        : parameter->integer_count == 0
+            ? json_real(parameter->real)
+            : json_incref(parameter->integer_count == 1 ? json_array_get(list, 0) : list));
+    json_decref(list);
 }
 
 /* For a trial that has begun well. */
@@ -198,7 +207,11 @@ static json_t *carry_out(qc_trial *trial, const qc_spec *spec, const char *task,
     }
     json_t *record = trial_record(trial);
     json_object_set_new(record, "timing", timing);
-    json_object_set_new(record, "parameters", dumping ? qc_trial_parameters(trial) : NULL);
+    if (dumping) {
+        json_t *parameters = json_object();
+        qc_trial_parameters(trial, add_parameter, parameters);
+        json_object_set_new(record, "parameters", parameters);
+    }
     return record;
 }
 

@@ -1,7 +1,7 @@
 #include "harness/worker/timing.h"
 
 #include "harness/base/base.h"
-#include "reports/results/results.h"
+#include "reports/results/record_json.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -55,9 +55,12 @@ json_t *qc_timing_measure(qc_trial *trial, const qc_spec *spec, size_t samples, 
     json_t *timing = NULL;
     if (good) {
         qc_cost cost = qc_spec_cost(spec);
-        timing = qc_timing_json(seconds, taken, cost.multiply_adds, cost.bytes,
-                                device_clock ? "device" : "host");
-        json_object_set_new(timing, "runs", json_integer(runs));
+        qc_timing typed = {.runs = runs,
+                           .multiply_adds = cost.multiply_adds,
+                           .bytes = cost.bytes,
+                           .device_clock = device_clock};
+        qc_timing_summarize(&typed, seconds, taken);
+        timing = qc_timing_to_json(&typed);
     }
     free(seconds);
     return timing;

@@ -6,7 +6,7 @@
  * are one string: for each, the length that it shares with the name before, the rest, and a space.
  */
 #include "reports/render/page.h"
-#include "reports/results/memory.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

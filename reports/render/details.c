@@ -1,6 +1,6 @@
 /* Chooses the cases whose mismatches, output and description go into the page. */
 #include "reports/render/page.h"
-#include "reports/results/memory.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

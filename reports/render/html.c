@@ -1,6 +1,6 @@
 /* index.html: the files of page/, with the run's data between them. */
 #include "reports/render/page.h"
-#include "reports/results/timing.h"
+#include "reports/results/bench.h"
 #include "reports/results/wording.h"
 
 #include <stdlib.h>

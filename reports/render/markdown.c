@@ -1,7 +1,7 @@
 /* summary.md, which has to fit a pull request's comment. */
 #include "reports/render/formats.h"
-#include "reports/results/memory.h"
 #include "reports/results/wording.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

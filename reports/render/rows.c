@@ -1,6 +1,6 @@
 #include "reports/render/page.h"
-#include "reports/results/memory.h"
 #include "reports/results/wording.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* A run against an earlier one. */
-#include "reports/results/memory.h"
+#include "reports/results/bench.h"
 #include "reports/results/table.h"
-#include "reports/results/timing.h"
 #include "reports/results/wording.h"
+#include "util/memory.h"
 
 #include <math.h>
 #include <stdlib.h>

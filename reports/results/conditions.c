@@ -1,7 +1,7 @@
 #include "reports/results/conditions.h"
 
-#include "reports/results/memory.h"
 #include "reports/results/wording.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

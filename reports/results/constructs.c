@@ -1,7 +1,7 @@
 /* A probe that fails while its plain twin passes points to one shader construct. */
 #include "reports/results/evidence.h"
-#include "reports/results/memory.h"
 #include "reports/results/wording.h"
+#include "util/memory.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* What ran, what was skipped and why, and how many cases prove little. */
-#include "reports/results/memory.h"
 #include "reports/results/table.h"
 #include "reports/results/wording.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 #include "reports/results/evidence.h"
 
 #include "reports/results/conditions.h"
-#include "reports/results/memory.h"
 #include "reports/results/symptoms.h"
 #include "reports/results/wording.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

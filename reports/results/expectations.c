@@ -1,9 +1,9 @@
 #include "reports/results/expectations.h"
 
-#include "reports/results/dictionary.h"
-#include "reports/results/lists.h"
-#include "reports/results/memory.h"
+#include "reports/lists/rows.h"
 #include "reports/results/patterns.h"
+#include "util/dictionary.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -41,12 +41,13 @@ static baseline_line *find_line(const qc_expectations *expectations, const char 
     return number ? &expectations->lines[number - 1] : NULL;
 }
 
-static bool expect(qc_expectations *expectations, const qc_line *line, qc_error *error) {
+static bool expect(qc_expectations *expectations, const qc_line *line, qc_status status,
+                   qc_error *error) {
     const baseline_line *earlier = find_line(expectations, line->text);
     if (earlier) {
-        return earlier->status == line->status ||
+        return earlier->status == status ||
                qc_error_set(error, "%.300s is %s here, but %s at %s:%u", line->text,
-                            qc_status_name(line->status), qc_status_name(earlier->status),
+                            qc_status_name(status), qc_status_name(earlier->status),
                             qc_dictionary_text(&expectations->paths, earlier->path),
                             earlier->number);
     }
@@ -56,25 +57,24 @@ static bool expect(qc_expectations *expectations, const qc_line *line, qc_error 
     expectations->lines[count] = (baseline_line){
         .path = qc_dictionary_add(&expectations->paths, line->path),
         .number = line->number,
-        .status = line->status,
+        .status = status,
     };
     return true;
 }
 
-static bool take_baseline_line(void *user, qc_line *line, qc_error *error) {
+static bool take_baseline_line(void *user, const qc_line *line, qc_status status, qc_error *error) {
     const audience *to = user;
-    if (line->status == QC_STATUS_COUNT) {
+    if (status == QC_STATUS_COUNT) {
         return qc_error_set(error, "%.300s has no status; expected name,Status", line->text);
     }
-    if (!qc_status_in_baseline(line->status) && line->status != QC_STATUS_PASS &&
-        line->status != QC_STATUS_SKIP) {
+    if (!qc_status_in_baseline(status) && status != QC_STATUS_PASS && status != QC_STATUS_SKIP) {
         return qc_error_set(error,
                             "a baseline cannot hold %s, only Fail, Crash and Timeout: start from "
                             "a run's baseline.csv, and list flaky cases with --flakes",
-                            qc_status_name(line->status));
+                            qc_status_name(status));
     }
     for (size_t i = 0; i < to->count; i++) {
-        if (!expect(to->devices[i], line, error)) {
+        if (!expect(to->devices[i], line, status, error)) {
             return false;
         }
     }
@@ -89,7 +89,7 @@ static void note_file(const audience *to, const char *kind, const char *path) {
 
 static bool read_baseline(audience *to, const char *path, qc_error *error) {
     note_file(to, "baselines", path);
-    return qc_names_read(path, take_baseline_line, to, error);
+    return qc_rows_read(path, take_baseline_line, to, error);
 }
 
 static bool read_baseline_folder(const audience *to, const char *folder, const char *const *slugs,

@@ -3,7 +3,9 @@
 #define QC_REPORTS_RESULTS_EXPECTATIONS_H
 
 #include "reports/results/status.h"
-#include "reports/results/text.h"
+#include "util/error.h"
+#include "util/json.h"
+#include "util/text.h"
 
 #define QC_MAX_PATTERNS 10000
 

@@ -1,3 +1,4 @@
+#include "reports/results/identity_json.h"
 #include "reports/results/table.h"
 #include "reports/results/wording.h"
 
@@ -56,7 +57,7 @@ static json_t *shard_json(const qc_header *header) {
 }
 
 json_t *qc_header_json(const qc_header *header) {
-    json_t *device = header->device ? json_deep_copy(header->device) : json_object();
+    json_t *device = header->device ? qc_identity_to_json(header->device) : json_object();
     const struct {
         const char *key;
         json_t *value;

@@ -1,6 +1,6 @@
 #include "reports/results/json_stream.h"
 
-#include "reports/results/memory.h"
+#include "util/memory.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -3,7 +3,9 @@
 #ifndef QC_REPORTS_RESULTS_JSON_STREAM_H
 #define QC_REPORTS_RESULTS_JSON_STREAM_H
 
-#include "reports/results/text.h"
+#include "util/error.h"
+#include "util/json.h"
+#include "util/text.h"
 
 #define QC_JSON_MAX_VALUE_BYTES (8u << 20)
 

@@ -1,10 +1,10 @@
 /* Reads results.json back, whatever the order of its members and however it is spaced. */
 #include "reports/results/files.h"
 #include "reports/results/json_stream.h"
-#include "reports/results/memory.h"
 #include "reports/results/report.h"
 #include "reports/results/table.h"
 #include "reports/results/wording.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

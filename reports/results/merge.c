@@ -1,9 +1,10 @@
 /* Saved runs into one report: the shards of a device are joined, and devices stand side by side. */
-#include "reports/results/memory.h"
+#include "reports/results/identity_json.h"
 #include "reports/results/report.h"
 #include "reports/results/slug.h"
 #include "reports/results/table.h"
 #include "reports/results/wording.h"
+#include "util/memory.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -222,16 +223,20 @@ static size_t place_by_label(const qc_report *report, size_t index) {
 
 /* Two builds of one driver are numbered by label, so that `diff` pairs them in any order given. */
 static void give_slugs(qc_report *report) {
-    const json_t **devices = qc_allocate(report->count, sizeof(json_t *));
+    const qc_identity **devices = qc_allocate(report->count, sizeof(void *));
+    qc_identity *identities = qc_allocate(report->count, sizeof *identities);
     qc_slug *slugs = qc_allocate(report->count, sizeof *slugs);
     for (size_t i = 0; i < report->count; i++) {
-        devices[place_by_label(report, i)] = qc_results_member(report->devices[i], "device");
+        identities[i] = qc_identity_from_json(qc_results_member(report->devices[i], "device"));
+        devices[place_by_label(report, i)] = &identities[i];
     }
     qc_slugs_make(devices, report->count, slugs);
     for (size_t i = 0; i < report->count; i++) {
         json_object_set_new(report->devices[i]->header, "slug",
                             json_string(slugs[place_by_label(report, i)].text));
+        qc_identity_free(&identities[i]);
     }
+    free(identities);
     free(slugs);
     free(devices);
 }

@@ -1,8 +1,8 @@
 #include "reports/results/patterns.h"
 
+#include "reports/lists/rows.h"
 #include "reports/results/expectations.h"
-#include "reports/results/lists.h"
-#include "reports/results/memory.h"
+#include "util/memory.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>

@@ -2,7 +2,9 @@
 #ifndef QC_REPORTS_RESULTS_PATTERNS_H
 #define QC_REPORTS_RESULTS_PATTERNS_H
 
-#include "reports/results/text.h"
+#include "util/error.h"
+#include "util/json.h"
+#include "util/text.h"
 
 typedef struct qc_patterns qc_patterns;
 

@@ -1,8 +1,8 @@
 #include "reports/results/report.h"
 
-#include "reports/results/memory.h"
 #include "reports/results/table.h"
 #include "reports/results/wording.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

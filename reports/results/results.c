@@ -1,6 +1,7 @@
-#include "reports/results/memory.h"
+#include "reports/results/record_json.h"
 #include "reports/results/table.h"
 #include "reports/results/wording.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -57,8 +58,8 @@ static void apply_expectations(qc_results *results, qc_case *item) {
     free(reason);
 }
 
-bool qc_results_add(qc_results *results, const json_t *record, bool must_pass, qc_error *error) {
-    json_t *copy = json_copy((json_t *)record);
+bool qc_results_add(qc_results *results, const qc_record *record, bool must_pass, qc_error *error) {
+    json_t *copy = qc_record_to_json(record);
     qc_case *item = qc_record_read(results, copy, error);
     json_decref(copy);
     if (!item) {

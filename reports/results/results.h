@@ -4,6 +4,8 @@
 #define QC_REPORTS_RESULTS_RESULTS_H
 
 #include "reports/results/expectations.h"
+#include "reports/results/identity.h"
+#include "reports/results/record.h"
 
 #include <stdint.h>
 
@@ -42,19 +44,16 @@ typedef struct qc_header {
     bool validate;
 
     const char *slug;
-    /* qc_device_info's members under their own names: name, driver_name, driver_version,
-     * driver_info, api_version, type, vendor_id, device_id, features [], code_hash,
-     * replaced_modules []. Others are kept too. A driver that died on loading needs only a name. */
-    const json_t *device;
+    const qc_identity *device;
 } qc_header;
 
 /* The expectations may be NULL, and must outlive the calls up to qc_results_finish. */
 qc_results *qc_results_new(const qc_header *header, const qc_expectations *expectations);
 void qc_results_free(qc_results *results);
 
-/* One record (docs/formats.md) with a raw status, in any order; it is not changed. Every selected
- * case needs one, Missing included. Members that mean nothing here are kept. */
-bool qc_results_add(qc_results *results, const json_t *record, bool must_pass, qc_error *error);
+/* One record with a raw status, in any order. Every selected case needs one, Missing included. A
+ * timing puts the case in bench.json, in the charts and under the slowdown gate. */
+bool qc_results_add(qc_results *results, const qc_record *record, bool must_pass, qc_error *error);
 
 /* Something that fails the gate whatever the cases say: the driver died on loading, the run ended
  * early, a required feature is absent. One sentence, shown in every report. */
@@ -62,11 +61,5 @@ void qc_results_add_problem(qc_results *results, const char *text);
 
 /* After the last record. Refuses a name that came twice. */
 bool qc_results_finish(qc_results *results, double wall_seconds, qc_error *error);
-
-/* A new object for a record's `timing` member, which puts the case in bench.json, in the charts
- * and under the slowdown gate. Each sample is the seconds of one run; `clock` is "device" or
- * "host". */
-json_t *qc_timing_json(const double *samples, size_t count, double multiply_adds, double bytes,
-                       const char *clock);
 
 #endif

@@ -1,6 +1,6 @@
 #include "reports/results/rules.h"
 
-#include "reports/results/memory.h"
+#include "util/memory.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,10 +1,10 @@
 #include "reports/results/slug.h"
 
-#include "reports/results/dictionary.h"
-#include "reports/results/memory.h"
-#include "reports/results/wording.h"
+#include "util/dictionary.h"
+#include "util/memory.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,7 +53,7 @@ static void append_name(qc_slug *slug, const char *name) {
 }
 
 static void append_version(qc_slug *slug, const char *version) {
-    while (*version) {
+    while (version && *version) {
         size_t length = strspn(version, WORD);
         append_word(slug, version, length, true, MAX_WITH_VERSION);
         version += length ? length : 1;
@@ -75,10 +75,10 @@ static bool find_collisions(const qc_slug *slugs, size_t count, bool *collides) 
     return any;
 }
 
-void qc_slugs_make(const json_t *const *devices, size_t count, qc_slug *slugs) {
+void qc_slugs_make(const qc_identity *const *devices, size_t count, qc_slug *slugs) {
     for (size_t i = 0; i < count; i++) {
         slugs[i] = (qc_slug){{0}};
-        append_name(&slugs[i], qc_string_at(devices[i], "name"));
+        append_name(&slugs[i], devices[i]->name ? devices[i]->name : "");
         if (!*slugs[i].text) {
             append_name(&slugs[i], "device");
         }
@@ -87,7 +87,7 @@ void qc_slugs_make(const json_t *const *devices, size_t count, qc_slug *slugs) {
     find_collisions(slugs, count, collides);
     for (size_t i = 0; i < count; i++) {
         if (collides[i]) {
-            append_version(&slugs[i], qc_string_at(devices[i], "driver_version"));
+            append_version(&slugs[i], devices[i]->driver_version);
         }
     }
     /* An index can make one slug into another's, so all get theirs on the second round. */

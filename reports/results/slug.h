@@ -2,7 +2,7 @@
 #ifndef QC_REPORTS_RESULTS_SLUG_H
 #define QC_REPORTS_RESULTS_SLUG_H
 
-#include <jansson.h>
+#include "reports/results/identity.h"
 
 #define QC_SLUG_CAPACITY 96
 
@@ -12,6 +12,6 @@ typedef struct qc_slug {
 
 /* Distinct slugs from the devices' `name`, with no version in them. Those that collide get their
  * `driver_version`, and then their index in this array. */
-void qc_slugs_make(const json_t *const *devices, size_t count, qc_slug *slugs);
+void qc_slugs_make(const qc_identity *const *devices, size_t count, qc_slug *slugs);
 
 #endif

@@ -1,6 +1,6 @@
 #include "reports/results/spool.h"
 
-#include "reports/results/memory.h"
+#include "util/memory.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,13 +2,12 @@
 #ifndef QC_REPORTS_RESULTS_TABLE_H
 #define QC_REPORTS_RESULTS_TABLE_H
 
-#include "reports/results/dictionary.h"
 #include "reports/results/results.h"
 #include "reports/results/spool.h"
+#include "util/dictionary.h"
 
 #define QC_SCHEMA 1
 #define QC_MAX_FACETS 56
-#define QC_MAX_MISMATCH_PATTERNS 32
 
 /* Ten digits give back any fp32 or int32 value. */
 #define QC_JSON_FLAGS (JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(10))
@@ -78,7 +77,7 @@ const char *qc_case_facet(const qc_results *results, const qc_case *item, const 
 /* A new object, or NULL where there are none. */
 json_t *qc_case_details(const qc_results *results, const qc_case *item);
 
-/* ---- record.c ---- */
+/* ---- row.c ---- */
 
 /* A record as results.json holds it. Members that the table keeps are removed from the object. */
 qc_case *qc_record_read(qc_results *results, json_t *record, qc_error *error);

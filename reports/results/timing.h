@@ -1,14 +1,26 @@
-/* Timed cases: bench.json, and what counts as a slowdown. */
+/* How long a case takes on a device. */
 #ifndef QC_REPORTS_RESULTS_TIMING_H
 #define QC_REPORTS_RESULTS_TIMING_H
 
-#include "reports/results/report.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
-/* Of two `timing` members: the median rose by over a tenth, and the middle halves of the samples
- * do not overlap. */
-bool qc_timing_slower(const json_t *now, const json_t *before);
+typedef struct qc_timing {
+    double median, lower_quartile, upper_quartile, least, most; /* seconds for one run */
+    size_t samples;
+    uint32_t runs; /* in each sample */
+    double multiply_adds, bytes;
+    bool device_clock; /* GPU timestamps, not the host's clock */
+} qc_timing;
 
-/* The content of bench.json as a new object, or NULL where no case was timed. */
-json_t *qc_bench_json(const qc_report *report);
+/* Fills in the seconds and `samples`, from one sample or more. It sorts them. */
+void qc_timing_summarize(qc_timing *timing, double *seconds, size_t count);
+
+/* An amount of work for each second, at the median. 0 where the clock was too coarse to tell. */
+double qc_timing_rate(const qc_timing *timing, double amount);
+
+/* The distance between the quartiles, over the median. */
+double qc_timing_spread(const qc_timing *timing);
 
 #endif

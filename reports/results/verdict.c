@@ -1,7 +1,7 @@
 /* The two verdicts. Conformance goes by raw statuses; the gate honours expectations. */
-#include "reports/results/memory.h"
 #include "reports/results/table.h"
 #include "reports/results/wording.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

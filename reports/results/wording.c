@@ -1,6 +1,6 @@
 #include "reports/results/wording.h"
 
-#include "reports/results/memory.h"
+#include "util/memory.h"
 
 #include <stdarg.h>
 #include <stdlib.h>

@@ -2,7 +2,9 @@
 #ifndef QC_REPORTS_RESULTS_WORDING_H
 #define QC_REPORTS_RESULTS_WORDING_H
 
-#include "reports/results/text.h"
+#include "util/error.h"
+#include "util/json.h"
+#include "util/text.h"
 
 /* Returned by value, to be used within one expression. */
 typedef struct qc_words {

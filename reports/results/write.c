@@ -1,9 +1,9 @@
 /* results.json, the three CSV files and bench.json. */
+#include "reports/results/bench.h"
 #include "reports/results/files.h"
-#include "reports/results/memory.h"
 #include "reports/results/table.h"
-#include "reports/results/timing.h"
 #include "reports/results/wording.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,6 +3,7 @@
 #include "harness/runner/journal.h"
 #include "harness/selection/selection.h"
 #include "harness/selection/shape_files.h"
+#include "reports/results/record_json.h"
 #include "reports/results/report.h"
 
 #include <stdlib.h>
@@ -73,7 +74,10 @@ static bool add_record(void *results, size_t device, const char *name, json_t *r
                        qc_error *error) {
     (void)device;
     json_object_set_new(record, "name", json_string(name));
-    return !record || qc_results_add(results, record, false, error);
+    qc_record typed = qc_record_from_json(record);
+    bool added = !record || qc_results_add(results, &typed, false, error);
+    qc_record_free(&typed);
+    return added;
 }
 
 /* Its identity is whatever its first line says, so that the rest is reached. */
@@ -82,7 +86,7 @@ static void parse_journal(const char *text, size_t size) {
     json_t *header = json_loadb(text, size, JSON_DISABLE_EOF_CHECK, NULL);
     json_t *identity = json_object_get(header, "identity");
     json_t *device = json_pack("{s:s}", "name", "device");
-    qc_results *results = qc_results_new(&(qc_header){.slug = "device", .device = device}, NULL);
+    qc_results *results = qc_results_new(&(qc_header){.slug = "device"}, NULL);
     save(FOLDER "/" QC_JOURNAL_NAME, text, size);
     qc_journal_close(
         qc_journal_open(FOLDER, identity ? identity : device, add_record, results, &error));

@@ -73,7 +73,7 @@ static void ignore_phase(void *user, const char *phase) {
     (void)phase;
 }
 
-json_t *mock_try(mock backend, const char *name, uint32_t repeats) {
+qc_record mock_try(mock backend, const char *name, uint32_t repeats) {
     const qc_subject subject = {
         &(const qc_backend){.prepare = prepare, .execute = execute, .release = ignore}, &backend,
         &(const qc_observer){.enter = ignore_phase, .leave = ignore}};
@@ -82,7 +82,7 @@ json_t *mock_try(mock backend, const char *name, uint32_t repeats) {
     if (qc_trial_begin(&subject, &spec, 0, &trial) == QC_OK) {
         qc_trial_run(trial, repeats);
     }
-    json_t *record = qc_trial_record(trial);
+    qc_record record = qc_trial_record(trial);
     qc_trial_end(trial);
     return record;
 }

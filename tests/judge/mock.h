@@ -18,6 +18,6 @@ typedef struct mock {
 } mock;
 
 /* The record of one trial of the named case. */
-json_t *mock_try(mock backend, const char *name, uint32_t repeats);
+qc_record mock_try(mock backend, const char *name, uint32_t repeats);
 
 #endif

@@ -5,29 +5,24 @@
 #define IM2COL_CONV "conv.im2col-plain.4c-4c.mb1ic6ih9oc8kh3"
 #define CHAIN "chain.direct-plain.4c-4c1w.mb1ic8ih12oc8kh3.residual"
 
-static const char *text_of(const json_t *object, const char *key) {
-    return json_string_value(json_object_get(object, key));
-}
-
 static void assert_status(mock backend, const char *name, uint32_t repeats, const char *status) {
-    json_t *record = mock_try(backend, name, repeats);
-    assert_string_equal(text_of(record, "status"), status);
-    json_decref(record);
+    qc_record record = mock_try(backend, name, repeats);
+    assert_string_equal(qc_status_name(record.status), status);
+    qc_record_free(&record);
 }
 
-/* Gives the mismatch, to be freed. */
-static json_t *assert_pattern(mock backend, const char *name, const char *pattern) {
-    json_t *record = mock_try(backend, name, 1);
-    json_t *mismatch = json_incref(json_object_get(record, "mismatch"));
-    assert_string_equal(text_of(record, "status"), "Fail");
-    assert_string_equal(text_of(json_array_get(json_object_get(mismatch, "patterns"), 0), "id"),
-                        pattern);
-    json_decref(record);
+static qc_mismatch mismatch_of(mock backend, const char *name) {
+    qc_record record = mock_try(backend, name, 1);
+    assert_int_equal(record.status, QC_STATUS_FAIL);
+    const qc_mismatch mismatch = *record.mismatch;
+    qc_record_free(&record);
     return mismatch;
 }
 
-static json_int_t number_of(const json_t *object, const char *key) {
-    return json_integer_value(json_object_get(object, key));
+static qc_mismatch assert_pattern(mock backend, const char *name, const char *pattern) {
+    const qc_mismatch mismatch = mismatch_of(backend, name);
+    assert_string_equal(qc_pattern_name(mismatch.patterns[0].id), pattern);
+    return mismatch;
 }
 
 /* Defines a mock's `element`. */
@@ -61,20 +56,14 @@ UNIT_TEST(either_end_of_the_range_passes) {
 }
 
 UNIT_TEST(one_wrong_element_is_found_with_its_place_and_range) {
-    json_t *mismatch = assert_pattern((mock){.element = one_element}, CONV, "everywhere");
-    int at[4];
-    int lowest = 0;
-    int actual = 0;
-    assert_int_equal(json_unpack(mismatch, "{s:[{s:[iiii], s:i, s:i}!]}", "first", "at", &at[0],
-                                 &at[1], &at[2], &at[3], "lo", &lowest, "actual", &actual),
-                     0);
-    assert_memory_equal(at, ((int[]){1, 7, 3, 5}), sizeof at);
-    assert_int_equal(actual, lowest ^ 0x10);
-    assert_int_equal(number_of(mismatch, "wrong"), 1);
-    assert_int_equal(number_of(mismatch, "largest_error"), 16);
-    const json_t *map = json_object_get(json_object_get(mismatch, "map"), "counts");
-    assert_int_equal(json_integer_value(json_array_get(map, 3 * 10 + 5)), 1);
-    json_decref(mismatch);
+    const qc_mismatch mismatch = assert_pattern((mock){.element = one_element}, CONV, "everywhere");
+    const qc_wrong_element *first = mismatch.values.first;
+    assert_int_equal(mismatch.values.first_count, 1);
+    assert_memory_equal(first->at, ((uint32_t[]){1, 7, 3, 5}), sizeof first->at);
+    assert_int_equal((int)first->actual, (int)first->lowest ^ 0x10);
+    assert_int_equal(mismatch.wrong, 1);
+    assert_int_equal((int)mismatch.values.largest_error, 16);
+    assert_int_equal(mismatch.values.map[3 * 10 + 5], 1);
 }
 
 UNIT_TEST(each_pattern_leads_where_it_is_planted) {
@@ -97,16 +86,14 @@ UNIT_TEST(each_pattern_leads_where_it_is_planted) {
         {{.element = in_block}, CONV, "workgroups"},
     };
     for (size_t index = 0; index < sizeof rows / sizeof *rows; index++) {
-        json_decref(assert_pattern(rows[index].backend, rows[index].name, rows[index].pattern));
+        assert_pattern(rows[index].backend, rows[index].name, rows[index].pattern);
     }
 }
 
 static void assert_first_wrong_stage(mock backend, const char *name, int stage, const char *op) {
-    json_t *record = mock_try(backend, name, 1);
-    const json_t *mismatch = json_object_get(record, "mismatch");
-    assert_int_equal(number_of(mismatch, "stage"), stage);
-    assert_string_equal(text_of(mismatch, "op"), op);
-    json_decref(record);
+    const qc_mismatch mismatch = mismatch_of(backend, name);
+    assert_int_equal(mismatch.stage, stage);
+    assert_string_equal(mismatch.op, op);
 }
 
 UNIT_TEST(the_first_wrong_stage_is_named) {
@@ -144,17 +131,17 @@ FLIP_BYTE(in_padding, output, 3, 0)
 FLIP_BYTE(in_third_run, output, 0, 2)
 
 UNIT_TEST(stray_writes_fail) {
-    json_t *mismatch = assert_pattern((mock){.afterwards = before_output}, CONV, "out-of-bounds");
-    assert_int_equal(number_of(mismatch, "first_offset"), -1);
-    json_decref(mismatch);
-    json_decref(assert_pattern((mock){.afterwards = past_output}, CONV, "out-of-bounds"));
-    json_decref(assert_pattern((mock){.afterwards = past_input}, CONV, "out-of-bounds"));
-    json_decref(assert_pattern((mock){.afterwards = in_bias}, CONV, "input-changed"));
+    qc_mismatch mismatch =
+        assert_pattern((mock){.afterwards = before_output}, CONV, "out-of-bounds");
+    assert_int_equal(mismatch.first_offset, -1);
+    assert_pattern((mock){.afterwards = past_output}, CONV, "out-of-bounds");
+    assert_pattern((mock){.afterwards = past_input}, CONV, "out-of-bounds");
+    assert_pattern((mock){.afterwards = in_bias}, CONV, "input-changed");
 }
 
 UNIT_TEST(only_pack_is_held_to_its_padding) {
     const mock backend = {.afterwards = in_padding};
-    json_decref(assert_pattern(backend, "pack.word.nchw-4c.3x5x5", "padding"));
+    assert_pattern(backend, "pack.word.nchw-4c.3x5x5", "padding");
     assert_status(backend, "repack.word.4w-4c.3x5x5", 1, "Pass");
 }
 
@@ -167,7 +154,7 @@ UNIT_TEST(any_repeat_can_fail_and_some_cases_need_the_same_bytes) {
     const mock unsteady = {.element = changes_its_mind};
     assert_status(unsteady, "quantize.buffer.nchw-4c.900.close", 2, "Pass");
     calls = 0;
-    json_decref(assert_pattern(unsteady, "quantize.buffer.nchw-4c.30x30.repeat.close", "unsteady"));
+    assert_pattern(unsteady, "quantize.buffer.nchw-4c.30x30.repeat.close", "unsteady");
 }
 
 UNIT_TEST(outcomes_become_statuses) {

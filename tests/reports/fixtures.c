@@ -1,5 +1,7 @@
 #include "tests/reports/fixtures.h"
 
+#include "util/memory.h"
+
 #include <ftw.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,10 +49,13 @@ qc_results *make_results(qc_header header, const qc_expectations *expectations, 
         char *rest = word;
         const char *name = strsep(&rest, "=");
         const char *status = strsep(&rest, ":");
-        json_t *record = json_pack("{ss ss ss* s{ss} ss}", "name", name, "status", status,
-                                   "skip_kind", rest, "facets", "op", name, "description", name);
-        assert_true(qc_results_add(results, record, *name != 'x', &error));
-        json_decref(record);
+        qc_record record = {.name = qc_duplicate(name),
+                            .status = qc_status_parse(status),
+                            .skip_kind = qc_skip_kind_parse(rest),
+                            .description = qc_duplicate(name)};
+        qc_record_add_facet(&record, "op", name);
+        assert_true(qc_results_add(results, &record, *name != 'x', &error));
+        qc_record_free(&record);
     }
     assert_true(qc_results_finish(results, 1, &error));
     return results;

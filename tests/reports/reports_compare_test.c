@@ -1,4 +1,5 @@
-#include "reports/results/timing.h"
+#include "reports/results/bench.h"
+#include "reports/results/record_json.h"
 #include "tests/reports/fixtures.h"
 
 static qc_report compared(qc_header header, const char *before, const char *now) {
@@ -69,14 +70,20 @@ UNIT_TEST(devices_pair_by_slug_and_a_lost_one_fails) {
     qc_report_free(&other);
 }
 
+static json_t *timing_of(double *seconds, size_t count) {
+    qc_timing timing = {.multiply_adds = 2e11, .bytes = 1e11};
+    qc_timing_summarize(&timing, seconds, count);
+    return qc_timing_to_json(&timing);
+}
+
 UNIT_TEST(a_slowdown_has_to_stand_out_from_the_noise) {
-    json_t *before = qc_timing_json((double[]){102, 98, 100, 500, 99}, 5, 2e11, 1e11, "device");
+    json_t *before = timing_of((double[]){102, 98, 100, 500, 99}, 5);
     assert_true(json_real_value(json_object_get(before, "median_seconds")) == 100);
     assert_float_equal(json_real_value(json_object_get(before, "gmac_per_second")), 2, 1e-6);
     assert_float_equal(json_real_value(json_object_get(before, "spread")), 0.03, 1e-6);
-    static const double runs[][3] = {{119, 120, 121}, {107, 108, 109}, {60, 130, 200}, {9, 10, 11}};
+    double runs[][3] = {{119, 120, 121}, {107, 108, 109}, {60, 130, 200}, {9, 10, 11}};
     for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
-        json_t *now = qc_timing_json(runs[i], 3, 1, 1, "device");
+        json_t *now = timing_of(runs[i], 3);
         assert_int_equal(qc_timing_slower(now, before), i == 0);
         json_decref(now);
     }

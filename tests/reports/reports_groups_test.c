@@ -1,5 +1,6 @@
 /* Faults with known causes, planted in seeded populations of cases. */
 #include "reports/results/groups.h"
+#include "reports/results/record_json.h"
 #include "tests/reports/fixtures.h"
 
 #include <stdlib.h>
@@ -26,7 +27,9 @@ static void add_case(qc_results *results, const char *pattern, json_t *facets) {
         json_object_set_new(record, "mismatch", json_pack("{s[{ss}]}", "patterns", "id", pattern));
     }
     qc_error error;
-    assert_true(qc_results_add(results, record, false, &error));
+    qc_record typed = qc_record_from_json(record);
+    assert_true(qc_results_add(results, &typed, false, &error));
+    qc_record_free(&typed);
     json_decref(record);
 }
 

@@ -1,12 +1,12 @@
-#include "reports/results/lists.h"
+#include "reports/lists/rows.h"
 #include "tests/reports/fixtures.h"
 
 #include <string.h>
 
-static bool note_row(void *user, qc_line *line, qc_error *error) {
+static bool note_row(void *user, const qc_line *line, qc_status status, qc_error *error) {
     (void)error;
     qc_error *seen = user;
-    qc_error_set(seen, "%s%s=%s ", seen->text, line->text, qc_status_name(line->status));
+    qc_error_set(seen, "%s%s=%s ", seen->text, line->text, qc_status_name(status));
     return true;
 }
 
@@ -27,7 +27,7 @@ UNIT_TEST(every_way_of_saving_a_list_reads_alike) {
     for (size_t i = 0; i < sizeof forms / sizeof *forms; i++) {
         qc_error seen = {{0}};
         qc_error error;
-        assert_true(qc_names_read(write_file("list", forms[i]), note_row, &seen, &error));
+        assert_true(qc_rows_read(write_file("list", forms[i]), note_row, &seen, &error));
         assert_string_equal(seen.text, "a.b=Fail c.d=Crash ");
     }
 }
@@ -45,7 +45,7 @@ UNIT_TEST(an_ambiguous_line_is_refused_with_its_place_and_cause) {
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
         qc_error seen = {{0}};
         qc_error error;
-        assert_false(qc_names_read(write_file("list", bad[i][0]), note_row, &seen, &error));
+        assert_false(qc_rows_read(write_file("list", bad[i][0]), note_row, &seen, &error));
         assert_contains(error.text, bad[i][1]);
     }
 }
@@ -60,7 +60,7 @@ UNIT_TEST(what_is_no_text_file_is_refused) {
     for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
         qc_error seen = {{0}};
         qc_error error;
-        assert_false(qc_lines_read(bad[i][0], note_row, &seen, &error));
+        assert_false(qc_rows_read(bad[i][0], note_row, &seen, &error));
         assert_contains(error.text, bad[i][1]);
     }
 }

@@ -73,8 +73,7 @@ UNIT_TEST(runs_that_do_not_belong_together_are_refused) {
 
 UNIT_TEST(shards_from_two_drivers_do_not_make_one_run) {
     qc_header other = shard(2);
-    json_t *device = json_pack("{ss}", "driver_version", "2");
-    other.device = device;
+    other.device = &(qc_identity){.driver_version = "2"};
     qc_report report =
         report_of(make_results(shard(1), NULL, "a=Pass"), make_results(other, NULL, "b=Pass"));
     qc_error error;
@@ -82,7 +81,6 @@ UNIT_TEST(shards_from_two_drivers_do_not_make_one_run) {
     assert_int_equal(report.count, 2);
     assert_int_equal(qc_report_gate(&report), 1);
     qc_report_free(&report);
-    json_decref(device);
 }
 
 UNIT_TEST(two_like_devices_in_one_machine_stay_apart) {

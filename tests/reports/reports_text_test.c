@@ -41,15 +41,17 @@ UNIT_TEST(slugs_have_a_version_and_an_index_only_where_they_collide) {
         {"日本", "1", "device"},
     };
     enum { COUNT = sizeof rows / sizeof *rows };
-    json_t *devices[COUNT];
+    qc_identity identities[COUNT];
+    const qc_identity *devices[COUNT];
     qc_slug slugs[COUNT];
     for (size_t i = 0; i < COUNT; i++) {
-        devices[i] = json_pack("{ss ss}", "name", rows[i][0], "driver_version", rows[i][1]);
+        identities[i] =
+            (qc_identity){.name = (char *)rows[i][0], .driver_version = (char *)rows[i][1]};
+        devices[i] = &identities[i];
     }
-    qc_slugs_make((const json_t *const *)devices, COUNT, slugs);
+    qc_slugs_make(devices, COUNT, slugs);
     for (size_t i = 0; i < COUNT; i++) {
         assert_string_equal(slugs[i].text, rows[i][2]);
-        json_decref(devices[i]);
     }
 }
 

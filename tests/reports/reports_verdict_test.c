@@ -33,12 +33,12 @@ UNIT_TEST(conformance_needs_the_whole_list_and_no_failure) {
 }
 
 UNIT_TEST(an_altered_run_cannot_conform) {
-    json_t *device = json_pack("{s[s]}", "replaced_modules", "add");
+    const qc_identity *device =
+        &(qc_identity){.replaced_modules = {(const char *[]){"add", NULL}, 1}};
     assert_verdicts((qc_header){.seed = 7}, NULL, "a=Pass b=Pass", "incomplete", 0);
     assert_verdicts((qc_header){.seed = UINT64_MAX}, NULL, "a=Pass b=Pass", "incomplete", 0);
     assert_verdicts((qc_header){.fault = "f"}, NULL, "a=Pass b=Fail", "none", 1);
     assert_verdicts((qc_header){.device = device}, NULL, "a=Pass b=Pass", "none", 0);
-    json_decref(device);
 }
 
 UNIT_TEST(expectations_move_the_gate_and_not_conformance) {

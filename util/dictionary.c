@@ -1,6 +1,6 @@
-#include "reports/results/dictionary.h"
+#include "util/dictionary.h"
 
-#include "reports/results/memory.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>

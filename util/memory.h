@@ -1,8 +1,11 @@
 /* Allocation that never returns NULL: with no memory left, the program ends with exit code 2. */
-#ifndef QC_REPORTS_RESULTS_MEMORY_H
-#define QC_REPORTS_RESULTS_MEMORY_H
+#ifndef QC_UTIL_MEMORY_H
+#define QC_UTIL_MEMORY_H
 
+#include <stdarg.h>
 #include <stddef.h>
+
+#define QC_COUNT(array) (sizeof(array) / sizeof(array)[0])
 
 /* For what another function allocated. */
 void *qc_allocated(void *pointer) __attribute__((returns_nonnull));
@@ -15,5 +18,14 @@ void *qc_grow(void *items, size_t count, size_t size) __attribute__((returns_non
 
 /* A new string. */
 char *qc_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+char *qc_format_list(const char *format, va_list arguments)
+    __attribute__((format(printf, 1, 0), returns_nonnull));
+
+/* A new copy, or NULL for NULL. */
+void *qc_clone(const void *original, size_t size);
+char *qc_duplicate(const char *text);
+
+/* Frees `*text`, and puts a new string there. The arguments may include the old one. */
+void qc_replace(char **text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 #endif

@@ -1,8 +1,9 @@
-#include "reports/results/text.h"
+#include "util/text.h"
 
-#include "reports/results/memory.h"
+#include "util/memory.h"
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,32 +39,25 @@ static bool printable(uint32_t code) {
     return !control && !reorders && code != 0xFFFE && code != 0xFFFF && code != NOT_UTF8;
 }
 
-bool qc_error_set(qc_error *error, const char *format, ...) {
-    qc_error next;
+void qc_append(char *text, size_t capacity, const char *format, ...) {
+    const size_t length = strlen(text);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(next.text, sizeof next.text, format, arguments);
+    (void)vsnprintf(text + length, capacity - length, format, arguments);
     va_end(arguments);
-    *error = next;
-    return false;
 }
 
-json_t *qc_text_json(const char *text) {
-    if (!text) {
-        return json_null();
-    }
+char *qc_text_as_utf8(const char *text) {
     static const char replacement[] = "\xEF\xBF\xBD";
     char *valid = qc_allocate(strlen(text) + 1, sizeof replacement);
     char *end = valid;
     while (*text) {
         uint32_t code;
         size_t length = decode(text, &code);
-        end = code == NOT_UTF8 ? stpcpy(end, replacement) : mempcpy(end, text, length);
+        end = code == NOT_UTF8 ? stpcpy(end, replacement) : stpncpy(end, text, length);
         text += length;
     }
-    json_t *string = qc_allocated(json_string(valid));
-    free(valid);
-    return string;
+    return valid;
 }
 
 void qc_text_print_escaped(FILE *file, const char *text, const qc_escapes *escapes) {
@@ -109,4 +103,16 @@ void qc_text_print_shell(FILE *file, const char *word) {
     fputs(plain ? "'" : "$'", file);
     qc_text_print_escaped(file, word, plain ? &in_quotes : &in_dollar_quotes);
     fputc('\'', file);
+}
+
+void qc_note(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = qc_format_list(format, arguments);
+    va_end(arguments);
+    (void)fflush(stdout);
+    (void)fputs("qconform: ", stderr);
+    qc_text_print(stderr, text);
+    (void)fputc('\n', stderr);
+    free(text);
 }

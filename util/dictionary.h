@@ -1,6 +1,6 @@
 /* Strings, each kept once and numbered from 1 in order of arrival. Number 0 is the empty string. */
-#ifndef QC_REPORTS_RESULTS_DICTIONARY_H
-#define QC_REPORTS_RESULTS_DICTIONARY_H
+#ifndef QC_UTIL_DICTIONARY_H
+#define QC_UTIL_DICTIONARY_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,9 +1,8 @@
 /* The one reader of the text files that users write. */
-#ifndef QC_REPORTS_RESULTS_LISTS_H
-#define QC_REPORTS_RESULTS_LISTS_H
+#ifndef QC_UTIL_LINES_H
+#define QC_UTIL_LINES_H
 
-#include "reports/results/status.h"
-#include "reports/results/text.h"
+#include "util/error.h"
 
 #define QC_LIST_MAX_LINE_BYTES 65536
 #define QC_LIST_MAX_LINES 5000000
@@ -11,9 +10,8 @@
 
 typedef struct qc_line {
     const char *path;
-    unsigned number;  /* from 1 */
-    char *text;       /* never empty; the sink may change it, and must not keep it */
-    qc_status status; /* qc_names_read only; QC_STATUS_COUNT where the line has none */
+    unsigned number; /* from 1 */
+    char *text;      /* never empty; the sink may change it, and must not keep it */
 } qc_line;
 
 /* To stop, fill the error with the cause and return false. The reader puts "path:line: " first. */
@@ -23,9 +21,5 @@ typedef bool qc_line_sink(void *user, qc_line *line, qc_error *error);
  * and those that start with # are left out. Refuses NUL bytes (UTF-16), and files past the limits.
  * Pipes work, and a sink may read another file. */
 bool qc_lines_read(const char *path, qc_line_sink *sink, void *user, qc_error *error);
-
-/* Case lists and baselines: `name`, `name,Status` or `name,Status,seconds`, with the name as
- * `text`. Also takes quoted fields, semicolons or tabs, a header row and trailing comments. */
-bool qc_names_read(const char *path, qc_line_sink *sink, void *user, qc_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "reports/results/lists.h"
+#include "reports/lists/rows.h"
 
 #include <string.h>
 #include <strings.h>
@@ -7,7 +7,7 @@
 #define SEPARATORS ",;\t"
 
 typedef struct name_reader {
-    qc_line_sink *sink;
+    qc_row_sink *sink;
     void *user;
 } name_reader;
 
@@ -89,8 +89,8 @@ static bool take_row(void *user, qc_line *line, qc_error *error) {
                             name);
     }
     line->text = name;
-    line->status = qc_status_parse(status);
-    if (line->status == QC_STATUS_COUNT && (*status || more)) {
+    qc_status parsed = qc_status_parse(status);
+    if (parsed == QC_STATUS_COUNT && (*status || more)) {
         return qc_error_set(error, "\"%.300s\" is not a status, such as Pass, Fail or Crash",
                             status);
     }
@@ -99,10 +99,10 @@ static bool take_row(void *user, qc_line *line, qc_error *error) {
         return qc_error_set(
             error, "only seconds or a # comment may follow the status, not \"%.300s\"", rest);
     }
-    return reader->sink(reader->user, line, error);
+    return reader->sink(reader->user, line, parsed, error);
 }
 
-bool qc_names_read(const char *path, qc_line_sink *sink, void *user, qc_error *error) {
+bool qc_rows_read(const char *path, qc_row_sink *sink, void *user, qc_error *error) {
     name_reader reader = {sink, user};
     return qc_lines_read(path, take_row, &reader, error);
 }

@@ -1,7 +1,9 @@
-#include "reports/results/lists.h"
-#include "reports/results/memory.h"
+#include "util/lines.h"
+
+#include "util/memory.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -82,7 +84,7 @@ bool qc_lines_read(const char *path, qc_line_sink *sink, void *user, qc_error *e
     }
     reader *from = qc_allocate(1, sizeof *from);
     from->file = file;
-    qc_line line = {.path = path, .status = QC_STATUS_COUNT};
+    qc_line line = {.path = path};
     bool ok = true;
     while (ok && !from->ended) {
         line.number++;

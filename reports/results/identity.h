@@ -1,0 +1,28 @@
+/* A device and its driver, as a backend describes them: the `device` of results.json. */
+#ifndef QC_REPORTS_RESULTS_IDENTITY_H
+#define QC_REPORTS_RESULTS_IDENTITY_H
+
+#include "util/strings.h"
+
+#include <stdint.h>
+
+/* It owns all that it points to, and a string is NULL where the backend gave none. A driver that
+ * died on loading has only a name. */
+typedef struct qc_identity {
+    char *name;
+    char *driver_name, *driver_version, *driver_info;
+    char *api_version;
+    char *type;
+    uint32_t vendor_id, device_id;
+    qc_strings features;
+    /* Known once the device is open: */
+    char *code_hash; /* of the backend's kernels */
+    qc_strings replaced_modules;
+} qc_identity;
+
+qc_identity qc_identity_copy(const qc_identity *identity);
+
+/* Leaves zeros. */
+void qc_identity_free(qc_identity *identity);
+
+#endif

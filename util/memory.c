@@ -1,0 +1,56 @@
+#include "util/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void *qc_allocated(void *pointer) {
+    if (!pointer) {
+        fputs("qconform: out of memory\n", stderr);
+        exit(2);
+    }
+    return pointer;
+}
+
+void *qc_allocate(size_t count, size_t size) {
+    return qc_allocated(calloc(count ? count : 1, size));
+}
+
+void *qc_grow(void *items, size_t count, size_t size) {
+    /* The capacity is the next power of two, so it need not be stored. */
+    if (count & (count - 1)) {
+        return items;
+    }
+    return qc_allocated(realloc(items, (count ? 2 * count : 1) * size));
+}
+
+char *qc_format_list(const char *format, va_list arguments) {
+    char *text = NULL;
+    return qc_allocated(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+}
+
+char *qc_format(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = qc_format_list(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void *qc_clone(const void *original, size_t size) {
+    return original ? memcpy(qc_allocate(1, size), original, size) : NULL;
+}
+
+char *qc_duplicate(const char *text) {
+    return text ? qc_allocated(strdup(text)) : NULL;
+}
+
+void qc_replace(char **text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *next = qc_format_list(format, arguments);
+    va_end(arguments);
+    free(*text);
+    *text = next;
+}

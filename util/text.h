@@ -1,0 +1,31 @@
+/* Text from drivers, backends and users, which must stay text wherever it goes. */
+#ifndef QC_UTIL_TEXT_H
+#define QC_UTIL_TEXT_H
+
+#include <stddef.h>
+#include <stdio.h>
+
+/* A new string, in which bytes that are not UTF-8 have become U+FFFD. */
+char *qc_text_as_utf8(const char *text);
+
+/* Appends to a terminated buffer, as far as there is room. */
+void qc_append(char *text, size_t capacity, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* On one line, with control characters, direction overrides and bad UTF-8 spelled as \xNN. */
+void qc_text_print(FILE *file, const char *text);
+
+/* The same, for a format in which some ASCII characters have to be written otherwise. */
+typedef struct qc_escapes {
+    const char *of[128]; /* NULL for no change */
+} qc_escapes;
+
+void qc_text_print_escaped(FILE *file, const char *text, const qc_escapes *escapes);
+
+/* As one word of a shell, quoted where it has to be. */
+void qc_text_print_shell(FILE *file, const char *word);
+
+/* One line on standard error, after "qconform: ", safe whatever text it quotes. */
+void qc_note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+#endif
