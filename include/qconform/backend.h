@@ -9,8 +9,9 @@
  *     qconform_backend -> open -> { prepare -> { execute | time | export_job }* -> release }* ->
  * close
  *
- * A worker may be killed between any two calls. After QC_ERROR it makes no call but release and
- * close. Standard output and standard error are free to use: they are kept for crash reports.
+ * A worker may be killed between any two calls. After QC_ERROR or QC_OUT_OF_MEMORY it makes no call
+ * but release and close. Standard output and standard error are free to use: they are kept for
+ * crash reports.
  *
  * Ownership: whoever hands a pointer over keeps owning it. The caller's problem, its tensors and
  * their buffers stay valid and in place from prepare until release returns. What qconform_backend
@@ -35,7 +36,7 @@
 extern "C" {
 #endif
 
-#define QC_INTERFACE_VERSION 1
+#define QC_INTERFACE_VERSION 2
 
 /* The bit that stands for an enum's value in a mask. */
 #define QC_BIT(value) (UINT32_C(1) << (value))
@@ -50,7 +51,10 @@ typedef enum qc_outcome {
     QC_SKIP_NOT_BUILT, /* the kernel was left out of this build */
     QC_REFUSED,        /* from open: a bad option or file. The user's mistake, so exit code 2 */
     QC_INVALID,        /* the work ended, but a validation layer objected: the case fails */
-    QC_ERROR           /* a lost device, a failed allocation or compilation: the case crashes */
+    QC_ERROR,          /* a lost device or a failed compilation: the case crashes */
+    /* Since interface 2. An allocation failed, on the host or the device. That is nobody's fault:
+     * the case is tried again with no other worker running, and is Missing if it still fails. */
+    QC_OUT_OF_MEMORY
 } qc_outcome;
 
 /* The reason that goes with every outcome but QC_OK. */
@@ -274,6 +278,9 @@ typedef struct qc_device_info {
     /* Known once open: */
     const char *code_hash;               /* tells two builds apart; NULL is the library's hash */
     const char *const *replaced_modules; /* by --shader-dir; ends with NULL */
+    /* Since interface 2. The size of the heap that holds the tensors, or 0 where there is none or
+     * it is not known. Workers are scheduled to stay within it. */
+    uint64_t memory_bytes;
 } qc_device_info;
 
 typedef void qc_device_found(void *user, const qc_device_info *device);

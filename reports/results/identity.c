@@ -13,7 +13,8 @@ qc_identity qc_identity_copy(const qc_identity *identity) {
                         .type = qc_duplicate(identity->type),
                         .vendor_id = identity->vendor_id,
                         .device_id = identity->device_id,
-                        .code_hash = qc_duplicate(identity->code_hash)};
+                        .code_hash = qc_duplicate(identity->code_hash),
+                        .driver_hash = qc_duplicate(identity->driver_hash)};
     qc_strings_add_all(&copy.features, identity->features.items);
     qc_strings_add_all(&copy.replaced_modules, identity->replaced_modules.items);
     return copy;
@@ -27,6 +28,7 @@ void qc_identity_free(qc_identity *identity) {
     free(identity->api_version);
     free(identity->type);
     free(identity->code_hash);
+    free(identity->driver_hash);
     qc_strings_free(&identity->features);
     qc_strings_free(&identity->replaced_modules);
     *identity = (qc_identity){0};

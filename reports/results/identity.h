@@ -18,6 +18,8 @@ typedef struct qc_identity {
     /* Known once the device is open: */
     char *code_hash; /* of the backend's kernels */
     qc_strings replaced_modules;
+    /* Of the driver's libraries, since a local rebuild keeps its version strings. */
+    char *driver_hash;
 } qc_identity;
 
 qc_identity qc_identity_copy(const qc_identity *identity);

@@ -11,6 +11,7 @@ json_t *qc_identity_to_json(const qc_identity *identity) {
     qc_json_set_text(object, "api_version", identity->api_version);
     qc_json_set_text(object, "type", identity->type);
     qc_json_set_text(object, "code_hash", identity->code_hash);
+    qc_json_set_text(object, "driver_hash", identity->driver_hash);
     json_object_set_new(object, "vendor_id", json_integer(identity->vendor_id));
     json_object_set_new(object, "device_id", json_integer(identity->device_id));
     json_object_set_new(object, "features", qc_strings_json(identity->features.items));
@@ -32,6 +33,7 @@ qc_identity qc_identity_from_json(const json_t *object) {
         .vendor_id = (uint32_t)json_integer_value(json_object_get(object, "vendor_id")),
         .device_id = (uint32_t)json_integer_value(json_object_get(object, "device_id")),
         .code_hash = qc_duplicate(qc_json_text(object, "code_hash")),
+        .driver_hash = qc_duplicate(qc_json_text(object, "driver_hash")),
     };
     qc_strings_add_json(&identity.features, json_object_get(object, "features"));
     qc_strings_add_json(&identity.replaced_modules, json_object_get(object, "replaced_modules"));

@@ -60,6 +60,8 @@ typedef struct qc_record {
     double seconds;
     char *reason;
     char *description;
+    /* The version of the selected suite that added the case; 0 where it came from no suite. */
+    uint32_t since;
     qc_facet *facets;
     size_t facet_count;
 
