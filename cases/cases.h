@@ -4,8 +4,8 @@
 
 #include "cases/spec.h"
 
-/* The version of the suites' lists: `standard@1`. */
-#define QC_SUITE_VERSION 1
+/* The newest version of the suites' lists, which a bare `standard` stands for. */
+#define QC_SUITE_VERSION 2
 
 typedef enum qc_suite { QC_SUITE_SMOKE, QC_SUITE_STANDARD, QC_SUITE_FULL } qc_suite;
 
@@ -44,13 +44,14 @@ qc_cost qc_spec_cost(const qc_spec *spec);
  * them again and again comes to an end. */
 void qc_spec_shrink(const qc_spec *spec, qc_spec_sink *sink, void *user);
 
-/* Each case once, in a fixed order. smoke is part of standard, and standard of full. */
-void qc_suite_generate(const qc_catalogue *catalogue, qc_suite suite, qc_spec_sink *sink,
-                       void *user);
+/* Each case once, in a fixed order, with its `since`. smoke is part of standard, and standard of
+ * full. A version's list starts with the whole list of the version before. */
+void qc_suite_generate(const qc_catalogue *catalogue, qc_suite suite, uint32_t version,
+                       qc_spec_sink *sink, void *user);
 
-/* One case for every conv kernel that supports the shape. `rotation`, the shape's number in its
- * list, picks the layout pair. False where the shape is past the limits. */
-bool qc_shape_generate(const qc_catalogue *catalogue, const qc_shape *shape, uint32_t rotation,
-                       qc_spec_sink *sink, void *user, qc_message *message);
+/* One case for every conv kernel of that version that supports the shape. `rotation`, the shape's
+ * number in its list, picks the layout pair. False where the shape is past the limits. */
+bool qc_shape_generate(const qc_catalogue *catalogue, uint32_t version, const qc_shape *shape,
+                       uint32_t rotation, qc_spec_sink *sink, void *user, qc_message *message);
 
 #endif

@@ -1,4 +1,5 @@
 #include "cases/op.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,61 +27,71 @@ qc_random qc_generator_random(const qc_generator *generator, const qc_kernel *ke
     return (qc_random){qc_hash_number(qc_hash_text(family, kind), draw)};
 }
 
-/* True if the hash was not there yet. */
-static bool insert(uint64_t *set, size_t capacity, uint64_t hash) {
-    size_t slot = hash % capacity;
-    while (set[slot] != 0 && set[slot] != hash) {
-        slot = (slot + 1) % capacity;
-    }
-    const bool added = set[slot] == 0;
-    set[slot] = hash;
-    return added;
-}
-
-static bool is_new(qc_generator *generator, const char *name) {
-    if (generator->seen_count >= generator->seen_capacity / 2) {
-        const size_t capacity = 4 * generator->seen_capacity + 1023;
-        uint64_t *grown = calloc(capacity, sizeof *grown);
-        if (!grown) {
-            abort();
-        }
-        for (size_t slot = 0; slot < generator->seen_capacity; slot++) {
-            if (generator->seen[slot] != 0) {
-                insert(grown, capacity, generator->seen[slot]);
-            }
-        }
-        free(generator->seen);
-        generator->seen = grown;
-        generator->seen_capacity = capacity;
-    }
-    const bool added = insert(generator->seen, generator->seen_capacity, qc_hash_text(0, name) | 1);
-    generator->seen_count += added;
-    return added;
-}
-
 void qc_generator_emit(qc_generator *generator, qc_suite smallest, qc_spec spec) {
     if (smallest > generator->suite || !qc_spec_is_runnable(&spec)) {
         return;
     }
     char name[QC_NAME_CAPACITY];
     qc_spec_print(&spec, name);
-    if (is_new(generator, name)) {
+    const uint32_t before = generator->names.count;
+    if (qc_dictionary_add(&generator->names, name) > before) {
+        spec.catalogue = generator->whole_catalogue;
+        spec.since = generator->version;
         generator->sink(generator->user, &spec);
     }
 }
 
-void qc_suite_generate(const qc_catalogue *catalogue, qc_suite suite, qc_spec_sink *sink,
-                       void *user) {
-    qc_generator generator = {.catalogue = catalogue, .suite = suite, .sink = sink, .user = user};
-    for (const qc_case_op *const *op = qc_case_ops; *op; op++) {
-        generator.op = *op;
-        for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
-            if (catalogue->kernels[index]->op == (*op)->kernel_op) {
-                (*op)->generate(&generator, catalogue->kernels[index]);
+/* A kind is drawn for a kernel in the first version that has both. Drawing it again among newer
+ * kernels would deal other layouts, and so add cases that show nothing new. */
+static bool is_due(const qc_generator_kind *kind, const qc_kernel *kernel, uint32_t version) {
+    return kind->since <= version &&
+           (kind->since == version || qc_kernel_since(kernel) == version ||
+            kind->uses_other_kernels);
+}
+
+static void generate_op(qc_generator *generator) {
+    for (uint32_t index = 0; index < generator->catalogue->kernel_count; index++) {
+        const qc_kernel *kernel = generator->catalogue->kernels[index];
+        if (kernel->op != generator->op->kernel_op) {
+            continue;
+        }
+        for (const qc_generator_kind *kind = generator->op->kinds; kind->generate; kind++) {
+            if (is_due(kind, kernel, generator->version)) {
+                kind->generate(generator, kernel);
             }
         }
     }
-    free(generator.seen);
+}
+
+void qc_suite_generate_ops(const qc_case_op *const *ops, const qc_catalogue *catalogue,
+                           qc_suite suite, uint32_t version, qc_spec_sink *sink, void *user) {
+    const qc_kernel **kernels = qc_allocate(catalogue->kernel_count, sizeof(const qc_kernel *));
+    qc_catalogue visible = *catalogue;
+    visible.kernels = kernels;
+    visible.kernel_count = 0;
+    qc_generator generator = {.catalogue = &visible,
+                              .whole_catalogue = catalogue,
+                              .suite = suite,
+                              .sink = sink,
+                              .user = user};
+    for (generator.version = 1; generator.version <= version; generator.version++) {
+        for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
+            if (qc_kernel_since(catalogue->kernels[index]) == generator.version) {
+                kernels[visible.kernel_count++] = catalogue->kernels[index];
+            }
+        }
+        for (const qc_case_op *const *op = ops; *op; op++) {
+            generator.op = *op;
+            generate_op(&generator);
+        }
+    }
+    qc_dictionary_free(&generator.names);
+    free(kernels);
+}
+
+void qc_suite_generate(const qc_catalogue *catalogue, qc_suite suite, uint32_t version,
+                       qc_spec_sink *sink, void *user) {
+    qc_suite_generate_ops(qc_case_ops, catalogue, suite, version, sink, user);
 }
 
 const char *qc_kernel_family(const qc_kernel *kernel) {

@@ -4,16 +4,35 @@
 
 #include "cases/cases.h"
 #include "cases/random.h"
+#include "util/dictionary.h"
 
 typedef struct qc_generator {
-    const qc_catalogue *catalogue;
+    const qc_catalogue *catalogue; /* only the kernels up to `version`, the oldest first */
+    const qc_catalogue *whole_catalogue;
     const struct qc_case_op *op;
     qc_suite suite;
+    uint32_t version; /* whose additions are being drawn */
     qc_spec_sink *sink;
     void *user;
-    uint64_t *seen; /* an open-addressed set of the names' hashes */
-    size_t seen_count, seen_capacity;
+    qc_dictionary names; /* of the cases so far */
 } qc_generator;
+
+/* One way to draw an op's cases. Once its version is released, it must always draw the same. */
+typedef struct qc_generator_kind {
+    uint32_t since; /* the version of the suites that it came in */
+    void (*generate)(qc_generator *generator, const qc_kernel *kernel);
+    /* Its cases have stages on other kernels, so a later version's kernels can make more of them
+     * runnable. */
+    bool uses_other_kernels;
+} qc_generator_kind;
+
+/* qc_suite_generate, for a list of ops that ends with NULL. */
+void qc_suite_generate_ops(const struct qc_case_op *const *ops, const qc_catalogue *catalogue,
+                           qc_suite suite, uint32_t version, qc_spec_sink *sink, void *user);
+
+static inline uint32_t qc_kernel_since(const qc_kernel *kernel) {
+    return kernel->since == 0 ? 1 : kernel->since;
+}
 
 /* How many draws of one kind each suite holds. Each suite's are the first of the next one's. */
 typedef struct qc_counts {

@@ -35,8 +35,8 @@ typedef struct qc_case_op {
     /* Draws the inputs and parameters of a stage of this op, into values that are allocated. */
     void (*fill)(qc_case *built, qc_stage *stage, qc_random *random);
 
-    /* Called for each kernel of the op. */
-    void (*generate)(qc_generator *generator, const qc_kernel *kernel);
+    /* What the suites draw for each kernel of the op. It ends with a kind of zeros. */
+    const qc_generator_kind *kinds;
     /* Those beside op, kernel, family, form, layouts, data, zero points and state. */
     void (*facets)(const qc_spec *spec, qc_facets facets);
     /* Up to where the data and the options are told. */

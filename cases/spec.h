@@ -64,6 +64,8 @@ typedef struct qc_spec {
     qc_data data;
     qc_zero_point input_zero_point, output_zero_point;
     uint32_t probe_parameters[QC_PROBE_PARAMETERS];
+    /* No part of the name. From a suite: the first version of that suite to hold it. Else 0. */
+    uint32_t since;
 } qc_spec;
 
 static inline bool qc_spec_has(const qc_spec *spec, qc_option option) {

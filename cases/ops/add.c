@@ -45,7 +45,7 @@ const qc_case_op qc_case_add = {
     .settle = settle,
     .build = build,
     .fill = qc_fill_add,
-    .generate = qc_plain_generate,
+    .kinds = qc_plain_kinds,
     .facets = facets_of,
     .describe = qc_plain_describe,
 };

@@ -4,17 +4,20 @@
 
 #define SHARING (QC_BIT(QC_OPTION_REUSE) | QC_BIT(QC_OPTION_ALIAS))
 
+/* The oldest that fits, so that a new kernel never changes what a released name runs. */
 static const qc_kernel *find_kernel(const qc_case *built, qc_op op, const qc_tensor *input,
                                     const qc_tensor *output) {
     const qc_catalogue *catalogue = built->spec.catalogue;
+    const qc_kernel *found = NULL;
     for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
         const qc_kernel *kernel = catalogue->kernels[index];
         if (kernel->op == op && kernel->input_layouts & QC_BIT(input->layout) &&
-            kernel->output_layouts & QC_BIT(output->layout)) {
-            return kernel;
+            kernel->output_layouts & QC_BIT(output->layout) &&
+            (!found || qc_kernel_since(kernel) < qc_kernel_since(found))) {
+            found = kernel;
         }
     }
-    return NULL;
+    return found;
 }
 
 /* A stage whose output has its input's sizes. */
@@ -185,7 +188,7 @@ const qc_case_op qc_case_chain = {
     .has_recipe = true,
     .settle = settle,
     .build = build,
-    .generate = generate,
+    .kinds = (const qc_generator_kind[]){{1, generate, .uses_other_kernels = true}, {0}},
     .facets = facets_of,
     .shrink = shrink,
 };

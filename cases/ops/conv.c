@@ -105,7 +105,7 @@ const qc_case_op qc_case_conv = {
     .settle = qc_conv_settle,
     .build = build,
     .fill = qc_fill_conv,
-    .generate = qc_window_generate,
+    .kinds = qc_window_kinds,
     .facets = qc_conv_facets,
     .shrink = qc_window_shrink,
 };
@@ -125,16 +125,17 @@ const qc_case_op qc_case_float_conv = {
     .settle = settle_float,
     .build = build,
     .fill = qc_fill_float_conv,
-    .generate = qc_window_generate,
+    .kinds = qc_window_kinds,
     .facets = qc_window_facets,
     .shrink = qc_window_shrink,
 };
 
-bool qc_shape_generate(const qc_catalogue *catalogue, const qc_shape *shape, uint32_t rotation,
-                       qc_spec_sink *sink, void *user, qc_message *message) {
+bool qc_shape_generate(const qc_catalogue *catalogue, uint32_t version, const qc_shape *shape,
+                       uint32_t rotation, qc_spec_sink *sink, void *user, qc_message *message) {
     for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
         const qc_kernel *kernel = catalogue->kernels[index];
-        if (kernel->op != QC_OP_CONV && kernel->op != QC_OP_FCONV) {
+        if ((kernel->op != QC_OP_CONV && kernel->op != QC_OP_FCONV) ||
+            qc_kernel_since(kernel) > version) {
             continue;
         }
         qc_spec spec = {.op = qc_case_op_of(kernel->op),

@@ -16,7 +16,7 @@ static void build(qc_case *built) {
 
 #define CONVERSION(op_name, op)                                                                    \
     QC_PLAIN_OP_MEMBERS, .name = (op_name), .kernel_op = (op), .layout_count = 2, .build = build,  \
-                         .generate = qc_plain_generate, .facets = qc_plain_facets,                 \
+                         .kinds = qc_plain_kinds, .facets = qc_plain_facets,                       \
                          .describe = qc_plain_describe
 
 #define MOVE(op_name, op)                                                                          \

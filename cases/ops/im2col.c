@@ -27,7 +27,7 @@ const qc_case_op qc_case_im2col = {
     .has_input_zero_point = true,
     .build = build,
     .fill = qc_fill_codes,
-    .generate = qc_window_generate,
+    .kinds = qc_window_kinds,
     .facets = facets_of,
     .shrink = qc_window_shrink,
 };

@@ -12,7 +12,7 @@ void qc_plain_print(const qc_spec *spec, char text[QC_SHAPE_CAPACITY]);
 void qc_plain_facets(const qc_spec *spec, qc_facets facets);
 void qc_plain_describe(const qc_spec *spec, qc_message *description);
 void qc_plain_shrink(const qc_spec *spec, qc_shrinker shrinker);
-void qc_plain_generate(qc_generator *generator, const qc_kernel *kernel);
+extern const qc_generator_kind qc_plain_kinds[];
 
 /* A tensor with the sizes of the shape's input. */
 qc_tensor qc_input_tensor(const qc_shape *shape, qc_role role, qc_type type, qc_layout layout);

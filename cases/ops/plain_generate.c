@@ -133,7 +133,5 @@ static void generate_large(qc_generator *generator, const qc_kernel *kernel) {
     }
 }
 
-void qc_plain_generate(qc_generator *generator, const qc_kernel *kernel) {
-    generate_small(generator, kernel);
-    generate_large(generator, kernel);
-}
+const qc_generator_kind qc_plain_kinds[] = {
+    {.since = 1, .generate = generate_small}, {.since = 1, .generate = generate_large}, {0}};

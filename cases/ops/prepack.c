@@ -41,7 +41,7 @@ const qc_case_op qc_case_prepack = {
     .settle = settle,
     .build = build,
     .fill = qc_fill_codes,
-    .generate = qc_plain_generate,
+    .kinds = qc_plain_kinds,
     .facets = facets_of,
     .describe = qc_plain_describe,
 };

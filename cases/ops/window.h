@@ -56,7 +56,7 @@ void qc_window_print(const qc_spec *spec, char text[QC_SHAPE_CAPACITY]);
 void qc_window_facets(const qc_spec *spec, qc_facets facets);
 void qc_window_describe(const qc_spec *spec, qc_message *description);
 void qc_window_shrink(const qc_spec *spec, qc_shrinker shrinker);
-void qc_window_generate(qc_generator *generator, const qc_kernel *kernel);
+extern const qc_generator_kind qc_window_kinds[];
 
 /* Gives the spec the sketch's shape, and the options that its op or kernel cannot do without. */
 void qc_window_draw(qc_spec *spec, qc_sketch sketch, qc_random *random);

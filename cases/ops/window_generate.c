@@ -322,7 +322,7 @@ static qc_counts counts_of(const kind *varied, const qc_spec *blank) {
                        varied->counts.standard * layouts, varied->counts.full * layouts};
 }
 
-void qc_window_generate(qc_generator *generator, const qc_kernel *kernel) {
+static void generate(qc_generator *generator, const qc_kernel *kernel) {
     static const kind kinds[] = {
         {"groups", vary_groups, .counts = {20, 296, 2960}},
         {"layouts", vary_layouts, .counts = {0, 4, 40}, .for_each_layout = true},
@@ -361,3 +361,5 @@ void qc_window_generate(qc_generator *generator, const qc_kernel *kernel) {
         }
     }
 }
+
+const qc_generator_kind qc_window_kinds[] = {{.since = 1, .generate = generate}, {0}};

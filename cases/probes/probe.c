@@ -129,7 +129,7 @@ const qc_case_op qc_case_probe = {
     .settle = qc_probe_settle,
     .build = build,
     .fill = fill,
-    .generate = qc_probe_generate,
+    .kinds = (const qc_generator_kind[]){{.since = 1, .generate = qc_probe_generate}, {0}},
     .facets = tell_facets,
     .describe = describe,
     .shrink = shrink,

@@ -7,7 +7,7 @@ static int list(const qc_options *options) {
     qc_selection selection = {0};
     qc_error error;
     bool good = qc_session_begin(&session, options, &error) &&
-                qc_select(options, session.catalogue, NULL, &selection, &error);
+                qc_select(options, session.catalogue, NULL, QC_SUITE_VERSION, &selection, &error);
     for (size_t i = 0; good && i < selection.count; i++) {
         puts(selection.requests[i].name);
     }

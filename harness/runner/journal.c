@@ -113,6 +113,16 @@ static off_t replay(const char *path, const json_t *identity, qc_journal_sink *s
     return whole;
 }
 
+uint32_t qc_journal_suite_version(const char *folder, uint32_t otherwise) {
+    char *path = qc_format("%s/%s", folder, QC_JOURNAL_NAME);
+    json_t *header = json_load_file(path, JSON_DISABLE_EOF_CHECK, NULL);
+    const char *text = qc_json_text(json_object_get(header, "identity"), "suite version");
+    uint32_t version = text ? (uint32_t)strtoul(text, NULL, 10) : otherwise;
+    json_decref(header);
+    free(path);
+    return version;
+}
+
 qc_journal *qc_journal_open(const char *folder, const json_t *identity, qc_journal_sink *sink,
                             void *user, qc_error *error) {
     qc_journal *journal = qc_allocate(1, sizeof *journal);

@@ -26,4 +26,7 @@ bool qc_journal_finish(qc_journal *journal, size_t device, const char *name, jso
 
 void qc_journal_close(qc_journal *journal);
 
+/* The version of the suites that the folder's journal is for, if it has one. */
+uint32_t qc_journal_suite_version(const char *folder, uint32_t otherwise);
+
 #endif

@@ -3,11 +3,15 @@
 #include <stdlib.h>
 
 /* False where it is there already. */
-static bool add_name(qc_selection *selection, const char *name) {
+static bool add_name(qc_selection *selection, const char *name, uint32_t since) {
     uint32_t number = qc_dictionary_add(&selection->names, name);
     if (number <= selection->count) {
+        uint32_t *earlier = &selection->since[number - 1];
+        *earlier = since < *earlier ? since : *earlier;
         return false;
     }
+    selection->since = qc_grow(selection->since, selection->count, sizeof since);
+    selection->since[selection->count] = since;
     selection->requests = qc_grow(selection->requests, selection->count, sizeof(qc_request));
     selection->requests[selection->count++].name = qc_dictionary_text(&selection->names, number);
     return true;
@@ -17,7 +21,7 @@ void qc_selection_add(void *user, const qc_spec *spec) {
     qc_selection *selection = user;
     char name[QC_NAME_CAPACITY];
     qc_spec_print(spec, name);
-    if (add_name(selection, name)) {
+    if (add_name(selection, name, spec->since)) {
         qc_request *request = &selection->requests[selection->count - 1];
         qc_cost cost = qc_spec_cost(spec);
         request->pipeline = qc_spec_pipeline_key(spec);
@@ -32,10 +36,11 @@ size_t qc_selection_find(const qc_selection *selection, const char *name) {
 }
 
 void qc_selection_keep(qc_selection *selection, const bool *kept) {
-    qc_selection rest = {.whole = selection->whole, .suite = selection->suite};
+    qc_selection rest = {
+        .whole = selection->whole, .suite = selection->suite, .version = selection->version};
     for (size_t i = 0; i < selection->count; i++) {
         qc_request request = selection->requests[i];
-        if (kept[i] && add_name(&rest, request.name)) {
+        if (kept[i] && add_name(&rest, request.name, selection->since[i])) {
             request.name = rest.requests[rest.count - 1].name;
             rest.requests[rest.count - 1] = request;
         }
@@ -47,6 +52,7 @@ void qc_selection_keep(qc_selection *selection, const bool *kept) {
 void qc_selection_free(qc_selection *selection) {
     qc_dictionary_free(&selection->names);
     free(selection->requests);
+    free(selection->since);
     *selection = (qc_selection){0};
 }
 
@@ -71,6 +77,6 @@ bool *qc_selection_must_pass(const qc_selection *selection, const qc_catalogue *
                              qc_name_set *list) {
     marking marks = {selection, qc_allocate(selection->count, sizeof(bool)), list};
     *list = (qc_name_set){0};
-    qc_suite_generate(catalogue, QC_SUITE_STANDARD, mark, &marks);
+    qc_suite_generate(catalogue, QC_SUITE_STANDARD, selection->version, mark, &marks);
     return marks.flags;
 }

@@ -17,13 +17,21 @@ typedef struct qc_selection {
     qc_dictionary names; /* a request's number there is one more than its index */
     qc_name_set whole;   /* what it was before sharding */
     const char *suite;   /* its name, if the selection is one whole suite */
+    uint32_t version;    /* of the suites that it is for, and so of its must-pass list */
+    /* For each request: the first version whose list of a selected suite holds it, or 0 for a case
+     * that another source gave. */
+    uint32_t *since;
 } qc_selection;
 
 /* Unites the sources, filters them by the globs, and takes the shard. With no source it takes
  * `default_shapes`, a list that ends with NULL, or where that is NULL the default suite. Refuses a
- * selection that is empty before sharding. Free it whatever the outcome. */
+ * selection that is empty before sharding. Free it whatever the outcome.
+ *
+ * `bare_version` stands wherever no `@N` is given: QC_SUITE_VERSION, or the version of a journal
+ * that is resumed. */
 bool qc_select(const qc_options *options, const qc_catalogue *catalogue,
-               const char *const *default_shapes, qc_selection *selection, qc_error *error);
+               const char *const *default_shapes, uint32_t bare_version, qc_selection *selection,
+               qc_error *error);
 
 void qc_selection_free(qc_selection *selection);
 
@@ -36,7 +44,8 @@ size_t qc_selection_find(const qc_selection *selection, const char *name);
 /* Drops each case whose flag is false. */
 void qc_selection_keep(qc_selection *selection, const bool *kept);
 
-/* A new flag for each case: whether it is in the must-pass list, which `list` then stands for. */
+/* A new flag for each case: whether it is in the must-pass list of the selection's version, which
+ * `list` then stands for. */
 bool *qc_selection_must_pass(const qc_selection *selection, const qc_catalogue *catalogue,
                              qc_name_set *list);
 

@@ -28,19 +28,69 @@ static bool is_glob(const char *argument) {
     return strpbrk(argument, "*?[") != NULL;
 }
 
-static bool read_suite(const char *text, qc_suite *suite, qc_error *error) {
+#define SUITE_COUNT QC_COUNT(suite_names)
+
+/* The newest version that is asked of each suite, or 0. */
+typedef struct suite_versions {
+    uint32_t of[SUITE_COUNT];
+} suite_versions;
+
+static uint32_t read_version(const char *text) {
+    for (uint32_t version = 1; version <= QC_SUITE_VERSION; version++) {
+        char spelled[16];
+        (void)snprintf(spelled, sizeof spelled, "@%u", version);
+        if (strcmp(text, spelled) == 0) {
+            return version;
+        }
+    }
+    return 0;
+}
+
+static bool read_suite(const char *text, uint32_t bare_version, suite_versions *asked,
+                       qc_error *error) {
     size_t length = strcspn(text, "@");
-    char version[16];
-    (void)snprintf(version, sizeof version, "@%d", QC_SUITE_VERSION);
-    for (qc_suite each = 0; each < QC_COUNT(suite_names); each++) {
-        if (strlen(suite_names[each]) == length && !strncmp(text, suite_names[each], length)) {
-            *suite = each;
-            return !text[length] || strcmp(text + length, version) == 0 ||
-                   qc_error_set(error, "there is no suite \"%s\" in this release, only %s%s", text,
-                                suite_names[*suite], version);
+    for (qc_suite suite = 0; suite < SUITE_COUNT; suite++) {
+        const char *name = suite_names[suite];
+        if (strlen(name) == length && !strncmp(text, name, length)) {
+            uint32_t version = text[length] ? read_version(text + length) : bare_version;
+            asked->of[suite] = version > asked->of[suite] ? version : asked->of[suite];
+            return version != 0 ||
+                   qc_error_set(error,
+                                "there is no suite \"%s\" in this release, only %s@1 to %s@%d",
+                                text, name, name, QC_SUITE_VERSION);
         }
     }
     return qc_error_set(error, "there is no suite \"%s\": choose smoke, standard or full", text);
+}
+
+/* Those of --suite, or else the default one. */
+static bool read_suites(const qc_options *options, uint32_t bare_version, suite_versions *asked,
+                        qc_error *error) {
+    if (!read_suite(options->default_suite ? options->default_suite : "standard", bare_version,
+                    asked, error)) {
+        return false;
+    }
+    if (options->suites.count) {
+        *asked = (suite_versions){0};
+    }
+    for (size_t i = 0; i < options->suites.count; i++) {
+        if (!read_suite(options->suites.items[i], bare_version, asked, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A larger suite holds a smaller one of the same or an earlier version. */
+static void add_suites(const gathering *self, const suite_versions *asked, bool alone) {
+    uint32_t held = 0;
+    for (size_t suite = SUITE_COUNT; suite-- > 0;) {
+        if (asked->of[suite] > held) {
+            self->selection->suite = alone && held == 0 ? suite_names[suite] : NULL;
+            held = asked->of[suite];
+            qc_suite_generate(self->catalogue, suite, held, qc_selection_add, self->selection);
+        }
+    }
 }
 
 static bool add_name(gathering *self, const char *name, qc_error *error) {
@@ -70,7 +120,8 @@ static bool add_shape(void *user, const qc_shape *shape, qc_message *message) {
     uint32_t first = self->shape_number++;
     self->supported = false;
     for (uint32_t i = 0; i < (self->options->every_layout ? LAYOUT_PAIRS : 1); i++) {
-        if (!qc_shape_generate(self->catalogue, shape, first + i, add_shape_case, self, message)) {
+        if (!qc_shape_generate(self->catalogue, self->selection->version, shape, first + i,
+                               add_shape_case, self, message)) {
             return false;
         }
     }
@@ -114,19 +165,16 @@ static bool add_own_cases(gathering *self, qc_error *error) {
     return good;
 }
 
-static bool gather(gathering *self, const char *const *default_shapes, qc_error *error) {
+static bool gather(gathering *self, const char *const *default_shapes, uint32_t bare_version,
+                   qc_error *error) {
     const qc_options *options = self->options;
-    qc_suite suite = QC_SUITE_STANDARD;
-    if (options->default_suite && !read_suite(options->default_suite, &suite, error)) {
+    suite_versions asked = {0};
+    if (!read_suites(options, bare_version, &asked, error)) {
         return false;
     }
-    /* Each suite holds the smaller ones. */
-    for (size_t i = 0; i < options->suites.count; i++) {
-        qc_suite named = suite;
-        if (!read_suite(options->suites.items[i], &named, error)) {
-            return false;
-        }
-        suite = i == 0 || named > suite ? named : suite;
+    uint32_t *version = &self->selection->version;
+    for (size_t suite = 0; suite < SUITE_COUNT; suite++) {
+        *version = asked.of[suite] > *version ? asked.of[suite] : *version;
     }
     if (!add_own_cases(self, error)) {
         return false;
@@ -139,8 +187,7 @@ static bool gather(gathering *self, const char *const *default_shapes, qc_error 
         return qc_error_set(error, "--mb and --every-layout apply only to --shapes");
     }
     if (!own || options->suites.count) {
-        qc_suite_generate(self->catalogue, suite, qc_selection_add, self->selection);
-        self->selection->suite = own ? NULL : suite_names[suite];
+        add_suites(self, &asked, !own);
     }
     return true;
 }
@@ -183,9 +230,14 @@ static void take_shard(qc_shard shard, qc_selection *selection) {
 }
 
 bool qc_select(const qc_options *options, const qc_catalogue *catalogue,
-               const char *const *default_shapes, qc_selection *selection, qc_error *error) {
+               const char *const *default_shapes, uint32_t bare_version, qc_selection *selection,
+               qc_error *error) {
     gathering self = {.options = options, .catalogue = catalogue, .selection = selection};
-    if (!gather(&self, default_shapes, error)) {
+    if (bare_version < 1 || bare_version > QC_SUITE_VERSION) {
+        return qc_error_set(error, "this release has no version %u of the suites, only 1 to %d",
+                            bare_version, QC_SUITE_VERSION);
+    }
+    if (!gather(&self, default_shapes, bare_version, error)) {
         return false;
     }
     filter(&options->arguments, selection);

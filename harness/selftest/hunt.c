@@ -37,7 +37,8 @@ void qc_selftest_begin(qc_selftest *test, const qc_session *session, const qc_ta
     *test = (qc_selftest){
         .session = session, .target = target, .clean = qc_session_runner(session, target, 1, NULL)};
     for (queue waiting = {.cases = &test->cases}; waiting.now < TURN_COUNT; waiting.now++) {
-        qc_suite_generate(session->catalogue, QC_SUITE_SMOKE, take_in_turn, &waiting);
+        qc_suite_generate(session->catalogue, QC_SUITE_SMOKE, QC_SUITE_VERSION, take_in_turn,
+                          &waiting);
     }
 }
 

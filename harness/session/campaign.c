@@ -58,7 +58,7 @@ static json_t *journal_identity(const campaign_run *run) {
     const qc_name_set *whole = &run->shared.selection.whole;
     json_t *identity = json_object();
     qc_member_set(identity, "command", "%s", run->shared.kind->task);
-    qc_member_set(identity, "suite version", "%d", QC_SUITE_VERSION);
+    qc_member_set(identity, "suite version", "%u", run->shared.selection.version);
     qc_member_set(identity, "backend", "%s %s", session->backend_name,
                   session->backend_version ? session->backend_version : "");
     qc_member_set(identity, "selection", "%" PRIu64 " cases, hash %016" PRIx64, whole->count,
@@ -88,9 +88,11 @@ static bool replay(void *user, size_t device, const char *name, json_t *record, 
 static bool set_up(campaign_run *run, const qc_options *options, qc_error *error) {
     qc_campaign *shared = &run->shared;
     qc_session *session = &shared->session;
+    uint32_t version = options->resume ? qc_journal_suite_version(options->out, QC_SUITE_VERSION)
+                                       : QC_SUITE_VERSION;
     if (!qc_session_begin(session, options, error) ||
-        !qc_select(options, session->catalogue, shared->kind->default_shapes, &shared->selection,
-                   error) ||
+        !qc_select(options, session->catalogue, shared->kind->default_shapes, version,
+                   &shared->selection, error) ||
         (options->against && !qc_report_load(&run->old, options->against, error)) ||
         !qc_session_find_devices(session, error) || !qc_folder_claim(options->out, error) ||
         (options->trace && !(session->trace = qc_trace_open(options->trace, error)))) {

@@ -62,7 +62,7 @@ static qc_results *new_results(const qc_leg *leg) {
     const qc_header header = {
         .release = QC_VERSION,
         .suite = campaign->selection.suite,
-        .suite_version = QC_SUITE_VERSION,
+        .suite_version = campaign->selection.version,
         .command = options->command_line,
         .seed = options->seed,
         .shard_index = options->shard.index,

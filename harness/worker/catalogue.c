@@ -1,5 +1,7 @@
 #include "harness/worker/catalogue.h"
 
+#include "cases/cases.h"
+
 #include <string.h>
 
 #define MAX_NAME 47
@@ -20,7 +22,8 @@ static const size_t numbers[] = {offsetof(qc_kernel, op),
                                  offsetof(qc_kernel, tile_depth),
                                  offsetof(qc_kernel, tier),
                                  offsetof(qc_kernel, ties),
-                                 offsetof(qc_kernel, multiplier_bits)};
+                                 offsetof(qc_kernel, multiplier_bits),
+                                 offsetof(qc_kernel, since)};
 static const size_t texts[] = {offsetof(qc_kernel, name), offsetof(qc_kernel, family),
                                offsetof(qc_kernel, form), offsetof(qc_kernel, pipeline_key)};
 
@@ -63,6 +66,9 @@ static const char *kernel_flaw(const qc_kernel *kernel) {
     if (kernel->multiplier_bits != 0 &&
         (kernel->op != QC_OP_ADD || kernel->multiplier_bits < 8 || kernel->multiplier_bits > 31)) {
         return "its multiplier_bits must be 0, or 8 to 31 for an add";
+    }
+    if (kernel->since > QC_SUITE_VERSION) {
+        return "its since names a later version of the suites than this release has";
     }
     return NULL;
 }

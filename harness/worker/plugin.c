@@ -98,6 +98,10 @@ static bool copy_catalogue(qc_plugin *plugin, qc_error *error) {
             return qc_error_set(error, "kernel %u of its catalogue is NULL, or has no struct_size",
                                 i);
         }
+        if (plugin->backend.interface_version < 2) {
+            /* It lies in that interface's trailing padding, which struct_size covers. */
+            copy->kernel.since = 0;
+        }
         plugin->kernels[i] = &copy->kernel;
     }
     catalogue->kernels = plugin->kernels;

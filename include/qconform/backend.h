@@ -249,6 +249,9 @@ typedef struct qc_kernel {
     /* add in fixed point, 8 to 31; 0 is fp32. Each operand's factor is rounded to the nearest whole
      * multiplier, under one shift that gives the larger this many bits. The sum is rounded once. */
     uint32_t multiplier_bits;
+    /* Since interface 2. The first version of the suites that has cases for this kernel; 0 is 1.
+     * Give a new kernel the newest version, and the lists of the earlier ones stay as they were. */
+    uint32_t since;
 } qc_kernel;
 
 typedef enum qc_catalogue_flag {

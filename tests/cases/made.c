@@ -46,5 +46,5 @@ uint64_t case_hash(const qc_case *built) {
 }
 
 void for_each_case(qc_suite suite, qc_spec_sink *sink, void *user) {
-    qc_suite_generate(qc_kernels_catalogue(), suite, sink, user);
+    qc_suite_generate(qc_kernels_catalogue(), suite, QC_SUITE_VERSION, sink, user);
 }

@@ -55,7 +55,8 @@ static void parse_name(const char *name) {
 }
 
 static bool check_shape(void *user, const qc_shape *shape, qc_message *message) {
-    return qc_shape_generate(qc_kernels_catalogue(), shape, 0, check_spec, user, message);
+    return qc_shape_generate(qc_kernels_catalogue(), QC_SUITE_VERSION, shape, 0, check_spec, user,
+                             message);
 }
 
 static void parse_expectations(qc_expectation_files files) {

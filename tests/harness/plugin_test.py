@@ -24,7 +24,7 @@ class Loading(scripted.TestCase):
                             "symbol qconform_backend")
 
     def test_each_flaw_is_named(self):
-        for flaw, cause in {"newer": "version 2, newer", "null": "returns NULL",
+        for flaw, cause in {"newer": "version 3, newer", "null": "returns NULL",
                             "crash": "signal 6", "no-execute": "has no execute",
                             "empty": "1 to 1024 kernels", "null-kernel": "kernel 1",
                             "name": '"Twin!": its name', "duplicate": "the same name",

@@ -10,7 +10,7 @@ SHAPES = 'mb1ic8ih6oc8kh3n"one"\ng2ic8ih6oc8kh1\n'
 class Sources(support.TestCase):
     def test_they_unite_and_globs_filter(self):
         smoke = self.names("--suite", "smoke")
-        self.assertEqual(self.names("--suite", "smoke@1", NAME, NAME), [NAME] + smoke)
+        self.assertEqual(self.names("--suite", "smoke", NAME, NAME), [NAME] + smoke)
         self.assertEqual(self.names("add.*", "--suite", "smoke", "pack.*", NAME),
                          [name for name in smoke if name.startswith(("add.", "pack."))])
         self.assertEqual(self.names("--default-suite", "smoke"), smoke)

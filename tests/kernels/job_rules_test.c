@@ -116,7 +116,8 @@ static void check_case(void *user, const qc_spec *spec) {
 
 UNIT_TEST(every_must_pass_job_is_sound_within_the_guaranteed_limits) {
     int checked = 0;
-    qc_suite_generate(qc_kernels_catalogue(), QC_SUITE_STANDARD, check_case, &checked);
+    qc_suite_generate(qc_kernels_catalogue(), QC_SUITE_STANDARD, QC_SUITE_VERSION, check_case,
+                      &checked);
     assert_true(checked > 20000);
 }
 

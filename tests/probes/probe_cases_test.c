@@ -84,7 +84,7 @@ UNIT_TEST(smoke_holds_every_probe_with_a_twin_on_the_same_data) {
         if (catalogue->kernels[i]->op == QC_OP_PROBE) {
             const qc_catalogue alone = {.kernels = &catalogue->kernels[i], .kernel_count = 1};
             const qc_kernel *met = NULL;
-            qc_suite_generate(&alone, QC_SUITE_SMOKE, compare_with_twin, &met);
+            qc_suite_generate(&alone, QC_SUITE_SMOKE, QC_SUITE_VERSION, compare_with_twin, &met);
             assert_ptr_equal(met, catalogue->kernels[i]);
             probes++;
         }
