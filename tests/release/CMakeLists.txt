@@ -3,3 +3,4 @@ if(CMAKE_CROSSCOMPILING)
 endif()
 
 qc_add_e2e_test(released_suites_test ENVIRONMENT PLUGIN=$<TARGET_FILE:frozen_v1>)
+qc_add_e2e_test(released_interface_test ENVIRONMENT PLUGIN=$<TARGET_FILE:frozen_v1>)
