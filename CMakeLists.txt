@@ -5,7 +5,7 @@ project(qconform VERSION 1.0.0 LANGUAGES C
 option(QCONFORM_TESTS "Build the tests and the benchmarks" ON)
 option(QCONFORM_WERROR "Treat warnings as errors" OFF)
 option(QCONFORM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-set(QCONFORM_TOOLS "" CACHE PATH "A prefix with a newer glslang, Vulkan headers and validators")
+set(QCONFORM_TOOLS "" CACHE PATH "A prefix with a newer glslang, Khronos headers and validators")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -8,11 +8,14 @@ execute_process(
   RESULT_VARIABLE glslang_failed OUTPUT_QUIET ERROR_QUIET)
 file(STRINGS ${VULKAN_INCLUDE_DIR}/vulkan/vulkan_core.h headers_have_matrices
      REGEX "define VK_KHR_cooperative_matrix ")
-if(NOT glslang_failed AND headers_have_matrices)
+file(STRINGS ${SPIRV_INCLUDE_DIR}/spirv/unified1/spirv.h spirv_has_matrices
+     REGEX "SpvOpCooperativeMatrixMulAddKHR = ")
+if(NOT glslang_failed AND headers_have_matrices AND spirv_has_matrices)
   set(QC_COOPERATIVE_MATRIX ON)
 else()
   set(QC_COOPERATIVE_MATRIX OFF)
-  message(STATUS "Cooperative matrix kernels are not built: glslang or Vulkan-Headers is too old")
+  message(STATUS "Cooperative matrix kernels are not built: glslang, Vulkan-Headers or "
+                 "SPIRV-Headers is too old")
 endif()
 
 # qc_add_module(TABLE NAME SOURCE [COOPERATIVE_MATRIX] [OVERLAY folder] [DEFINES NAME=VALUE...])

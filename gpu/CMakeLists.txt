@@ -1,3 +1,5 @@
+add_subdirectory(job)
+add_subdirectory(spirv)
 add_subdirectory(kernels)
 add_subdirectory(faults)
 add_subdirectory(vulkan)

@@ -14,7 +14,7 @@ folder=$root/build-aarch64
 sysroot=$cache/sysroot-arm64
 arm64_packages=(libc6 libgcc-s1 libgfortran5 libopenblas0-pthread libopenblas-pthread-dev
     libjansson4 libjansson-dev libpcre2-8-0 libpcre2-dev libcmocka0 libcmocka-dev
-    libvulkan1 libvulkan-dev libvulkan-volk-dev)
+    libvulkan1 libvulkan-dev libvulkan-volk-dev spirv-headers)
 
 # apt gets a state of its own, so this machine's architectures and packages stay as they are.
 make_sysroot() {

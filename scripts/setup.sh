@@ -65,13 +65,17 @@ need_conda() {
 }
 
 need_build_tools() {
-    need_packages gcc libc6-dev cmake ninja-build pkg-config glslang-tools spirv-tools libvulkan-dev \
-        libvulkan-volk-dev libopenblas-dev libjansson-dev libpcre2-dev mesa-vulkan-drivers
+    need_packages gcc libc6-dev cmake ninja-build pkg-config glslang-tools spirv-tools spirv-headers \
+        libvulkan-dev libvulkan-volk-dev libopenblas-dev libjansson-dev libpcre2-dev \
+        mesa-vulkan-drivers
     if ! have cmake || ! have cc; then
         fail "install CMake 3.21 or later and a C compiler; CMake then names what else is missing"
     fi
-    need_conda "$tools" glslang=16 spirv-tools libvulkan-headers ||
+    # The headers have a prefix of their own: beside spirv-tools they would hold back its version.
+    if ! need_conda "$tools" glslang=16 spirv-tools libvulkan-headers ||
+        ! need_conda "$tools/spirv-headers" spirv-headers; then
         say "no conda-forge tools (is micromamba installed?): using the system's glslang"
+    fi
 }
 
 # Exports where the tests find their drivers, the validation layer and the tools.

@@ -1,11 +1,30 @@
 #include "util/memory.h"
 
+#include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+static _Thread_local jmp_buf *catcher;
+
+bool qc_catch_out_of_memory(void (*work)(void *context), void *context) {
+    jmp_buf *const outer = catcher;
+    jmp_buf here;
+    if (setjmp(here) != 0) {
+        catcher = outer;
+        return false;
+    }
+    catcher = &here;
+    work(context);
+    catcher = outer;
+    return true;
+}
+
 void *qc_allocated(void *pointer) {
+    if (!pointer && catcher) {
+        longjmp(*catcher, 1);
+    }
     if (!pointer) {
         fputs("qconform: out of memory\n", stderr);
         exit(2);

@@ -3,9 +3,14 @@
 #define QC_UTIL_MEMORY_H
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 #define QC_COUNT(array) (sizeof(array) / sizeof(array)[0])
+
+/* Runs `work`. If an allocation within it fails, the work is abandoned at that point and this
+ * returns false, in place of the program's end. What only the work knew of is then leaked. */
+bool qc_catch_out_of_memory(void (*work)(void *context), void *context);
 
 /* For what another function allocated. */
 void *qc_allocated(void *pointer) __attribute__((returns_nonnull));

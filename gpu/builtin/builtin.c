@@ -4,7 +4,9 @@
 #include "gpu/builtin/shader_dir.h"
 #include "gpu/kernels/kernels.h"
 #include "gpu/repro/repro.h"
+#include "gpu/spirv/numbers.h"
 #include "gpu/vulkan/executor.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 
@@ -23,6 +25,47 @@ typedef struct prepared {
     qc_resources resources;
 } prepared;
 
+/* One call of the backend interface: its arguments, and what comes of it. */
+typedef struct call {
+    qc_outcome (*body)(struct call *);
+    session *session;
+    prepared *prepared;
+    const qc_open_parameters *parameters;
+    qc_device_found *found;
+    void *user;
+    const qc_problem *problem;
+    uint32_t runs;
+    double *seconds;
+    const qc_expectation *const *expectations;
+    const char *folder;
+    qc_outcome outcome;
+    qc_error error;
+} call;
+
+static void run_body(void *context) {
+    call *made = context;
+    made->outcome = made->body(made);
+}
+
+static qc_outcome make_call(call *made, qc_message *message) {
+    if (!qc_catch_out_of_memory(run_body, made)) {
+        qc_message_set(message, "an allocation of host memory failed");
+        return QC_OUT_OF_MEMORY;
+    }
+    if (made->outcome != QC_OK) {
+        qc_message_set(message, "%s", made->error.text);
+    }
+    return made->outcome;
+}
+
+static qc_outcome list_body(call *made) {
+    return qc_device_list(made->found, made->user, &made->error);
+}
+
+static qc_outcome list_devices(qc_device_found *found, void *user, qc_message *message) {
+    return make_call(&(call){.body = list_body, .found = found, .user = user}, message);
+}
+
 static void close_session(void *handle) {
     session *self = handle;
     qc_device_close(&self->device);
@@ -30,71 +73,97 @@ static void close_session(void *handle) {
     free(self);
 }
 
-static qc_outcome open_session(const qc_open_parameters *parameters, qc_device_found *found,
-                               void *user, void **handle, qc_message *message) {
-    session *self = qc_vk_array(1, sizeof *self);
+static qc_outcome open_body(call *made) {
+    const qc_open_parameters *parameters = made->parameters;
+    session *self = made->session = qc_allocate(1, sizeof *self);
     self->observer = parameters->observer;
-    qc_outcome outcome = QC_REFUSED;
-    if (qc_builtin_options_parse(parameters->options, &self->options, message) &&
-        qc_module_set_load(&self->modules, self->options.shader_dir, message)) {
-        outcome =
-            qc_device_open(&self->device, parameters->device_index, parameters->validate, message);
+    if (!qc_builtin_options_parse(parameters->options, &self->options, &made->error) ||
+        !qc_module_set_load(&self->modules, self->options.shader_dir, &made->error)) {
+        return QC_REFUSED;
     }
+    const qc_outcome outcome =
+        qc_device_open(&self->device, parameters->device_index, parameters->validate, &made->error);
     if (outcome != QC_OK) {
-        close_session(self);
         return outcome;
     }
     self->traits = self->device.physical.traits;
     qc_builtin_options_apply(&self->options, &self->traits);
+    if (!qc_module_set_suits(&self->modules, &self->traits, &made->error)) {
+        return QC_REFUSED;
+    }
     qc_device_info info = qc_physical_info(&self->device.physical);
     info.code_hash = self->modules.hash;
     info.replaced_modules = self->modules.replaced;
-    found(user, &info);
-    *handle = self;
+    made->found(made->user, &info);
     return QC_OK;
 }
 
-static qc_outcome resolve_modules(qc_job *job, const qc_module *table, qc_message *message) {
+static qc_outcome open_session(const qc_open_parameters *parameters, qc_device_found *found,
+                               void *user, void **handle, qc_message *message) {
+    call made = {.body = open_body, .parameters = parameters, .found = found, .user = user};
+    const qc_outcome outcome = make_call(&made, message);
+    if (outcome == QC_OK) {
+        *handle = made.session;
+    } else if (made.session) {
+        close_session(made.session);
+    }
+    return outcome;
+}
+
+static qc_outcome resolve_module(qc_job_pipeline *pipeline, const qc_module *table,
+                                 qc_error *error) {
+    const qc_module *module = qc_module_find(table, pipeline->module);
+    if (!module) {
+        qc_error_set(error, "a planner asks for the unknown module %s", pipeline->module);
+        return QC_ERROR;
+    }
+    if (!module->code) {
+        qc_error_set(error, "%s is not built: it needs a newer glslang and Khronos headers",
+                     module->name);
+        return QC_SKIP_NOT_BUILT;
+    }
+    pipeline->code = module->code;
+    pipeline->code_words = (size_t)(module->code_end - module->code);
+    return QC_OK;
+}
+
+static qc_outcome resolve_modules(qc_job *job, const qc_module *table, qc_error *error) {
     for (uint32_t i = 0; i < job->pipeline_count; i++) {
         qc_job_pipeline *pipeline = &job->pipelines[i];
-        const qc_module *module = qc_module_find(table, pipeline->module);
-        if (!module) {
-            qc_message_set(message, "a planner asks for the unknown module %s", pipeline->module);
-            return QC_ERROR;
+        const qc_outcome outcome = pipeline->code ? QC_OK : resolve_module(pipeline, table, error);
+        if (outcome != QC_OK) {
+            return outcome;
         }
-        if (!module->code) {
-            qc_message_set(message, "%s is not built: it needs a newer glslang and Vulkan headers",
-                           module->name);
-            return QC_SKIP_NOT_BUILT;
-        }
-        pipeline->code = module->code;
-        pipeline->code_words = (size_t)(module->code_end - module->code);
+        job->features |= qc_spirv_version_features(pipeline->code[QC_SPIRV_VERSION_WORD]);
     }
     return QC_OK;
 }
 
 static qc_outcome plant(const session *self, const qc_problem *problem, qc_job *job,
-                        qc_message *message) {
+                        qc_error *error) {
     const qc_fault *fault = self->options.fault;
     const qc_fault *variation = self->options.variation;
     bool altered = fault && qc_fault_plant(fault, problem, job);
     altered |= variation && qc_fault_plant(variation, problem, job);
     if (self->options.skip_unaltered && !altered) {
-        qc_message_set(message, "the fault does not alter this case");
+        qc_error_set(error, "the fault does not alter this case");
         return QC_SKIP_DECLINED;
     }
-    return altered ? qc_job_fits(job, &self->traits, message) : QC_OK;
+    return qc_job_fits(job, &self->traits, error);
 }
 
 static qc_outcome make_job(const session *self, const qc_problem *problem, qc_job *job,
-                           qc_message *message) {
-    const qc_outcome planned = qc_kernels_plan(problem, &self->traits, job, message);
+                           qc_error *error) {
+    const qc_outcome planned = qc_kernels_plan(problem, &self->traits, job, error);
+    if (planned == QC_INVALID) {
+        return planned;
+    }
     /* A build that lacks a module cannot ask the device about its feature either. */
-    const qc_outcome resolved = resolve_modules(job, self->modules.table, message);
+    const qc_outcome resolved = resolve_modules(job, self->modules.table, error);
     if (resolved != QC_OK) {
         return resolved;
     }
-    return planned == QC_OK ? plant(self, problem, job, message) : planned;
+    return planned == QC_OK ? plant(self, problem, job, error) : planned;
 }
 
 static void release(void *handle) {
@@ -104,47 +173,68 @@ static void release(void *handle) {
     free(self);
 }
 
+static qc_outcome prepare_body(call *made) {
+    prepared *self = made->prepared = qc_allocate(1, sizeof *self);
+    self->session = made->session;
+    self->problem = made->problem;
+    self->resources = (qc_resources){.device = &self->session->device, .job = &self->job};
+    return make_job(self->session, self->problem, &self->job, &made->error);
+}
+
 static qc_outcome prepare(void *session_handle, const qc_problem *problem, void **handle,
                           qc_message *message) {
-    prepared *self = qc_vk_array(1, sizeof *self);
-    self->session = session_handle;
-    self->problem = problem;
-    self->resources = (qc_resources){.device = &self->session->device, .job = &self->job};
-    const qc_outcome outcome = make_job(self->session, problem, &self->job, message);
+    call made = {.body = prepare_body, .session = session_handle, .problem = problem};
+    const qc_outcome outcome = make_call(&made, message);
     if (outcome == QC_OK) {
-        *handle = self;
-    } else {
-        release(self);
+        *handle = made.prepared;
+    } else if (made.prepared) {
+        release(made.prepared);
     }
     return outcome;
 }
 
+static qc_outcome execute_body(call *made) {
+    return qc_execute(&made->prepared->resources, made->prepared->session->observer, &made->error);
+}
+
 static qc_outcome execute(void *handle, qc_message *message) {
-    prepared *self = handle;
-    return qc_execute(&self->resources, self->session->observer, message);
+    return make_call(&(call){.body = execute_body, .prepared = handle}, message);
+}
+
+static qc_outcome time_body(call *made) {
+    return qc_execute_timed(&made->prepared->resources, made->runs, made->seconds, &made->error);
 }
 
 static qc_outcome time_runs(void *handle, uint32_t runs, double *seconds, qc_message *message) {
-    const prepared *self = handle;
-    return qc_execute_timed(&self->resources, runs, seconds, message);
+    call made = {.body = time_body, .prepared = handle, .runs = runs};
+    made.seconds = seconds;
+    return make_call(&made, message);
+}
+
+static qc_outcome export_body(call *made) {
+    const prepared *self = made->prepared;
+    const qc_fault *fault = self->session->options.fault;
+    char *caveat =
+        fault ? qc_format("qconform planted the fault %s: %s", fault->name, fault->description)
+              : NULL;
+    const qc_repro repro = {.name = self->problem->name,
+                            .job = &self->job,
+                            .expectations = made->expectations,
+                            .physical = &self->session->device.physical,
+                            .modules = {qc_modules, qc_mutant_modules},
+                            .caveat = caveat};
+    const bool written = qc_repro_write(&repro, made->folder, &made->error);
+    free(caveat);
+    return written ? QC_OK : QC_REFUSED;
 }
 
 static qc_outcome export_job(void *handle, const qc_expectation *const *expectations,
                              const char *folder, qc_message *message) {
-    const prepared *self = handle;
-    const qc_fault *fault = self->session->options.fault;
-    qc_message caveat = {{0}};
-    if (fault) {
-        qc_message_set(&caveat, "qconform planted the fault %s: %s", fault->name,
-                       fault->description);
-    }
-    const qc_repro repro = {.name = self->problem->name,
-                            .job = &self->job,
-                            .expectations = expectations,
-                            .physical = &self->session->device.physical,
-                            .modules = {qc_modules, qc_mutant_modules},
-                            .caveat = fault ? caveat.text : NULL};
-    return qc_repro_write(&repro, folder, message) ? QC_OK : QC_REFUSED;
+    return make_call(&(call){.body = export_body,
+                             .prepared = handle,
+                             .expectations = expectations,
+                             .folder = folder},
+                     message);
 }
 
 static const char *chosen_kernel(void *handle) {
@@ -158,7 +248,7 @@ const qc_backend *qc_builtin_backend(void) {
         .interface_version = QC_INTERFACE_VERSION,
         .name = "builtin",
         .version = QC_VERSION,
-        .list_devices = qc_device_list,
+        .list_devices = list_devices,
         .open = open_session,
         .close = close_session,
         .prepare = prepare,

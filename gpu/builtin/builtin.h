@@ -3,6 +3,7 @@
 #define QC_GPU_BUILTIN_BUILTIN_H
 
 #include "qconform/backend.h"
+#include "util/error.h"
 
 /* Touches no driver. Its options:
  *
@@ -17,6 +18,6 @@ const qc_backend *qc_builtin_backend(void);
 
 /* Writes NAME.spv and its source NAME.comp for every module of this build, into an existing
  * folder, and counts the modules. Touches no driver. */
-bool qc_builtin_write_shaders(const char *folder, uint32_t *count, qc_message *message);
+bool qc_builtin_write_shaders(const char *folder, uint32_t *count, qc_error *error);
 
 #endif

@@ -2,42 +2,41 @@
 
 #include <string.h>
 
-static bool parse_shader_dir(const char *folder, qc_builtin_options *options, qc_message *message) {
+static bool parse_shader_dir(const char *folder, qc_builtin_options *options, qc_error *error) {
     options->shader_dir = folder;
-    qc_message_set(message, "--shader-dir needs a folder");
+    qc_error_set(error, "--shader-dir needs a folder");
     return folder[0] != 0;
 }
 
-static bool parse_limits(const char *value, qc_builtin_options *options, qc_message *message) {
+static bool parse_limits(const char *value, qc_builtin_options *options, qc_error *error) {
     options->minimum_limits = strcmp(value, "minimum") == 0;
-    qc_message_set(message, "limits=%s: expected minimum", value);
+    qc_error_set(error, "limits=%s: expected minimum", value);
     return options->minimum_limits;
 }
 
-static bool parse_fault(const char *name, qc_builtin_options *options, qc_message *message) {
+static bool parse_fault(const char *name, qc_builtin_options *options, qc_error *error) {
     options->fault = qc_fault_find(name);
-    qc_message_set(message, "there is no fault \"%s\"; `qconform selftest --list` shows them",
-                   name);
+    qc_error_set(error, "there is no fault \"%s\"; `qconform selftest --list` shows them", name);
     return options->fault != NULL;
 }
 
-static bool parse_variation(const char *name, qc_builtin_options *options, qc_message *message) {
+static bool parse_variation(const char *name, qc_builtin_options *options, qc_error *error) {
     options->variation = qc_variation_find(name);
-    qc_message_set(message, "there is no variation \"%.100s\"; there are", name);
+    qc_error_set(error, "there is no variation \"%.100s\"; there are", name);
     for (size_t i = 0; qc_variation_at(i); i++) {
-        const qc_message before = *message;
-        qc_message_set(message, "%.400s %s", before.text, qc_variation_at(i)->name);
+        const qc_error before = *error;
+        qc_error_set(error, "%.400s %s", before.text, qc_variation_at(i)->name);
     }
     return options->variation != NULL;
 }
 
-static bool parse_unaltered(const char *value, qc_builtin_options *options, qc_message *message) {
+static bool parse_unaltered(const char *value, qc_builtin_options *options, qc_error *error) {
     options->skip_unaltered = strcmp(value, "skip") == 0;
-    qc_message_set(message, "unaltered=%s: expected skip", value);
+    qc_error_set(error, "unaltered=%s: expected skip", value);
     return options->skip_unaltered;
 }
 
-static bool parse_vendor(const char *name, qc_builtin_options *options, qc_message *message) {
+static bool parse_vendor(const char *name, qc_builtin_options *options, qc_error *error) {
     static const struct {
         const char *name;
         uint32_t id;
@@ -49,36 +48,36 @@ static bool parse_vendor(const char *name, qc_builtin_options *options, qc_messa
             return true;
         }
     }
-    qc_message_set(message, "vendor=%s: expected mali, adreno, nvidia or other", name);
+    qc_error_set(error, "vendor=%s: expected mali, adreno, nvidia or other", name);
     return false;
 }
 
-static bool parse_option(const char *option, qc_builtin_options *options, qc_message *message) {
+static bool parse_option(const char *option, qc_builtin_options *options, qc_error *error) {
     static const struct {
         const char *prefix;
-        bool (*parse)(const char *value, qc_builtin_options *options, qc_message *message);
+        bool (*parse)(const char *value, qc_builtin_options *options, qc_error *error);
     } keys[] = {
         {"shader-dir=", parse_shader_dir}, {"limits=", parse_limits},
         {"vendor=", parse_vendor},         {"fault=", parse_fault},
         {"variation=", parse_variation},   {"unaltered=", parse_unaltered},
     };
-    qc_message_set(message, "the built-in backend has no option \"%.200s\"; it has", option);
+    qc_error_set(error, "the built-in backend has no option \"%.200s\"; it has", option);
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
         const size_t length = strlen(keys[i].prefix);
         if (strncmp(option, keys[i].prefix, length) == 0) {
-            return keys[i].parse(option + length, options, message);
+            return keys[i].parse(option + length, options, error);
         }
-        const size_t used = strlen(message->text);
-        (void)snprintf(message->text + used, sizeof message->text - used, " %s", keys[i].prefix);
+        const size_t used = strlen(error->text);
+        (void)snprintf(error->text + used, sizeof error->text - used, " %s", keys[i].prefix);
     }
     return false;
 }
 
 bool qc_builtin_options_parse(const char *const *list, qc_builtin_options *options,
-                              qc_message *message) {
+                              qc_error *error) {
     *options = (qc_builtin_options){0};
     for (; list && *list; list++) {
-        if (!parse_option(*list, options, message)) {
+        if (!parse_option(*list, options, error)) {
             return false;
         }
     }

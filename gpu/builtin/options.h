@@ -15,7 +15,7 @@ typedef struct qc_builtin_options {
 
 /* `list` ends with NULL, or is NULL. */
 bool qc_builtin_options_parse(const char *const *list, qc_builtin_options *options,
-                              qc_message *message);
+                              qc_error *error);
 
 /* Makes the device look as the options ask. */
 void qc_builtin_options_apply(const qc_builtin_options *options, qc_traits *traits);

@@ -1,9 +1,11 @@
 #include "gpu/builtin/shader_dir.h"
 
 #include "gpu/builtin/builtin.h"
-#include "gpu/builtin/interface.h"
 #include "gpu/repro/files.h"
+#include "gpu/spirv/interface.h"
+#include "gpu/spirv/numbers.h"
 #include "gpu/vulkan/pipelines.h"
+#include "util/memory.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -19,27 +21,27 @@ static size_t words_of(const qc_module *module) {
 }
 
 /* The caller frees the code. */
-static bool read_code(const char *path, qc_module *module, qc_message *message) {
+static bool read_code(const char *path, qc_module *module, qc_error *error) {
     struct stat status;
     if (stat(path, &status) != 0) {
-        qc_message_set(message, "%s", strerror(errno));
+        qc_error_set(error, "%s", strerror(errno));
         return false;
     }
     if (!S_ISREG(status.st_mode) || status.st_size % 4 != 0) {
-        qc_message_set(message, "it is not SPIR-V");
+        qc_error_set(error, "it is not SPIR-V");
         return false;
     }
     if (status.st_size > MAX_MODULE_BYTES) {
-        qc_message_set(message, "it is larger than %d MiB", MAX_MODULE_BYTES >> 20);
+        qc_error_set(error, "it is larger than %d MiB", MAX_MODULE_BYTES >> 20);
         return false;
     }
     FILE *file = fopen(path, "rb");
     if (!file) {
-        qc_message_set(message, "%s", strerror(errno));
+        qc_error_set(error, "%s", strerror(errno));
         return false;
     }
     const size_t words = (size_t)status.st_size / 4;
-    uint32_t *code = qc_vk_array(words, sizeof *code);
+    uint32_t *code = qc_allocate(words, sizeof *code);
     module->code = code;
     module->code_end = code + fread(code, sizeof *code, words, file);
     (void)fclose(file);
@@ -47,23 +49,23 @@ static bool read_code(const char *path, qc_module *module, qc_message *message) 
 }
 
 /* An optimizer may drop a binding that is never used, so the file may lack those. */
-static bool can_stand_in(const qc_module *file, const qc_module *original, qc_message *message) {
+static bool can_stand_in(const qc_module *file, const qc_module *original, qc_error *error) {
     qc_module_interface theirs;
     qc_module_interface ours;
     if (!original->code) {
-        qc_message_set(message, "this build lacks that module, so its bindings cannot be checked");
+        qc_error_set(error, "this build lacks that module, so its bindings cannot be checked");
         return false;
     }
-    if (!qc_module_interface_read(file->code, words_of(file), &theirs, message) ||
-        !qc_module_interface_read(original->code, words_of(original), &ours, message)) {
+    if (!qc_module_interface_read(file->code, words_of(file), &theirs, error) ||
+        !qc_module_interface_read(original->code, words_of(original), &ours, error)) {
         return false;
     }
-    for (int i = 0; i < QC_MAX_BINDINGS; i++) {
+    for (int i = 0; i < QC_INTERFACE_BINDINGS; i++) {
         const char *expected = ours.bindings[i] ? ours.bindings[i] : "none";
         const char *found = theirs.bindings[i] ? theirs.bindings[i] : "missing";
         if (theirs.bindings[i] ? strcmp(found, expected) != 0 : ours.used[i]) {
-            qc_message_set(message, "its binding %d is %s, where the built-in module has %s", i,
-                           found, expected);
+            qc_error_set(error, "its binding %d is %s, where the built-in module has %s", i, found,
+                         expected);
             return false;
         }
     }
@@ -82,14 +84,14 @@ static const qc_module *module_of_file(const char *file_name) {
 }
 
 static bool take_file(qc_module_set *set, const char *path, const char *file_name,
-                      qc_message *message) {
+                      qc_error *error) {
     const qc_module *original = module_of_file(file_name);
     if (!original) {
-        qc_message_set(message, "it matches no module; `qconform shaders` writes them all");
+        qc_error_set(error, "it matches no module; `qconform shaders` writes them all");
         return false;
     }
     qc_module file = {.name = original->name};
-    const bool ok = read_code(path, &file, message) && can_stand_in(&file, original, message);
+    const bool ok = read_code(path, &file, error) && can_stand_in(&file, original, error);
     if (!ok || (words_of(&file) == words_of(original) &&
                 memcmp(file.code, original->code, 4 * words_of(&file)) == 0)) {
         free((void *)file.code);
@@ -109,20 +111,23 @@ static int may_be_module(const struct dirent *entry) {
     return entry->d_name[0] != '.' && !has_suffix(entry->d_name, ".comp");
 }
 
-static bool take_folder(qc_module_set *set, const char *folder, qc_message *message) {
+static bool take_folder(qc_module_set *set, const char *folder, qc_error *error) {
     struct dirent **entries = NULL;
     const int count = scandir(folder, &entries, may_be_module, alphasort);
+    if (count < 0 && errno == ENOMEM) {
+        qc_allocated(NULL);
+    }
     if (count <= 0) {
-        qc_message_set(message, "--shader-dir %s: %s", folder,
-                       count < 0 ? strerror(errno) : "it holds no .spv file");
+        qc_error_set(error, "--shader-dir %s: %s", folder,
+                     count < 0 ? strerror(errno) : "it holds no .spv file");
     }
     bool ok = count > 0;
     for (int i = 0; i < count; i++) {
         char path[PATH_MAX];
-        qc_message cause;
+        qc_error cause;
         (void)snprintf(path, sizeof path, "%s/%s", folder, entries[i]->d_name);
         if (ok && !take_file(set, path, entries[i]->d_name, &cause)) {
-            qc_message_set(message, "--shader-dir: %s: %.200s", entries[i]->d_name, cause.text);
+            qc_error_set(error, "--shader-dir: %s: %.200s", entries[i]->d_name, cause.text);
             ok = false;
         }
         free(entries[i]);
@@ -131,15 +136,15 @@ static bool take_folder(qc_module_set *set, const char *folder, qc_message *mess
     return ok;
 }
 
-bool qc_module_set_load(qc_module_set *set, const char *folder, qc_message *message) {
+bool qc_module_set_load(qc_module_set *set, const char *folder, qc_error *error) {
     size_t count = 0;
     while (qc_modules[count].name) {
         count++;
     }
-    set->table = qc_vk_array(count + 1, sizeof *set->table);
-    set->replaced = qc_vk_array(count + 1, sizeof *set->replaced);
+    set->replaced = qc_allocate(count + 1, sizeof *set->replaced);
+    set->table = qc_allocate(count + 1, sizeof *set->table);
     memcpy(set->table, qc_modules, count * sizeof *set->table);
-    if (folder && !take_folder(set, folder, message)) {
+    if (folder && !take_folder(set, folder, error)) {
         return false;
     }
     uint64_t hash = 0;
@@ -147,6 +152,21 @@ bool qc_module_set_load(qc_module_set *set, const char *folder, qc_message *mess
         hash = qc_hash_words(hash, module->code, words_of(module));
     }
     (void)snprintf(set->hash, sizeof set->hash, "%016llx", (unsigned long long)hash);
+    return true;
+}
+
+bool qc_module_set_suits(const qc_module_set *set, const qc_traits *traits, qc_error *error) {
+    const uint32_t newest = qc_traits_spirv_version(traits);
+    for (const char **name = set->replaced; *name; name++) {
+        const uint32_t version = qc_module_find(set->table, *name)->code[QC_SPIRV_VERSION_WORD];
+        if (version > newest) {
+            return qc_error_set(error,
+                                "--shader-dir: %s.spv is SPIR-V %u.%u, but this device takes "
+                                "1.%u at most: compile it with --target-env spirv1.%u",
+                                *name, version >> 16, version >> 8 & 0xff, newest >> 8 & 0xff,
+                                newest >> 8 & 0xff);
+        }
+    }
     return true;
 }
 
@@ -160,10 +180,10 @@ void qc_module_set_free(qc_module_set *set) {
     free(set->replaced);
 }
 
-bool qc_builtin_write_shaders(const char *folder, uint32_t *count, qc_message *message) {
+bool qc_builtin_write_shaders(const char *folder, uint32_t *count, qc_error *error) {
     *count = 0;
     for (const qc_module *module = qc_modules; module->name; module++) {
-        if (module->code && !qc_files_write_module(folder, module, message)) {
+        if (module->code && !qc_files_write_module(folder, module, error)) {
             return false;
         }
         *count += module->code != NULL;

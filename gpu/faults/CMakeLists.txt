@@ -33,4 +33,4 @@ file(CONFIGURE OUTPUT mutant_faults.c @ONLY CONTENT
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(qc_faults STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/mutant_faults.c)
-target_link_libraries(qc_faults PUBLIC qc_kernels PRIVATE qc_mutant_shaders qc_shaders)
+target_link_libraries(qc_faults PUBLIC qc_job qc_spirv PRIVATE qc_mutant_shaders qc_shaders)

@@ -1,5 +1,7 @@
 #include "gpu/faults/faults.h"
 
+#include "util/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -50,12 +52,10 @@ bool qc_transform_modules(const qc_fault *fault, const qc_problem *problem, qc_j
     bool altered = false;
     for (uint32_t index = 0; index < job->pipeline_count; index++) {
         qc_job_pipeline *pipeline = &job->pipelines[index];
-        const qc_words module =
+        const qc_spirv_words module =
             qc_spirv_rewrite(pipeline->code, pipeline->code_words, fault->rule, fault);
         if (module.data) {
-            const size_t bytes = module.count * sizeof *module.data;
-            pipeline->code = memcpy(qc_job_allocate(job, bytes), module.data, bytes);
-            pipeline->code_words = module.count;
+            qc_job_set_code(job, pipeline, module.data, module.count);
             altered = true;
         }
         free(module.data);
@@ -68,9 +68,9 @@ bool qc_transform_to_mutant(const qc_fault *fault, const qc_problem *problem, qc
     bool altered = false;
     for (uint32_t index = 0; index < job->pipeline_count; index++) {
         qc_job_pipeline *pipeline = &job->pipelines[index];
-        qc_message name;
-        qc_message_set(&name, "%s.%s", fault->name, pipeline->module);
-        const qc_module *mutant = qc_module_find(qc_mutant_modules, name.text);
+        char *name = qc_format("%s.%s", fault->name, pipeline->module);
+        const qc_module *mutant = qc_module_find(qc_mutant_modules, name);
+        free(name);
         if (mutant && mutant->code) {
             pipeline->module = mutant->name;
             pipeline->code = mutant->code;
@@ -81,15 +81,15 @@ bool qc_transform_to_mutant(const qc_fault *fault, const qc_problem *problem, qc
     return altered;
 }
 
-bool qc_swap_opcode(qc_rewriter *rewriter, const qc_instruction *instruction) {
-    const qc_change change = qc_change_of(rewriter);
+bool qc_swap_opcode(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
+    const qc_fault_change change = qc_fault_change_of(rewriter);
     return instruction->opcode == change.from &&
            qc_spirv_replace(rewriter, instruction,
                             qc_spirv_emit_as(rewriter, instruction, change.to));
 }
 
-bool qc_swap_glsl_function(qc_rewriter *rewriter, const qc_instruction *instruction) {
-    const qc_change change = qc_change_of(rewriter);
+bool qc_swap_glsl_function(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
+    const qc_fault_change change = qc_fault_change_of(rewriter);
     if (qc_spirv_glsl_function(rewriter, instruction) != change.from) {
         return false;
     }
@@ -97,18 +97,19 @@ bool qc_swap_glsl_function(qc_rewriter *rewriter, const qc_instruction *instruct
     memcpy(operands, instruction->operands, instruction->operand_count * sizeof *operands);
     operands[1] = change.to;
     return qc_spirv_replace(rewriter, instruction,
-                            qc_spirv_emit(rewriter, OP_EXT_INST, instruction->type, operands,
+                            qc_spirv_emit(rewriter, SpvOpExtInst, instruction->type, operands,
                                           instruction->operand_count));
 }
 
-bool qc_is_float_product(const qc_rewriter *rewriter, const qc_instruction *instruction) {
-    return (instruction->opcode == OP_F_MUL || instruction->opcode == OP_VECTOR_TIMES_SCALAR) &&
-           qc_spirv_width(rewriter, instruction->type, OP_TYPE_FLOAT) == 32;
+bool qc_is_float_product(const qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
+    return (instruction->opcode == SpvOpFMul || instruction->opcode == SpvOpVectorTimesScalar) &&
+           qc_spirv_width(rewriter, instruction->type, SpvOpTypeFloat) == 32;
 }
 
-void qc_float_factors(qc_rewriter *rewriter, const qc_instruction *product, uint32_t factors[2]) {
+void qc_float_factors(qc_rewriter *rewriter, const qc_spirv_instruction *product,
+                      uint32_t factors[2]) {
     factors[0] = product->operands[0];
-    factors[1] = product->opcode == OP_F_MUL
+    factors[1] = product->opcode == SpvOpFMul
                      ? product->operands[1]
                      : qc_spirv_splat(rewriter, product->type, product->operands[1]);
 }

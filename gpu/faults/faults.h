@@ -3,8 +3,8 @@
 #ifndef QC_GPU_FAULTS_FAULTS_H
 #define QC_GPU_FAULTS_FAULTS_H
 
-#include "gpu/faults/spirv.h"
-#include "gpu/kernels/job.h"
+#include "gpu/job/job.h"
+#include "gpu/spirv/rewriter.h"
 #include "shaders/modules.h"
 
 typedef enum qc_fault_sort {
@@ -21,9 +21,9 @@ typedef struct qc_fault qc_fault;
 typedef bool qc_job_transform(const qc_fault *fault, const qc_problem *problem, qc_job *job);
 
 /* What a rewrite changes: one opcode or GLSL function for another, or by how much. */
-typedef struct qc_change {
+typedef struct qc_fault_change {
     uint32_t from, to;
-} qc_change;
+} qc_fault_change;
 
 struct qc_fault {
     const char *name;
@@ -32,13 +32,13 @@ struct qc_fault {
      * a probe's construct, or a facet as key or key=value. */
     const char *cause;
     qc_job_transform *transform;
-    qc_rule *rule; /* for qc_transform_modules; its parameters are the fault */
-    qc_change change;
+    qc_rewrite_rule *rule; /* for qc_transform_modules; its parameters are the fault */
+    qc_fault_change change;
     uint64_t function; /* where a mutation lies: qc_spirv_function_hash, and the position in it */
     uint32_t position;
     qc_fault_sort sort;
-    uint32_t features;  /* a mask of QC_BIT(qc_feature): without these no case can meet it */
-    bool needs_overlap; /* shows only where dispatches really run side by side */
+    qc_features features; /* without these no case can meet it */
+    bool needs_overlap;   /* shows only where dispatches really run side by side */
 };
 
 /* The selftest's faults, counted from 0; NULL past the last. */
@@ -68,7 +68,7 @@ qc_job_transform qc_transform_modules, qc_transform_to_mutant;
 extern const qc_fault qc_integer_faults[], qc_float_faults[], qc_job_faults[], qc_write_faults[],
     qc_mutant_faults[], qc_variations[];
 
-/* A row for a wrong compiler. The last two arguments are its qc_change. */
+/* A row for a wrong compiler. The last two arguments are its qc_fault_change. */
 #define QC_REWRITE(...) QC_REWRITE_WITH(0, __VA_ARGS__)
 #define QC_REWRITE_WITH(needs, fault_name, text, evidence, rewrite, from, to)                      \
     {                                                                                              \
@@ -77,15 +77,16 @@ extern const qc_fault qc_integer_faults[], qc_float_faults[], qc_job_faults[], q
         .features = (needs)                                                                        \
     }
 
-static inline qc_change qc_change_of(const qc_rewriter *rewriter) {
+static inline qc_fault_change qc_fault_change_of(const qc_rewriter *rewriter) {
     return ((const qc_fault *)rewriter->parameters)->change;
 }
 
 /* Another opcode, or another GLSL function with the same arguments. */
-qc_rule qc_swap_opcode, qc_swap_glsl_function;
+qc_rewrite_rule qc_swap_opcode, qc_swap_glsl_function;
 
 /* Whether it is an fp32 product, and then its two factors, both of the product's type. */
-bool qc_is_float_product(const qc_rewriter *rewriter, const qc_instruction *instruction);
-void qc_float_factors(qc_rewriter *rewriter, const qc_instruction *product, uint32_t factors[2]);
+bool qc_is_float_product(const qc_rewriter *rewriter, const qc_spirv_instruction *instruction);
+void qc_float_factors(qc_rewriter *rewriter, const qc_spirv_instruction *product,
+                      uint32_t factors[2]);
 
 #endif

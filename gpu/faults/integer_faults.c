@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-static bool is_word(const qc_rewriter *rewriter, const qc_instruction *instruction) {
-    return instruction->opcode == qc_change_of(rewriter).from &&
-           qc_spirv_width(rewriter, instruction->type, OP_TYPE_INT) == 32;
+static bool is_word(const qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
+    return instruction->opcode == qc_fault_change_of(rewriter).from &&
+           qc_spirv_width(rewriter, instruction->type, SpvOpTypeInt) == 32;
 }
 
 static uint32_t type_of(const qc_rewriter *rewriter, uint32_t id) {
@@ -13,16 +13,16 @@ static uint32_t type_of(const qc_rewriter *rewriter, uint32_t id) {
 }
 
 /* A packed dot product names its format in a last operand. */
-static bool is_packed_dot(const qc_rewriter *rewriter, const qc_instruction *instruction) {
+static bool is_packed_dot(const qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
     return is_word(rewriter, instruction) &&
-           instruction->operand_count == (instruction->opcode >= OP_S_DOT_ACC_SAT ? 4U : 3U);
+           instruction->operand_count == (instruction->opcode >= SpvOpSDotAccSat ? 4U : 3U);
 }
 
-static bool swap_packed_dot(qc_rewriter *rewriter, const qc_instruction *instruction) {
+static bool swap_packed_dot(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
     return is_packed_dot(rewriter, instruction) && qc_swap_opcode(rewriter, instruction);
 }
 
-static uint32_t with_factors(qc_rewriter *rewriter, const qc_instruction *instruction,
+static uint32_t with_factors(qc_rewriter *rewriter, const qc_spirv_instruction *instruction,
                              uint32_t first, uint32_t second) {
     uint32_t operands[4] = {0};
     memcpy(operands, instruction->operands, instruction->operand_count * sizeof *operands);
@@ -32,7 +32,7 @@ static uint32_t with_factors(qc_rewriter *rewriter, const qc_instruction *instru
                          instruction->operand_count);
 }
 
-static bool swap_factors(qc_rewriter *rewriter, const qc_instruction *instruction) {
+static bool swap_factors(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
     return is_packed_dot(rewriter, instruction) &&
            qc_spirv_replace(rewriter, instruction,
                             with_factors(rewriter, instruction, instruction->operands[1],
@@ -41,10 +41,10 @@ static bool swap_factors(qc_rewriter *rewriter, const qc_instruction *instructio
 
 static uint32_t masked(qc_rewriter *rewriter, uint32_t type, uint32_t value, uint32_t mask) {
     const uint32_t constant = qc_spirv_constant(rewriter, type, mask);
-    return QC_EMIT(rewriter, OP_BITWISE_AND, type, value, constant);
+    return QC_EMIT(rewriter, SpvOpBitwiseAnd, type, value, constant);
 }
 
-static bool drop_last_lane(qc_rewriter *rewriter, const qc_instruction *instruction) {
+static bool drop_last_lane(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
     if (!is_packed_dot(rewriter, instruction)) {
         return false;
     }
@@ -56,57 +56,57 @@ static bool drop_last_lane(qc_rewriter *rewriter, const qc_instruction *instruct
 }
 
 /* The dot product of an AccSat instruction, without its accumulator. */
-static uint32_t dot_alone(qc_rewriter *rewriter, const qc_instruction *instruction) {
+static uint32_t dot_alone(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
     const uint32_t operands[] = {instruction->operands[0], instruction->operands[1], 0};
-    return qc_spirv_emit(rewriter, instruction->opcode - (OP_S_DOT_ACC_SAT - OP_S_DOT),
+    return qc_spirv_emit(rewriter, instruction->opcode - (SpvOpSDotAccSat - SpvOpSDot),
                          instruction->type, operands, instruction->operand_count - 1);
 }
 
-static bool wrap_around(qc_rewriter *rewriter, const qc_instruction *instruction) {
+static bool wrap_around(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
     if (!is_word(rewriter, instruction)) {
         return false;
     }
     const uint32_t dot = dot_alone(rewriter, instruction);
     return qc_spirv_replace(
         rewriter, instruction,
-        QC_EMIT(rewriter, OP_I_ADD, instruction->type, dot, instruction->operands[2]));
+        QC_EMIT(rewriter, SpvOpIAdd, instruction->type, dot, instruction->operands[2]));
 }
 
-static bool drop_accumulator(qc_rewriter *rewriter, const qc_instruction *instruction) {
+static bool drop_accumulator(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
     return is_word(rewriter, instruction) &&
            qc_spirv_replace(rewriter, instruction, dot_alone(rewriter, instruction));
 }
 
 /* The result keeps `to` bits, and their sign. */
-static bool narrow(qc_rewriter *rewriter, const qc_instruction *instruction) {
+static bool narrow(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
     if (!is_word(rewriter, instruction)) {
         return false;
     }
     const uint32_t type = instruction->type;
-    const uint32_t lost = qc_spirv_constant(rewriter, type, 32 - qc_change_of(rewriter).to);
+    const uint32_t lost = qc_spirv_constant(rewriter, type, 32 - qc_fault_change_of(rewriter).to);
     const uint32_t whole = qc_spirv_emit_as(rewriter, instruction, instruction->opcode);
-    const uint32_t raised = QC_EMIT(rewriter, OP_SHIFT_LEFT_LOGICAL, type, whole, lost);
+    const uint32_t raised = QC_EMIT(rewriter, SpvOpShiftLeftLogical, type, whole, lost);
     return qc_spirv_replace(rewriter, instruction,
-                            QC_EMIT(rewriter, OP_SHIFT_RIGHT_ARITHMETIC, type, raised, lost));
+                            QC_EMIT(rewriter, SpvOpShiftRightArithmetic, type, raised, lost));
 }
 
 /* The result is clamped to a signed number of `to` bits. */
-static bool saturate(qc_rewriter *rewriter, const qc_instruction *instruction) {
+static bool saturate(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
     if (!is_word(rewriter, instruction)) {
         return false;
     }
     const uint32_t type = instruction->type;
-    const uint32_t greatest = (1U << (qc_change_of(rewriter).to - 1)) - 1;
+    const uint32_t greatest = (1U << (qc_fault_change_of(rewriter).to - 1)) - 1;
     const uint32_t low = qc_spirv_constant(rewriter, type, ~greatest);
     const uint32_t high = qc_spirv_constant(rewriter, type, greatest);
     const uint32_t whole = qc_spirv_emit_as(rewriter, instruction, instruction->opcode);
     return qc_spirv_replace(rewriter, instruction,
-                            QC_EMIT_GLSL(rewriter, GLSL_S_CLAMP, type, whole, low, high));
+                            QC_EMIT_GLSL(rewriter, GLSLstd450SClamp, type, whole, low, high));
 }
 
-static bool widen_without_sign(qc_rewriter *rewriter, const qc_instruction *instruction) {
+static bool widen_without_sign(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
     if (!is_word(rewriter, instruction) ||
-        qc_spirv_width(rewriter, type_of(rewriter, instruction->operands[0]), OP_TYPE_INT) != 8) {
+        qc_spirv_width(rewriter, type_of(rewriter, instruction->operands[0]), SpvOpTypeInt) != 8) {
         return false;
     }
     const uint32_t widened = qc_spirv_emit_as(rewriter, instruction, instruction->opcode);
@@ -114,106 +114,111 @@ static bool widen_without_sign(qc_rewriter *rewriter, const qc_instruction *inst
                             masked(rewriter, instruction->type, widened, 0xff));
 }
 
-static bool divide_in_float(qc_rewriter *rewriter, const qc_instruction *instruction) {
+static bool divide_in_float(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
     if (!is_word(rewriter, instruction)) {
         return false;
     }
-    const uint32_t floats = qc_spirv_type_like(rewriter, instruction->type, OP_TYPE_FLOAT);
-    const uint32_t dividend =
-        QC_EMIT(rewriter, OP_CONVERT_U_TO_F, floats, instruction->operands[0]);
-    const uint32_t divisor = QC_EMIT(rewriter, OP_CONVERT_U_TO_F, floats, instruction->operands[1]);
-    const uint32_t quotient = QC_EMIT(rewriter, OP_F_DIV, floats, dividend, divisor);
+    const uint32_t floats = qc_spirv_type_like(rewriter, instruction->type, SpvOpTypeFloat);
+    const uint32_t dividend = QC_EMIT(rewriter, SpvOpConvertUToF, floats, instruction->operands[0]);
+    const uint32_t divisor = QC_EMIT(rewriter, SpvOpConvertUToF, floats, instruction->operands[1]);
+    const uint32_t quotient = QC_EMIT(rewriter, SpvOpFDiv, floats, dividend, divisor);
     return qc_spirv_replace(rewriter, instruction,
-                            QC_EMIT(rewriter, OP_CONVERT_F_TO_S, instruction->type, quotient));
+                            QC_EMIT(rewriter, SpvOpConvertFToS, instruction->type, quotient));
 }
 
 /* A component of a vector, chosen at run time, is taken modulo 2. */
-static bool misindex_component(qc_rewriter *rewriter, const qc_instruction *instruction) {
-    if (instruction->opcode != OP_ACCESS_CHAIN || instruction->operand_count != 2) {
+static bool misindex_component(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
+    if (instruction->opcode != SpvOpAccessChain || instruction->operand_count != 2) {
         return false;
     }
     const uint32_t base = instruction->operands[0];
-    const qc_instruction pointer = qc_spirv_definition(rewriter, type_of(rewriter, base));
-    const qc_instruction index = qc_spirv_definition(rewriter, instruction->operands[1]);
-    if (pointer.opcode != OP_TYPE_POINTER || index.opcode == OP_CONSTANT || index.type == 0 ||
-        qc_spirv_definition(rewriter, pointer.operands[1]).opcode != OP_TYPE_VECTOR) {
+    const qc_spirv_instruction pointer = qc_spirv_definition(rewriter, type_of(rewriter, base));
+    const qc_spirv_instruction index = qc_spirv_definition(rewriter, instruction->operands[1]);
+    if (pointer.opcode != SpvOpTypePointer || index.opcode == SpvOpConstant || index.type == 0 ||
+        qc_spirv_definition(rewriter, pointer.operands[1]).opcode != SpvOpTypeVector) {
         return false;
     }
     const uint32_t low_bit = masked(rewriter, index.type, index.result, 1);
     return qc_spirv_replace(rewriter, instruction,
-                            QC_EMIT(rewriter, OP_ACCESS_CHAIN, instruction->type, base, low_bit));
+                            QC_EMIT(rewriter, SpvOpAccessChain, instruction->type, base, low_bit));
 }
 
-static bool drop_instruction(qc_rewriter *rewriter, const qc_instruction *instruction) {
-    return instruction->opcode == qc_change_of(rewriter).from;
+static bool drop_instruction(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
+    return instruction->opcode == qc_fault_change_of(rewriter).from;
 }
 
-static bool drop_matrix_sum(qc_rewriter *rewriter, const qc_instruction *instruction) {
+static bool drop_matrix_sum(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
+#if QC_COOPERATIVE_MATRIX
     /* Only a product of integers has a fourth operand, for their signs. */
-    if (instruction->opcode != OP_COOPERATIVE_MATRIX_MUL_ADD || instruction->operand_count != 4) {
+    if (instruction->opcode != SpvOpCooperativeMatrixMulAddKHR || instruction->operand_count != 4) {
         return false;
     }
     const uint32_t whole = qc_spirv_emit_as(rewriter, instruction, instruction->opcode);
     return qc_spirv_replace(
         rewriter, instruction,
-        QC_EMIT(rewriter, OP_I_SUB, instruction->type, whole, instruction->operands[2]));
+        QC_EMIT(rewriter, SpvOpISub, instruction->type, whole, instruction->operands[2]));
+#else
+    (void)rewriter;
+    (void)instruction;
+    return false;
+#endif
 }
 
-#define DOT_REWRITE(...) QC_REWRITE_WITH(QC_BIT(QC_FEATURE_INTEGER_DOT_PRODUCT), __VA_ARGS__)
+#define DOT_REWRITE(...) QC_REWRITE_WITH(QC_FEATURE(INTEGER_DOT_PRODUCT), __VA_ARGS__)
 
 const qc_fault qc_integer_faults[] = {
     DOT_REWRITE("sdot-unsigned", "OpSDot takes its second operand as unsigned", "form=dot dot-s",
-                swap_packed_dot, OP_S_DOT, OP_SU_DOT),
+                swap_packed_dot, SpvOpSDot, SpvOpSUDot),
     DOT_REWRITE("sdot-drops-lane", "OpSDot leaves out the fourth product", "form=dot dot-s",
-                drop_last_lane, OP_S_DOT, 0),
-    DOT_REWRITE("sdot-wraps-16", "OpSDot keeps 16 bits", "form=dot dot-s", narrow, OP_S_DOT, 16),
+                drop_last_lane, SpvOpSDot, 0),
+    DOT_REWRITE("sdot-wraps-16", "OpSDot keeps 16 bits", "form=dot dot-s", narrow, SpvOpSDot, 16),
     DOT_REWRITE("sdot-wraps-17", "OpSDot keeps 17 bits, one short of four times -128 squared",
-                "form=dot dot-s", narrow, OP_S_DOT, 17),
+                "form=dot dot-s", narrow, SpvOpSDot, 17),
     DOT_REWRITE("sdot-saturates-16", "OpSDot saturates at 16 bits", "form=dot dot-s", saturate,
-                OP_S_DOT, 16),
+                SpvOpSDot, 16),
     DOT_REWRITE("udot-signed", "OpUDot takes its operands as signed", "dot-u", swap_packed_dot,
-                OP_U_DOT, OP_S_DOT),
+                SpvOpUDot, SpvOpSDot),
     DOT_REWRITE("sudot-signed", "OpSUDot takes its second operand as signed", "dot-su",
-                swap_packed_dot, OP_SU_DOT, OP_S_DOT),
+                swap_packed_dot, SpvOpSUDot, SpvOpSDot),
     DOT_REWRITE("sudot-swapped", "OpSUDot takes its second operand as the signed one", "dot-su",
-                swap_factors, OP_SU_DOT, 0),
+                swap_factors, SpvOpSUDot, 0),
     DOT_REWRITE("accsat-unsigned", "OpSDotAccSat takes its second operand as unsigned",
-                "form=accsat accsat-s", swap_packed_dot, OP_S_DOT_ACC_SAT, OP_SU_DOT_ACC_SAT),
+                "form=accsat accsat-s", swap_packed_dot, SpvOpSDotAccSat, SpvOpSUDotAccSat),
     DOT_REWRITE("accsat-drops-sum", "OpSDotAccSat ignores its accumulator", "form=accsat accsat-s",
-                drop_accumulator, OP_S_DOT_ACC_SAT, 0),
+                drop_accumulator, SpvOpSDotAccSat, 0),
     DOT_REWRITE("accsat-saturates-25", "OpSDotAccSat saturates at 2^24", "form=accsat accsat-s",
-                saturate, OP_S_DOT_ACC_SAT, 25),
+                saturate, SpvOpSDotAccSat, 25),
     DOT_REWRITE("accsat-wraps", "OpSDotAccSat wraps around", "accsat-s", wrap_around,
-                OP_S_DOT_ACC_SAT, 0),
+                SpvOpSDotAccSat, 0),
     DOT_REWRITE("udot-accsat-wraps", "OpUDotAccSat wraps around", "accsat-u", wrap_around,
-                OP_U_DOT_ACC_SAT, 0),
+                SpvOpUDotAccSat, 0),
     DOT_REWRITE("sudot-accsat-wraps", "OpSUDotAccSat wraps around", "accsat-su", wrap_around,
-                OP_SU_DOT_ACC_SAT, 0),
+                SpvOpSUDotAccSat, 0),
     QC_REWRITE("extract-unsigned", "OpBitFieldSExtract does not extend the sign", "bytes-signed",
-               qc_swap_opcode, OP_BIT_FIELD_S_EXTRACT, OP_BIT_FIELD_U_EXTRACT),
+               qc_swap_opcode, SpvOpBitFieldSExtract, SpvOpBitFieldUExtract),
     QC_REWRITE("extract-signed", "OpBitFieldUExtract extends the sign", "bytes-unsigned",
-               qc_swap_opcode, OP_BIT_FIELD_U_EXTRACT, OP_BIT_FIELD_S_EXTRACT),
+               qc_swap_opcode, SpvOpBitFieldUExtract, SpvOpBitFieldSExtract),
     QC_REWRITE("shift-loses-sign", "an arithmetic shift is a logical one", "bytes-signed",
-               qc_swap_opcode, OP_SHIFT_RIGHT_ARITHMETIC, OP_SHIFT_RIGHT_LOGICAL),
+               qc_swap_opcode, SpvOpShiftRightArithmetic, SpvOpShiftRightLogical),
     QC_REWRITE("shift-gains-sign", "a logical shift is an arithmetic one", "bytes-unsigned",
-               qc_swap_opcode, OP_SHIFT_RIGHT_LOGICAL, OP_SHIFT_RIGHT_ARITHMETIC),
-    QC_REWRITE_WITH(QC_BIT(QC_FEATURE_INT8), "int8-widens-unsigned",
+               qc_swap_opcode, SpvOpShiftRightLogical, SpvOpShiftRightArithmetic),
+    QC_REWRITE_WITH(QC_FEATURE(INT8), "int8-widens-unsigned",
                     "int8 to int32 does not extend the sign", "bytes-signed", widen_without_sign,
-                    OP_S_CONVERT, 0),
+                    SpvOpSConvert, 0),
     QC_REWRITE("multiply-keeps-24", "an integer product keeps 24 bits", "multiply", narrow,
-               OP_I_MUL, 24),
+               SpvOpIMul, 24),
     QC_REWRITE("divide-in-float", "an unsigned division is done in fp32", "divide", divide_in_float,
-               OP_U_DIV, 0),
+               SpvOpUDiv, 0),
     QC_REWRITE("max-unsigned", "an integer max ignores the sign", "clamp-int",
-               qc_swap_glsl_function, GLSL_S_MAX, GLSL_U_MAX),
+               qc_swap_glsl_function, GLSLstd450SMax, GLSLstd450UMax),
     QC_REWRITE("component-misindexed", "a vector component chosen at run time is taken modulo 2",
                "component-read component-write", misindex_component, 0, 0),
     QC_REWRITE("shared-barrier-dropped", "barrier() does nothing", "shared-struct shared-phases",
-               drop_instruction, OP_CONTROL_BARRIER, 0),
-    QC_REWRITE_WITH(QC_BIT(QC_FEATURE_SUBGROUP_ARITHMETIC), "subgroup-sum-is-max",
+               drop_instruction, SpvOpControlBarrier, 0),
+    QC_REWRITE_WITH(QC_FEATURE(SUBGROUP_ARITHMETIC), "subgroup-sum-is-max",
                     "subgroupAdd gives the greatest value", "subgroup-sum", qc_swap_opcode,
-                    OP_GROUP_NON_UNIFORM_I_ADD, OP_GROUP_NON_UNIFORM_U_MAX),
-    QC_REWRITE_WITH(QC_BIT(QC_FEATURE_COOPERATIVE_MATRIX), "coop-drops-sum",
+                    SpvOpGroupNonUniformIAdd, SpvOpGroupNonUniformUMax),
+    QC_REWRITE_WITH(QC_FEATURE(COOPERATIVE_MATRIX), "coop-drops-sum",
                     "a cooperative matrix product ignores its accumulator", "matrix form=coop",
                     drop_matrix_sum, 0, 0),
     {0}};

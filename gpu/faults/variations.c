@@ -10,12 +10,12 @@
 #define SPLIT_LEAST 0x1p-60F
 #define SPLIT_MOST 0x1p110F
 
-static bool is_sum(const qc_rewriter *rewriter, const qc_instruction *instruction) {
-    return instruction->opcode == OP_F_ADD &&
-           qc_spirv_width(rewriter, instruction->type, OP_TYPE_FLOAT) == 32;
+static bool is_sum(const qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
+    return instruction->opcode == SpvOpFAdd &&
+           qc_spirv_width(rewriter, instruction->type, SpvOpTypeFloat) == 32;
 }
 
-static bool is_free_product(const qc_rewriter *rewriter, const qc_instruction *instruction) {
+static bool is_free_product(const qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
     return qc_is_float_product(rewriter, instruction) &&
            !qc_spirv_is_precise(rewriter, instruction->result);
 }
@@ -32,23 +32,23 @@ typedef struct rounded {
 
 static rounded split(qc_rewriter *rewriter, uint32_t type, uint32_t value) {
     const uint32_t splitter = qc_spirv_float(rewriter, type, SPLITTER);
-    const uint32_t scaled = precisely(rewriter, OP_F_MUL, type, value, splitter);
-    const uint32_t excess = precisely(rewriter, OP_F_SUB, type, scaled, value);
-    const uint32_t high = precisely(rewriter, OP_F_SUB, type, scaled, excess);
-    return (rounded){high, precisely(rewriter, OP_F_SUB, type, value, high)};
+    const uint32_t scaled = precisely(rewriter, SpvOpFMul, type, value, splitter);
+    const uint32_t excess = precisely(rewriter, SpvOpFSub, type, scaled, value);
+    const uint32_t high = precisely(rewriter, SpvOpFSub, type, scaled, excess);
+    return (rounded){high, precisely(rewriter, SpvOpFSub, type, value, high)};
 }
 
 static uint32_t is_below(qc_rewriter *rewriter, uint32_t type, uint32_t value, float bound) {
-    const uint32_t size = QC_EMIT_GLSL(rewriter, GLSL_F_ABS, type, value);
+    const uint32_t size = QC_EMIT_GLSL(rewriter, GLSLstd450FAbs, type, value);
     const uint32_t constant = qc_spirv_float(rewriter, type, bound);
-    return QC_EMIT(rewriter, OP_F_ORD_LESS_THAN, qc_spirv_type_like(rewriter, type, OP_TYPE_BOOL),
+    return QC_EMIT(rewriter, SpvOpFOrdLessThan, qc_spirv_type_like(rewriter, type, SpvOpTypeBool),
                    size, constant);
 }
 
 static uint32_t zero_where(qc_rewriter *rewriter, uint32_t type, uint32_t condition, bool wanted,
                            uint32_t value) {
     const uint32_t zero = qc_spirv_float(rewriter, type, 0);
-    return QC_EMIT(rewriter, OP_SELECT, type, condition, wanted ? zero : value,
+    return QC_EMIT(rewriter, SpvOpSelect, type, condition, wanted ? zero : value,
                    wanted ? value : zero);
 }
 
@@ -56,13 +56,13 @@ static uint32_t zero_where(qc_rewriter *rewriter, uint32_t type, uint32_t condit
 static rounded exact_product(qc_rewriter *rewriter, uint32_t type, const uint32_t factors[2]) {
     const rounded a = split(rewriter, type, factors[0]);
     const rounded b = split(rewriter, type, factors[1]);
-    const uint32_t product = precisely(rewriter, OP_F_MUL, type, factors[0], factors[1]);
+    const uint32_t product = precisely(rewriter, SpvOpFMul, type, factors[0], factors[1]);
     const uint32_t parts[][2] = {{a.value, b.error}, {a.error, b.value}, {a.error, b.error}};
-    uint32_t error = precisely(rewriter, OP_F_SUB, type,
-                               precisely(rewriter, OP_F_MUL, type, a.value, b.value), product);
+    uint32_t error = precisely(rewriter, SpvOpFSub, type,
+                               precisely(rewriter, SpvOpFMul, type, a.value, b.value), product);
     for (int part = 0; part < 3; part++) {
-        error = precisely(rewriter, OP_F_ADD, type, error,
-                          precisely(rewriter, OP_F_MUL, type, parts[part][0], parts[part][1]));
+        error = precisely(rewriter, SpvOpFAdd, type, error,
+                          precisely(rewriter, SpvOpFMul, type, parts[part][0], parts[part][1]));
     }
     const uint32_t operands[] = {factors[0], factors[1], product};
     for (int index = 0; index < 3; index++) {
@@ -77,23 +77,23 @@ static rounded exact_product(qc_rewriter *rewriter, uint32_t type, const uint32_
 
 /* Knuth's two-sum. */
 static rounded exact_sum(qc_rewriter *rewriter, uint32_t type, uint32_t a, uint32_t b) {
-    const uint32_t sum = precisely(rewriter, OP_F_ADD, type, a, b);
-    const uint32_t b_part = precisely(rewriter, OP_F_SUB, type, sum, a);
-    const uint32_t a_part = precisely(rewriter, OP_F_SUB, type, sum, b_part);
-    const uint32_t a_error = precisely(rewriter, OP_F_SUB, type, a, a_part);
-    const uint32_t b_error = precisely(rewriter, OP_F_SUB, type, b, b_part);
-    return (rounded){sum, precisely(rewriter, OP_F_ADD, type, a_error, b_error)};
+    const uint32_t sum = precisely(rewriter, SpvOpFAdd, type, a, b);
+    const uint32_t b_part = precisely(rewriter, SpvOpFSub, type, sum, a);
+    const uint32_t a_part = precisely(rewriter, SpvOpFSub, type, sum, b_part);
+    const uint32_t a_error = precisely(rewriter, SpvOpFSub, type, a, a_part);
+    const uint32_t b_error = precisely(rewriter, SpvOpFSub, type, b, b_part);
+    return (rounded){sum, precisely(rewriter, SpvOpFAdd, type, a_error, b_error)};
 }
 
 /* The int's two halves are exact as floats, so their sum is the conversion. */
 static rounded exact_conversion(qc_rewriter *rewriter, uint32_t type, uint32_t value) {
-    const uint32_t words = qc_spirv_type_like(rewriter, type, OP_TYPE_INT);
+    const uint32_t words = qc_spirv_type_like(rewriter, type, SpvOpTypeInt);
     const uint32_t masks[] = {0xffff0000, 0xffff};
     uint32_t halves[2];
     for (int half = 0; half < 2; half++) {
         const uint32_t mask = qc_spirv_constant(rewriter, words, masks[half]);
-        const uint32_t bits = QC_EMIT(rewriter, OP_BITWISE_AND, words, value, mask);
-        halves[half] = QC_EMIT(rewriter, OP_CONVERT_S_TO_F, type, bits);
+        const uint32_t bits = QC_EMIT(rewriter, SpvOpBitwiseAnd, words, value, mask);
+        halves[half] = QC_EMIT(rewriter, SpvOpConvertSToF, type, bits);
     }
     return exact_sum(rewriter, type, halves[0], halves[1]);
 }
@@ -102,30 +102,30 @@ enum { TOWARD_ZERO, AWAY_FROM_ZERO };
 
 /* Takes the other neighbour where the nearest lies on the wrong side. */
 static uint32_t redirect(qc_rewriter *rewriter, uint32_t type, rounded result, uint32_t direction) {
-    const uint32_t truths = qc_spirv_type_like(rewriter, type, OP_TYPE_BOOL);
-    const uint32_t words = qc_spirv_type_like(rewriter, type, OP_TYPE_INT);
+    const uint32_t truths = qc_spirv_type_like(rewriter, type, SpvOpTypeBool);
+    const uint32_t words = qc_spirv_type_like(rewriter, type, SpvOpTypeInt);
     const uint32_t zero = qc_spirv_float(rewriter, type, 0);
-    const uint32_t negative = QC_EMIT(rewriter, OP_F_ORD_LESS_THAN, truths, result.value, zero);
-    const uint32_t flipped = precisely(rewriter, OP_F_SUB, type, zero, result.error);
-    const uint32_t outward = QC_EMIT(rewriter, OP_SELECT, type, negative, flipped, result.error);
+    const uint32_t negative = QC_EMIT(rewriter, SpvOpFOrdLessThan, truths, result.value, zero);
+    const uint32_t flipped = precisely(rewriter, SpvOpFSub, type, zero, result.error);
+    const uint32_t outward = QC_EMIT(rewriter, SpvOpSelect, type, negative, flipped, result.error);
     const uint32_t wrong_side =
-        QC_EMIT(rewriter, direction == TOWARD_ZERO ? OP_F_ORD_LESS_THAN : OP_F_ORD_GREATER_THAN,
+        QC_EMIT(rewriter, direction == TOWARD_ZERO ? SpvOpFOrdLessThan : SpvOpFOrdGreaterThan,
                 truths, outward, zero);
     const uint32_t step = qc_spirv_constant(rewriter, words, direction == TOWARD_ZERO ? ~0U : 1);
-    const uint32_t bits = QC_EMIT(rewriter, OP_BITCAST, words, result.value);
-    const uint32_t stepped = QC_EMIT(rewriter, OP_I_ADD, words, bits, step);
-    const uint32_t neighbour = QC_EMIT(rewriter, OP_BITCAST, type, stepped);
-    return QC_EMIT(rewriter, OP_SELECT, type, wrong_side, neighbour, result.value);
+    const uint32_t bits = QC_EMIT(rewriter, SpvOpBitcast, words, result.value);
+    const uint32_t stepped = QC_EMIT(rewriter, SpvOpIAdd, words, bits, step);
+    const uint32_t neighbour = QC_EMIT(rewriter, SpvOpBitcast, type, stepped);
+    return QC_EMIT(rewriter, SpvOpSelect, type, wrong_side, neighbour, result.value);
 }
 
-static bool is_word_to_float(const qc_rewriter *rewriter, const qc_instruction *instruction) {
-    return instruction->opcode == OP_CONVERT_S_TO_F &&
-           qc_spirv_width(rewriter, instruction->type, OP_TYPE_FLOAT) == 32 &&
+static bool is_word_to_float(const qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
+    return instruction->opcode == SpvOpConvertSToF &&
+           qc_spirv_width(rewriter, instruction->type, SpvOpTypeFloat) == 32 &&
            qc_spirv_width(rewriter, qc_spirv_definition(rewriter, instruction->operands[0]).type,
-                          OP_TYPE_INT) == 32;
+                          SpvOpTypeInt) == 32;
 }
 
-static bool round_one_way(qc_rewriter *rewriter, const qc_instruction *instruction) {
+static bool round_one_way(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
     const uint32_t type = instruction->type;
     rounded result;
     if (qc_is_float_product(rewriter, instruction)) {
@@ -140,34 +140,36 @@ static bool round_one_way(qc_rewriter *rewriter, const qc_instruction *instructi
         return false;
     }
     return qc_spirv_replace(rewriter, instruction,
-                            redirect(rewriter, type, result, qc_change_of(rewriter).to));
+                            redirect(rewriter, type, result, qc_fault_change_of(rewriter).to));
 }
 
-static bool fuse(qc_rewriter *rewriter, const qc_instruction *instruction) {
+static bool fuse(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
     if (!is_sum(rewriter, instruction) || qc_spirv_is_precise(rewriter, instruction->result)) {
         return false;
     }
     for (int side = 0; side < 2; side++) {
-        const qc_instruction product = qc_spirv_definition(rewriter, instruction->operands[side]);
+        const qc_spirv_instruction product =
+            qc_spirv_definition(rewriter, instruction->operands[side]);
         if (is_free_product(rewriter, &product)) {
             uint32_t factors[2];
             qc_float_factors(rewriter, &product, factors);
             return qc_spirv_replace(rewriter, instruction,
-                                    QC_EMIT_GLSL(rewriter, GLSL_FMA, instruction->type, factors[0],
-                                                 factors[1], instruction->operands[1 - side]));
+                                    QC_EMIT_GLSL(rewriter, GLSLstd450Fma, instruction->type,
+                                                 factors[0], factors[1],
+                                                 instruction->operands[1 - side]));
         }
     }
     return false;
 }
 
-static bool unfuse(qc_rewriter *rewriter, const qc_instruction *instruction) {
+static bool unfuse(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
     const uint32_t *operands = instruction->operands;
-    if (qc_spirv_glsl_function(rewriter, instruction) == GLSL_FMA) {
+    if (qc_spirv_glsl_function(rewriter, instruction) == GLSLstd450Fma) {
         const uint32_t product =
-            precisely(rewriter, OP_F_MUL, instruction->type, operands[2], operands[3]);
+            precisely(rewriter, SpvOpFMul, instruction->type, operands[2], operands[3]);
         return qc_spirv_replace(
             rewriter, instruction,
-            precisely(rewriter, OP_F_ADD, instruction->type, product, operands[4]));
+            precisely(rewriter, SpvOpFAdd, instruction->type, product, operands[4]));
     }
     return is_free_product(rewriter, instruction) &&
            qc_spirv_replace(rewriter, instruction,
@@ -176,12 +178,12 @@ static bool unfuse(qc_rewriter *rewriter, const qc_instruction *instruction) {
 }
 
 /* (a * b) * c becomes a * (b * c), and (a + b) * c becomes a * c + b * c. */
-static bool regroup(qc_rewriter *rewriter, const qc_instruction *instruction) {
+static bool regroup(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
     if (!is_free_product(rewriter, instruction)) {
         return false;
     }
     const uint32_t type = instruction->type;
-    const qc_instruction inner = qc_spirv_source(rewriter, instruction->operands[0]);
+    const qc_spirv_instruction inner = qc_spirv_source(rewriter, instruction->operands[0]);
     const bool distributes =
         is_sum(rewriter, &inner) && !qc_spirv_is_precise(rewriter, inner.result);
     if (!distributes && !is_free_product(rewriter, &inner)) {
@@ -191,28 +193,28 @@ static bool regroup(qc_rewriter *rewriter, const qc_instruction *instruction) {
     uint32_t terms[2] = {inner.operands[0], inner.operands[1]};
     qc_float_factors(rewriter, instruction, outer);
     if (distributes) {
-        terms[0] = precisely(rewriter, OP_F_MUL, type, terms[0], outer[1]);
+        terms[0] = precisely(rewriter, SpvOpFMul, type, terms[0], outer[1]);
     } else {
         qc_float_factors(rewriter, &inner, terms);
     }
-    terms[1] = precisely(rewriter, OP_F_MUL, type, terms[1], outer[1]);
+    terms[1] = precisely(rewriter, SpvOpFMul, type, terms[1], outer[1]);
     return qc_spirv_replace(
         rewriter, instruction,
-        precisely(rewriter, distributes ? OP_F_ADD : OP_F_MUL, type, terms[0], terms[1]));
+        precisely(rewriter, distributes ? SpvOpFAdd : SpvOpFMul, type, terms[0], terms[1]));
 }
 
 static uint32_t flushed(qc_rewriter *rewriter, uint32_t type, uint32_t value, float least_normal) {
     return zero_where(rewriter, type, is_below(rewriter, type, value, least_normal), true, value);
 }
 
-static bool flush_denormals(qc_rewriter *rewriter, const qc_instruction *instruction) {
+static bool flush_denormals(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
     const uint32_t type = instruction->type;
     const uint32_t function = qc_spirv_glsl_function(rewriter, instruction);
     uint32_t result = 0;
-    if (function == GLSL_UNPACK_HALF_2X16) {
-        result = flushed(rewriter, type, qc_spirv_emit_as(rewriter, instruction, OP_EXT_INST),
+    if (function == GLSLstd450UnpackHalf2x16) {
+        result = flushed(rewriter, type, qc_spirv_emit_as(rewriter, instruction, SpvOpExtInst),
                          HALF_LEAST_NORMAL);
-    } else if (function == GLSL_PACK_HALF_2X16) {
+    } else if (function == GLSLstd450PackHalf2x16) {
         const uint32_t pair = instruction->operands[2];
         const uint32_t normal =
             flushed(rewriter, qc_spirv_definition(rewriter, pair).type, pair, HALF_LEAST_NORMAL);
@@ -223,7 +225,7 @@ static bool flush_denormals(qc_rewriter *rewriter, const qc_instruction *instruc
         factors[0] = flushed(rewriter, type, factors[0], FLT_MIN);
         factors[1] = flushed(rewriter, type, factors[1], FLT_MIN);
         result = flushed(rewriter, type,
-                         precisely(rewriter, OP_F_MUL, type, factors[0], factors[1]), FLT_MIN);
+                         precisely(rewriter, SpvOpFMul, type, factors[0], factors[1]), FLT_MIN);
     }
     return result != 0 && qc_spirv_replace(rewriter, instruction, result);
 }

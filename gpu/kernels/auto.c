@@ -38,7 +38,7 @@ static const qc_kernel_row *find(const qc_kernel_row *rows, const char *family, 
 }
 
 static const qc_kernel_row *choose(const qc_stage *stage, const qc_traits *traits) {
-    bool has_dot = traits->features & QC_BIT(QC_FEATURE_INTEGER_DOT_PRODUCT);
+    bool has_dot = traits->features & QC_FEATURE(INTEGER_DOT_PRODUCT);
     if (!has_dot || traits->vendor_id == VENDOR_ARM || traits->vendor_id == VENDOR_QUALCOMM) {
         return find(qc_conv_rows, simple_family(stage, traits->vendor_id),
                     has_dot ? "dot" : "plain");

@@ -73,7 +73,8 @@ qc_binding qc_builder_scratch_image(qc_builder *builder, qc_job_image image) {
 }
 
 static bool same_pipeline(const qc_job_pipeline *a, const qc_job_pipeline *b) {
-    return strcmp(a->module, b->module) == 0 && a->constant_count == b->constant_count &&
+    return strcmp(a->module, b->module) == 0 && a->code == b->code &&
+           a->default_constants == b->default_constants && a->constant_count == b->constant_count &&
            memcmp(a->constants, b->constants, sizeof a->constants) == 0 &&
            a->subgroup_size == b->subgroup_size && a->full_subgroups == b->full_subgroups;
 }

@@ -3,7 +3,7 @@
 #ifndef QC_GPU_KERNELS_BUILDER_H
 #define QC_GPU_KERNELS_BUILDER_H
 
-#include "gpu/kernels/job.h"
+#include "gpu/job/job.h"
 
 /* The byte that scratch memory holds before a kernel writes it. */
 #define QC_SCRATCH_POISON 0xA5
@@ -11,8 +11,8 @@
 typedef struct qc_builder {
     qc_job *job;
     const qc_traits *traits;
-    qc_message *message; /* for a planner that does not return QC_OK */
-    bool untimed;        /* set while weights are packed, which `bench` leaves out */
+    qc_error *error; /* for a planner that does not return QC_OK */
+    bool untimed;    /* set while weights are packed, which `bench` leaves out */
     /* The builder's own: */
     struct qc_place *places; /* by tensor index */
     uint32_t place_count;
@@ -34,7 +34,7 @@ static inline uint32_t qc_smaller(uint32_t a, uint32_t b) {
 /* ---- Tensors (carry.c) ---- */
 
 qc_builder qc_builder_begin(qc_job *job, const qc_problem *problem, const qc_traits *traits,
-                            qc_message *message);
+                            qc_error *error);
 
 /* Carries back every tensor that is still on the device, and submits. */
 void qc_builder_finish(qc_builder *builder);

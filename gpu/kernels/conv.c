@@ -16,7 +16,7 @@ typedef struct conv_shader {
 /* The Push of shaders/conv/tile.glsl. */
 typedef struct conv_push {
     uint32_t group_inputs, group_outputs, depth_words, relu;
-    qc_rows rows;
+    qc_row_range rows;
     uint32_t source_origin;
 } conv_push;
 
@@ -40,7 +40,7 @@ static qc_dispatch conv_dispatch(qc_builder *builder, const qc_stage *stage,
 
 /* The bound input starts at the first of the rows. */
 static void conv_pass(qc_builder *builder, const qc_stage *stage, const qc_kernel_row *row,
-                      qc_dispatch dispatch, qc_rows rows) {
+                      qc_dispatch dispatch, qc_row_range rows) {
     const conv_shader *shader = row->details;
     const qc_tensor *output = stage->output;
     conv_push push = {.group_inputs = stage->input->c / stage->groups,
@@ -58,7 +58,8 @@ static void conv_pass(qc_builder *builder, const qc_stage *stage, const qc_kerne
 static qc_outcome plan_conv(qc_builder *builder, const qc_stage *stage, const qc_kernel_row *row) {
     qc_dispatch dispatch =
         conv_dispatch(builder, stage, row->details, qc_builder_tensor(builder, stage->input));
-    conv_pass(builder, stage, row, dispatch, (qc_rows){0, stage->output->n * stage->output->h});
+    conv_pass(builder, stage, row, dispatch,
+              (qc_row_range){0, stage->output->n * stage->output->h});
     return QC_OK;
 }
 
@@ -92,7 +93,7 @@ static qc_outcome plan_im2col(qc_builder *builder, const qc_stage *stage,
     qc_dispatch gathering = qc_im2col_dispatch(builder, &gather, room);
     qc_dispatch multiplying = conv_dispatch(builder, &multiply, row->details, room);
     for (uint32_t first = 0; first < row_count; first += slice_rows) {
-        qc_rows rows = {first, qc_smaller(first + slice_rows, row_count)};
+        qc_row_range rows = {first, qc_smaller(first + slice_rows, row_count)};
         qc_im2col_pass(builder, &gather, gathering, rows);
         conv_pass(builder, &multiply, row, multiplying, rows);
     }
@@ -136,8 +137,8 @@ static qc_outcome plan_im2col(qc_builder *builder, const qc_stage *stage,
             BUFFER_SHADER("depthwise_" form, QC_DEPTH_CHANNEL_INNERMOST))
 
 const qc_kernel_row qc_conv_rows[] = {
-    FORM("dot", QC_BIT(QC_FEATURE_INTEGER_DOT_PRODUCT)),
-    FORM("accsat", QC_BIT(QC_FEATURE_INTEGER_DOT_PRODUCT)),
+    FORM("dot", QC_FEATURE(INTEGER_DOT_PRODUCT)),
+    FORM("accsat", QC_FEATURE(INTEGER_DOT_PRODUCT)),
     FORM("plain", 0),
     {.kernel =
          {.name = "strict", .family = "strict", .form = "plain", .tier = QC_TIER_STRICT, DIRECT},

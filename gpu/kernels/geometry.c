@@ -3,7 +3,7 @@
 #include "gpu/kernels/metadata.h"
 #include "gpu/kernels/weights.h"
 
-_Static_assert(sizeof((qc_geometry *)0)->push <= QC_MAX_PUSH_WORDS * sizeof(uint32_t),
+_Static_assert(sizeof((qc_conv_geometry *)0)->push <= QC_MAX_PUSH_WORDS * sizeof(uint32_t),
                "only 128 bytes of push constants are guaranteed");
 
 qc_divisor qc_divisor_of(uint32_t value) {
@@ -24,10 +24,10 @@ static qc_view view_of(const qc_tensor *tensor) {
         .zero_word = tensor->type == QC_TYPE_I8 ? (uint8_t)tensor->zero_point * 0x01010101U : 0};
 }
 
-qc_geometry qc_geometry_of(const qc_stage *stage) {
+qc_conv_geometry qc_geometry_of(const qc_stage *stage) {
     const qc_window *width = &stage->width, *height = &stage->height;
     const qc_tensor *output = stage->output;
-    return (qc_geometry){
+    return (qc_conv_geometry){
         .push = {.source = view_of(stage->input),
                  .stride = {width->stride, height->stride},
                  .dilation = {width->dilation, height->dilation},
@@ -59,7 +59,7 @@ static qc_binding upload_folded_table(qc_builder *builder, const qc_stage *stage
                              blocks * sizeof *table);
 }
 
-void qc_geometry_pass(qc_builder *builder, const qc_stage *stage, const qc_geometry *geometry,
+void qc_geometry_pass(qc_builder *builder, const qc_stage *stage, const qc_conv_geometry *geometry,
                       qc_job_pipeline pipeline, qc_binding weights, uint64_t groups) {
     qc_dispatch dispatch = {.pipeline = qc_builder_pipeline(builder, pipeline), .binding_count = 4};
     qc_dispatch_push(&dispatch, &geometry->push, sizeof geometry->push);

@@ -13,7 +13,7 @@ typedef struct qc_divisor {
     uint32_t value, multiplier;
 } qc_divisor;
 
-typedef struct qc_geometry {
+typedef struct qc_conv_geometry {
     struct {
         qc_view source;
         uint32_t stride[2], dilation[2];
@@ -27,16 +27,16 @@ typedef struct qc_geometry {
         uint32_t channels_adjacent, wants_accumulators;
         float lowest, highest, byte_maker;
     } rest;
-} qc_geometry;
+} qc_conv_geometry;
 
 /* For n below 2^31, n / value is ((n * multiplier >> 32) + n) >> ceil(log2(value)). */
 qc_divisor qc_divisor_of(uint32_t value);
 
 /* All that follows from the stage alone. The planner adds what follows from its tiles. */
-qc_geometry qc_geometry_of(const qc_stage *stage);
+qc_conv_geometry qc_geometry_of(const qc_stage *stage);
 
 /* Runs a fast conv, with the push constants and bindings that they all share. */
-void qc_geometry_pass(qc_builder *builder, const qc_stage *stage, const qc_geometry *geometry,
+void qc_geometry_pass(qc_builder *builder, const qc_stage *stage, const qc_conv_geometry *geometry,
                       qc_job_pipeline pipeline, qc_binding weights, uint64_t groups);
 
 #endif

@@ -14,10 +14,10 @@ qc_dispatch qc_im2col_dispatch(qc_builder *builder, const qc_stage *stage, qc_bi
 }
 
 void qc_im2col_pass(qc_builder *builder, const qc_stage *stage, qc_dispatch dispatch,
-                    qc_rows rows) {
+                    qc_row_range rows) {
     struct {
         uint32_t group_inputs, group_depth, window_innermost;
-        qc_rows rows;
+        qc_row_range rows;
     } push = {stage->input->c / stage->groups, stage->output->c / stage->groups,
               stage->depth_order == QC_DEPTH_WINDOW_INNERMOST, rows};
     qc_dispatch_push(&dispatch, &push, sizeof push);
@@ -29,7 +29,8 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
     (void)row;
     qc_dispatch dispatch =
         qc_im2col_dispatch(builder, stage, qc_builder_tensor(builder, stage->output));
-    qc_im2col_pass(builder, stage, dispatch, (qc_rows){0, stage->output->n * stage->output->h});
+    qc_im2col_pass(builder, stage, dispatch,
+                   (qc_row_range){0, stage->output->n * stage->output->h});
     return QC_OK;
 }
 

@@ -46,7 +46,7 @@ static bundling bundle_groups(const qc_stage *stage) {
 
 /* Each bundle's filters are padded to whole tiles, and each filter to whole steps. */
 static qc_binding upload_filters(qc_builder *builder, const qc_stage *stage, bundling bundle,
-                                 const qc_geometry *geometry, uint32_t tile_channels) {
+                                 const qc_conv_geometry *geometry, uint32_t tile_channels) {
     const qc_tensor *weights = stage->weights;
     qc_strides from = qc_tensor_strides(weights);
     size_t size = element_bytes(weights), taps = (size_t)weights->h * weights->w;
@@ -91,10 +91,10 @@ static qc_job_pipeline tiled_pipeline(const char *module, const qc_tiling *tilin
 static qc_outcome skip_without_matrices(qc_builder *builder, const char *module) {
     /* Naming the module lets a build without it say so. */
     qc_builder_pipeline(builder, (qc_job_pipeline){.module = module});
-    bool has_feature = builder->traits->features & QC_BIT(QC_FEATURE_COOPERATIVE_MATRIX);
-    qc_message_set(builder->message, "the device lacks %s%s",
-                   qc_feature_name(QC_FEATURE_COOPERATIVE_MATRIX),
-                   has_feature ? " for int8 in sizes that are powers of two up to 64" : "");
+    bool has_feature = builder->traits->features & QC_FEATURE(COOPERATIVE_MATRIX);
+    qc_error_set(builder->error, "the device lacks %s%s",
+                 qc_feature_name(QC_FEATURE_COOPERATIVE_MATRIX),
+                 has_feature ? " for int8 in sizes that are powers of two up to 64" : "");
     return QC_SKIP_FEATURE;
 }
 
@@ -117,7 +117,7 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
         .gathered = input->layout == QC_LAYOUT_NCHW ? QC_QUAD_BYTES / element_bytes(input) : 0};
     qc_tiling tiling = qc_tiling_choose(&gemm, builder->traits, matrix);
 
-    qc_geometry geometry = qc_geometry_of(stage);
+    qc_conv_geometry geometry = qc_geometry_of(stage);
     geometry.push.row_length = qc_divisor_of(row_length);
     geometry.push.image_rows = qc_divisor_of(output->h);
     geometry.push.bundle_tiles = qc_divisor_of(qc_divide_up(gemm.channels, tiling.channels));
@@ -139,11 +139,10 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
     return QC_OK;
 }
 
-#define DOT QC_BIT(QC_FEATURE_INTEGER_DOT_PRODUCT)
+#define DOT QC_FEATURE(INTEGER_DOT_PRODUCT)
 #define MATRICES                                                                                   \
-    (QC_BIT(QC_FEATURE_COOPERATIVE_MATRIX) | QC_BIT(QC_FEATURE_MEMORY_MODEL) |                     \
-     QC_BIT(QC_FEATURE_INT8) | QC_BIT(QC_FEATURE_SUBGROUP_SIZE_CONTROL) |                          \
-     QC_BIT(QC_FEATURE_FULL_SUBGROUPS))
+    (QC_FEATURE(COOPERATIVE_MATRIX) | QC_FEATURE(MEMORY_MODEL) | QC_FEATURE(INT8) |                \
+     QC_FEATURE(SUBGROUP_SIZE_CONTROL) | QC_FEATURE(FULL_SUBGROUPS))
 
 #define INT8 .op = QC_OP_CONV, .output_layouts = QC_CHANNEL_LAYOUTS, .flags = QC_KERNEL_ACCUMULATORS
 #define FP16 .op = QC_OP_FCONV, .output_layouts = QC_BIT(QC_LAYOUT_NCHW)

@@ -1,6 +1,7 @@
 #include "gpu/kernels/kernels.h"
 
 #include "gpu/kernels/rows.h"
+#include "util/memory.h"
 
 #include <threads.h>
 
@@ -11,21 +12,18 @@ static const qc_kernel_row *const row_lists[] = {
 
 static qc_catalogue catalogue = {.struct_size = sizeof catalogue, .flags = QC_CATALOGUE_CHAINS};
 
-/* Only owns the catalogue's memory, for as long as the process lives. */
-static qc_job owner;
-
 static void join_rows(void) {
-    const size_t lists = sizeof row_lists / sizeof(const qc_kernel_row *);
+    const size_t lists = QC_COUNT(row_lists);
     size_t count = 0;
     for (size_t list = 0; list < lists; list++) {
         for (const qc_kernel_row *row = row_lists[list]; row->kernel.name; row++) {
             count++;
         }
     }
-    const qc_kernel **kernels = qc_job_allocate(&owner, count * sizeof(const qc_kernel *));
+    const qc_kernel **kernels = qc_allocate(count, sizeof(const qc_kernel *));
     for (size_t list = 0; list < lists; list++) {
         for (const qc_kernel_row *row = row_lists[list]; row->kernel.name; row++) {
-            qc_kernel *kernel = qc_job_allocate(&owner, sizeof *kernel);
+            qc_kernel *kernel = qc_allocate(1, sizeof *kernel);
             *kernel = row->kernel;
             kernel->struct_size = sizeof *kernel;
             kernel->user = row;
@@ -42,8 +40,8 @@ const qc_catalogue *qc_kernels_catalogue(void) {
 }
 
 qc_outcome qc_kernels_plan(const qc_problem *problem, const qc_traits *traits, qc_job *job,
-                           qc_message *message) {
-    qc_builder builder = qc_builder_begin(job, problem, traits, message);
+                           qc_error *error) {
+    qc_builder builder = qc_builder_begin(job, problem, traits, error);
     for (uint32_t i = 0; i < problem->stage_count; i++) {
         const qc_stage *stage = problem->stages[i];
         const qc_kernel_row *row = stage->kernel->user;
@@ -53,9 +51,11 @@ qc_outcome qc_kernels_plan(const qc_problem *problem, const qc_traits *traits, q
         job->features |= row->features;
         qc_outcome outcome = row->plan(&builder, stage, row);
         if (outcome != QC_OK) {
-            return outcome;
+            return job->features & traits->missing_mandatory
+                       ? qc_job_check_features(job, traits, error)
+                       : outcome;
         }
     }
     qc_builder_finish(&builder);
-    return qc_job_fits(job, traits, message);
+    return qc_job_fits(job, traits, error);
 }

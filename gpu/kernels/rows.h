@@ -12,8 +12,8 @@ typedef qc_outcome qc_planner(qc_builder *builder, const qc_stage *stage, const 
 struct qc_kernel_row {
     qc_kernel kernel; /* struct_size and user are set when the catalogue is made */
     qc_planner *plan;
-    uint32_t features;   /* added to the job's: a mask of QC_BIT(qc_feature) */
-    const void *details; /* the planner's own */
+    qc_features features; /* added to the job's */
+    const void *details;  /* the planner's own */
 };
 
 /* Each list ends with a row that has no name. */

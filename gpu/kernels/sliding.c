@@ -44,7 +44,7 @@ static qc_binding upload_column_weights(qc_builder *builder, const qc_tensor *we
 static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kernel_row *row) {
     const qc_tensor *output = stage->output;
     sliding_tile tile = choose_tile(stage);
-    qc_geometry geometry = qc_geometry_of(stage);
+    qc_conv_geometry geometry = qc_geometry_of(stage);
     geometry.push.row_length = qc_divisor_of(qc_divide_up(output->w, tile.width));
     geometry.push.image_rows = qc_divisor_of(qc_divide_up(output->h, tile.rows));
     geometry.push.channel_tiles = qc_divisor_of(qc_divide_up(output->c, 4));
@@ -73,7 +73,7 @@ const qc_kernel_row qc_sliding_rows[] = {
                 .family = "sliding",
                 .form = "dot"},
      .plan = plan,
-     .features = QC_BIT(QC_FEATURE_INTEGER_DOT_PRODUCT),
+     .features = QC_FEATURE(INTEGER_DOT_PRODUCT),
      .details = "sliding_dot"},
     {.plan = NULL},
 };

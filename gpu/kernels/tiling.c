@@ -44,10 +44,10 @@ static bool is_power_within(uint32_t value, uint32_t least, uint32_t most) {
 
 const qc_matrix_size *qc_tiling_matrix(const qc_traits *traits) {
     const qc_matrix_size *best = NULL;
-    for (uint32_t i = 0; i < traits->int8_matrices.count; i++) {
-        const qc_matrix_size *size = &traits->int8_matrices.sizes[i];
-        if (is_power_within(size->m, 4, 64) && is_power_within(size->n, 4, 64) &&
-            is_power_within(size->k, 8, 64) &&
+    for (uint32_t i = 0; i < traits->matrix_count; i++) {
+        const qc_matrix_size *size = &traits->matrices[i].size;
+        if (qc_matrix_is_int8(&traits->matrices[i]) && is_power_within(size->m, 4, 64) &&
+            is_power_within(size->n, 4, 64) && is_power_within(size->k, 8, 64) &&
             (!best || size->m * size->n * size->k > best->m * best->n * best->k)) {
             best = size;
         }

@@ -3,7 +3,7 @@
 #ifndef QC_GPU_KERNELS_TILING_H
 #define QC_GPU_KERNELS_TILING_H
 
-#include "gpu/kernels/traits.h"
+#include "gpu/job/traits.h"
 
 #define QC_QUAD_BYTES 16
 

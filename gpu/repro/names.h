@@ -2,7 +2,7 @@
 #ifndef QC_GPU_REPRO_NAMES_H
 #define QC_GPU_REPRO_NAMES_H
 
-#include "gpu/kernels/job.h"
+#include "gpu/job/job.h"
 
 typedef struct qc_file_stem {
     char text[128];

@@ -23,6 +23,12 @@
 
 /* ---- What the tables hold. Each list ends with a zeroed entry. ---- */
 
+/* An extension, which is not needed from Vulkan 1.`core` on. Either may be 0. */
+typedef struct requirement {
+    uint32_t core;
+    const char *extension;
+} requirement;
+
 typedef struct feature {
     VkStructureType structure;
     uint32_t member; /* counted in VkBool32 */
@@ -35,6 +41,7 @@ typedef struct buffer {
     const char *file; /* what it holds before each run, or NULL */
     VkBuffer handle;
     VkDeviceMemory memory;
+    VkDeviceAddress address;
     void *mapped, *contents;
 } buffer;
 
@@ -46,14 +53,19 @@ typedef struct image {
     VkImageView view;
 } image;
 
+typedef struct descriptor {
+    VkDescriptorType type;
+    uint32_t binding, element;
+} descriptor;
+
 typedef struct pipeline {
     const char *file;
     size_t bytes;
-    uint32_t constants[24], constant_count; /* by constant_id; 0 to 2 are the local size */
-    uint32_t shared_bytes, subgroup_size;
+    uint32_t constants[24], constant_bytes[24]; /* by constant_id; of 0 bytes: not specialized */
+    uint32_t local_size[3], shared_bytes, subgroup_size;
     bool full_subgroups;
-    VkDescriptorType bindings[8];
-    uint32_t binding_count;
+    descriptor descriptors[8];
+    uint32_t descriptor_count;
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
     VkPipeline handle;
@@ -65,13 +77,21 @@ typedef struct resource {
     size_t offset, bytes;
 } resource;
 
+/* A buffer's device address, which takes the place of two words of the push constants. */
+typedef struct address {
+    uint32_t push_word;
+    const buffer *buffer;
+    size_t offset;
+} address;
+
 typedef struct command {
     enum { END, OPEN_IMAGE, COPY, DISPATCH, BARRIER, SUBMIT } kind;
     resource from, to;
     const pipeline *pipeline;
-    bool keeps_bindings; /* of the dispatch before it */
-    resource bindings[8];
+    bool keeps_bindings;  /* of the dispatch before it */
+    resource bindings[8]; /* for the pipeline's descriptors */
     uint32_t push[32], push_count, groups[3];
+    address addresses[4];
     VkPipelineStageFlags stages_before, stages_after;
     VkAccessFlags accesses_before, accesses_after;
     VkDescriptorSet set;
@@ -91,9 +111,11 @@ typedef struct job {
     const char *name, *device_name;
     uint32_t vendor_id, device_id;
     bool needs_that_device; /* it rests on sizes or modes that the device listed */
+    uint32_t vulkan_minor;  /* it was made under Vulkan 1.N */
     VkSubgroupFeatureFlags subgroup_operations;
+    bool takes_addresses;
     const char *feature_names;
-    const char *const *extensions;
+    const requirement *requirements;
     const feature *features;
     buffer *buffers;
     image *images;
@@ -124,8 +146,12 @@ __attribute__((format(printf, 2, 3), noreturn)) static void end(int code, const 
 }
 
 static void expect_success(int code, const char *function, VkResult result) {
+    if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY) {
+        end(CANNOT_RUN, "%s returned %d: out of memory", function, result);
+    }
     if (result != VK_SUCCESS) {
-        end(code, "%s returned %d", function, result);
+        end(code, "%s returned %d%s", function, result,
+            result == VK_ERROR_DEVICE_LOST ? ": the device was lost, perhaps to a watchdog" : "");
     }
 }
 
@@ -159,7 +185,8 @@ static uint32_t queue_family;
 /* Without a wish: the device that the job was made on, or one of its maker, or the first. */
 static void choose_device(const char *wish) {
     const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-                                           .apiVersion = VK_API_VERSION_1_1};
+                                           .apiVersion =
+                                               VK_MAKE_VERSION(1, the_job.vulkan_minor, 0)};
     const char *portability = "VK_KHR_portability_enumeration";
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                  .flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR,
@@ -198,6 +225,11 @@ static void choose_device(const char *wish) {
             "the matrix sizes, subgroup size or float modes of the device that it was made on");
 }
 
+static bool has_version(uint32_t minor) {
+    return minor && the_job.vulkan_minor >= minor &&
+           VK_VERSION_MINOR(properties.apiVersion) >= minor;
+}
+
 static bool has_extension(const char *name) {
     static VkExtensionProperties listed[1024];
     uint32_t count = 1024;
@@ -229,7 +261,8 @@ static void check_subgroups(void) {
     size_control.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES;
     VkPhysicalDeviceSubgroupProperties subgroups = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES,
-        .pNext = has_extension("VK_EXT_subgroup_size_control") ? &size_control : NULL};
+        .pNext =
+            has_version(3) || has_extension("VK_EXT_subgroup_size_control") ? &size_control : NULL};
     VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                        .pNext = &subgroups};
     vkGetPhysicalDeviceProperties2(physical, &all);
@@ -240,12 +273,16 @@ static void check_subgroups(void) {
 static void open_device(void) {
     const char *extensions[32] = {"VK_KHR_portability_subset"};
     uint32_t extension_count = has_extension(extensions[0]);
-    for (const char *const *name = the_job.extensions; *name; name++) {
-        require(has_extension(*name), *name);
-        extensions[extension_count++] = *name;
+    for (const requirement *needed = the_job.requirements; needed->core || needed->extension;
+         needed++) {
+        if (!has_version(needed->core)) {
+            require(needed->extension, "its version of Vulkan");
+            require(has_extension(needed->extension), needed->extension);
+            extensions[extension_count++] = needed->extension;
+        }
     }
-    feature_block offered[16] = {{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2}};
-    feature_block enabled[16] = {{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2}};
+    feature_block offered[32] = {{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2}};
+    feature_block enabled[32] = {{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2}};
     for (const feature *wanted = the_job.features; wanted->structure; wanted++) {
         const VkBool32 *answer = member_in_chain(offered, wanted);
         vkGetPhysicalDeviceFeatures2(physical, (VkPhysicalDeviceFeatures2 *)offered);
@@ -275,7 +312,10 @@ static void open_device(void) {
 
 /* ---- Resources ---- */
 
-static VkDeviceMemory allocate(VkMemoryRequirements requirements, bool host_visible) {
+static VkDeviceMemory allocate(VkMemoryRequirements requirements, bool host_visible,
+                               bool addressed) {
+    const VkMemoryAllocateFlagsInfo addressing = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                                  NULL, VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT, 0};
     const VkMemoryPropertyFlags host =
         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     const VkMemoryPropertyFlags choices[2][2] = {{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0},
@@ -287,8 +327,9 @@ static VkDeviceMemory allocate(VkMemoryRequirements requirements, bool host_visi
         const VkMemoryPropertyFlags flags = choices[host_visible][turn / offered.memoryTypeCount];
         if (requirements.memoryTypeBits >> type & 1 &&
             (offered.memoryTypes[type].propertyFlags & flags) == flags) {
-            const VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL,
-                                               requirements.size, type};
+            const VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                               addressed ? &addressing : NULL, requirements.size,
+                                               type};
             VkDeviceMemory memory;
             SET_UP(vkAllocateMemory, device, &info, NULL, &memory);
             return memory;
@@ -302,7 +343,8 @@ static void create_buffer(buffer *made) {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = made->bytes,
         .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                 VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+                 VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                 (the_job.takes_addresses ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0)};
     SET_UP(vkCreateBuffer, device, &info, NULL, &made->handle);
     VkMemoryRequirements requirements;
     vkGetBufferMemoryRequirements(device, made->handle, &requirements);
@@ -310,11 +352,18 @@ static void create_buffer(buffer *made) {
         made->memory = made->alias_of->memory;
         made->mapped = made->alias_of->mapped;
     } else {
-        made->memory = allocate(requirements, made->host_visible);
+        made->memory = allocate(requirements, made->host_visible, the_job.takes_addresses);
     }
     SET_UP(vkBindBufferMemory, device, made->handle, made->memory, 0);
     if (made->host_visible && !made->mapped) {
         SET_UP(vkMapMemory, device, made->memory, 0, VK_WHOLE_SIZE, 0, &made->mapped);
+    }
+    if (the_job.takes_addresses) {
+        const VkBufferDeviceAddressInfo own = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL,
+                                               made->handle};
+        made->address = ((PFN_vkGetBufferDeviceAddress)vkGetDeviceProcAddr(
+            device, has_version(2) ? "vkGetBufferDeviceAddress" : "vkGetBufferDeviceAddressKHR"))(
+            device, &own);
     }
     made->contents = made->file ? read_file(made->file, made->bytes) : NULL;
 }
@@ -340,7 +389,7 @@ static void create_image(image *made) {
     SET_UP(vkCreateImage, device, &info, NULL, &made->handle);
     VkMemoryRequirements requirements;
     vkGetImageMemoryRequirements(device, made->handle, &requirements);
-    SET_UP(vkBindImageMemory, device, made->handle, allocate(requirements, false), 0);
+    SET_UP(vkBindImageMemory, device, made->handle, allocate(requirements, false, false), 0);
     const VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                         .image = made->handle,
                                         .viewType =
@@ -352,17 +401,19 @@ static void create_image(image *made) {
 
 static void create_layouts(pipeline *made) {
     VkDescriptorSetLayoutBinding bindings[8];
+    uint32_t binding_count = 0;
     uint32_t storage_buffers = 0;
-    for (uint32_t i = 0; i < made->binding_count; i++) {
-        bindings[i] = (VkDescriptorSetLayoutBinding){i, made->bindings[i], 1,
-                                                     VK_SHADER_STAGE_COMPUTE_BIT, NULL};
-        storage_buffers += made->bindings[i] == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    for (uint32_t i = 0; i < made->descriptor_count; i++) {
+        const descriptor *own = &made->descriptors[i];
+        bindings[own->binding] = (VkDescriptorSetLayoutBinding){
+            own->binding, own->type, own->element + 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
+        binding_count = own->binding + 1;
+        storage_buffers += own->type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
     }
     require(storage_buffers <= properties.limits.maxPerStageDescriptorStorageBuffers,
             "maxPerStageDescriptorStorageBuffers");
     const VkDescriptorSetLayoutCreateInfo set = {
-        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, NULL, 0, made->binding_count,
-        bindings};
+        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, NULL, 0, binding_count, bindings};
     SET_UP(vkCreateDescriptorSetLayout, device, &set, NULL, &made->set_layout);
     const VkPushConstantRange push = {VK_SHADER_STAGE_COMPUTE_BIT, 0, 128};
     const VkPipelineLayoutCreateInfo layout = {
@@ -373,9 +424,9 @@ static void create_layouts(pipeline *made) {
 static void check_limits(const pipeline *wanted) {
     const VkPhysicalDeviceLimits *limits = &properties.limits;
     uint32_t invocations = 1;
-    for (uint32_t axis = 0; axis < 3 && axis < wanted->constant_count; axis++) {
-        invocations *= wanted->constants[axis];
-        require(wanted->constants[axis] <= limits->maxComputeWorkGroupSize[axis],
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        invocations *= wanted->local_size[axis];
+        require(wanted->local_size[axis] <= limits->maxComputeWorkGroupSize[axis],
                 "maxComputeWorkGroupSize");
     }
     require(invocations <= limits->maxComputeWorkGroupInvocations,
@@ -393,11 +444,12 @@ static void compile(pipeline *made) {
     const VkShaderModuleCreateInfo code = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, 0,
                                            made->bytes, read_file(made->file, made->bytes)};
     VkSpecializationMapEntry entries[24];
-    for (uint32_t i = 0; i < made->constant_count; i++) {
-        entries[i] = (VkSpecializationMapEntry){i, 4 * i, 4};
+    VkSpecializationInfo constants = {0, entries, sizeof made->constants, made->constants};
+    for (uint32_t id = 0; id < 24; id++) {
+        entries[constants.mapEntryCount] =
+            (VkSpecializationMapEntry){id, 4 * id, made->constant_bytes[id]};
+        constants.mapEntryCount += made->constant_bytes[id] != 0;
     }
-    const VkSpecializationInfo constants = {
-        made->constant_count, entries, sizeof(uint32_t) * made->constant_count, made->constants};
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroup = {
         VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, NULL,
         made->subgroup_size};
@@ -420,16 +472,16 @@ static void compile(pipeline *made) {
 static void create_set(command *dispatch, VkSampler sampler) {
     const pipeline *used = dispatch->pipeline;
     VkDescriptorPoolSize sizes[8];
-    for (uint32_t i = 0; i < used->binding_count; i++) {
-        sizes[i] = (VkDescriptorPoolSize){used->bindings[i], 1};
+    for (uint32_t i = 0; i < used->descriptor_count; i++) {
+        sizes[i] = (VkDescriptorPoolSize){used->descriptors[i].type, 1};
     }
     const VkDescriptorPoolCreateInfo pool = {
-        VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, NULL, 0, 1, used->binding_count, sizes};
+        VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, NULL, 0, 1, used->descriptor_count, sizes};
     VkDescriptorSetAllocateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL,
                                        VK_NULL_HANDLE, 1, &used->set_layout};
     SET_UP(vkCreateDescriptorPool, device, &pool, NULL, &set.descriptorPool);
     SET_UP(vkAllocateDescriptorSets, device, &set, &dispatch->set);
-    for (uint32_t i = 0; i < used->binding_count; i++) {
+    for (uint32_t i = 0; i < used->descriptor_count; i++) {
         const resource *bound = &dispatch->bindings[i];
         const VkDescriptorBufferInfo range = {
             bound->buffer ? bound->buffer->handle : VK_NULL_HANDLE, bound->offset, bound->bytes};
@@ -437,9 +489,10 @@ static void create_set(command *dispatch, VkSampler sampler) {
             sampler, bound->image ? bound->image->view : VK_NULL_HANDLE, VK_IMAGE_LAYOUT_GENERAL};
         const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                             .dstSet = dispatch->set,
-                                            .dstBinding = i,
+                                            .dstBinding = used->descriptors[i].binding,
+                                            .dstArrayElement = used->descriptors[i].element,
                                             .descriptorCount = 1,
-                                            .descriptorType = used->bindings[i],
+                                            .descriptorType = used->descriptors[i].type,
                                             .pImageInfo = &view,
                                             .pBufferInfo = &range};
         require(bound->bytes <= properties.limits.maxStorageBufferRange, "maxStorageBufferRange");
@@ -501,9 +554,15 @@ static void record(VkCommandBuffer commands, const command *step) {
             vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, used->layout, 0, 1,
                                     &step->set, 0, NULL);
         }
+        uint32_t push[32];
+        memcpy(push, step->push, sizeof push);
+        for (int i = 0; i < 4 && step->addresses[i].buffer; i++) {
+            const uint64_t value = step->addresses[i].buffer->address + step->addresses[i].offset;
+            memcpy(&push[step->addresses[i].push_word], &value, sizeof value);
+        }
         if (step->push_count) {
             vkCmdPushConstants(commands, used->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                               4 * step->push_count, step->push);
+                               4 * step->push_count, push);
         }
         vkCmdDispatch(commands, step->groups[0], step->groups[1], step->groups[2]);
     } else if (step->kind == BARRIER) {

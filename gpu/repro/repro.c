@@ -3,6 +3,7 @@
 #include "gpu/repro/files.h"
 #include "gpu/repro/names.h"
 #include "gpu/repro/tables.h"
+#include "util/memory.h"
 
 #include <limits.h>
 #include <spawn.h>
@@ -21,38 +22,32 @@ typedef struct text {
 } text;
 
 static void text_begin(text *made) {
-    made->out = open_memstream(&made->bytes, &made->length);
-    if (!made->out) {
-        abort();
-    }
+    made->out = qc_allocated(open_memstream(&made->bytes, &made->length));
 }
 
-static bool text_end(text *made, bool keep, const char *folder, const char *name,
-                     qc_message *message) {
-    if (fclose(made->out) != 0) {
-        abort();
-    }
-    const bool ok = keep && qc_files_write(folder, name, "", made->bytes, made->length, message);
+static bool text_end(text *made, bool keep, const char *folder, const char *name, qc_error *error) {
+    const bool whole = !ferror(made->out);
+    qc_allocated(fclose(made->out) == 0 && whole ? made->bytes : NULL);
+    const bool ok = keep && qc_files_write(folder, name, "", made->bytes, made->length, error);
     free(made->bytes);
     return ok;
 }
 
-static bool write_data(const qc_repro *repro, const char *folder, qc_message *message) {
+static bool write_data(const qc_repro *repro, const char *folder, qc_error *error) {
     const qc_job *job = repro->job;
     bool ok = true;
     for (uint32_t i = 0; ok && i < job->buffer_count; i++) {
         const qc_job_buffer *buffer = &job->buffers[i];
         ok = !buffer->source || qc_files_write(folder, qc_buffer_stem(i).text, ".bin",
-                                               buffer->source, buffer->bytes, message);
+                                               buffer->source, buffer->bytes, error);
     }
     for (const qc_expectation *const *entry = repro->expectations; ok && *entry; entry++) {
         qc_repro_check check;
         if (qc_repro_check_of(job, *entry, &check)) {
             const size_t bytes = job->buffers[check.buffer].bytes;
-            ok = qc_files_write(folder, check.lowest.text, ".bin", (*entry)->lowest, bytes,
-                                message) &&
-                 qc_files_write(folder, check.highest.text, ".bin", (*entry)->highest, bytes,
-                                message);
+            ok =
+                qc_files_write(folder, check.lowest.text, ".bin", (*entry)->lowest, bytes, error) &&
+                qc_files_write(folder, check.highest.text, ".bin", (*entry)->highest, bytes, error);
         }
     }
     return ok;
@@ -75,6 +70,9 @@ static bool disassemble(const char *folder, const char *stem) {
 
 /* A planted fault stands for a driver's, so its module keeps the GLSL that it was made from. */
 static const char *glsl_of(const qc_repro *repro, const qc_job_pipeline *pipeline) {
+    if (pipeline->glsl) {
+        return pipeline->glsl;
+    }
     for (int table = 0; table < 2; table++) {
         const qc_module *module = qc_module_find(repro->modules[table], pipeline->module);
         if (module && (module->code == pipeline->code || repro->caveat)) {
@@ -95,7 +93,7 @@ static bool is_first_with_its_stem(const qc_job *job, uint32_t pipeline) {
 
 /* Lists each module in the bug report too. */
 static bool write_modules(const qc_repro *repro, const char *folder, FILE *report,
-                          qc_message *message) {
+                          qc_error *error) {
     bool all_disassembled = true;
     for (uint32_t i = 0; i < repro->job->pipeline_count; i++) {
         const qc_job_pipeline *pipeline = &repro->job->pipelines[i];
@@ -105,14 +103,14 @@ static bool write_modules(const qc_repro *repro, const char *folder, FILE *repor
         if (!is_first_with_its_stem(repro->job, i)) {
             continue;
         }
-        if (!qc_files_write_module(folder, &module, message)) {
+        if (!qc_files_write_module(folder, &module, error)) {
             return false;
         }
         const bool disassembled = disassemble(folder, stem.text);
         all_disassembled &= disassembled;
         (void)fprintf(report, "    %s.spv%s%s\n", stem.text,
                       disassembled ? ", disassembled in .spvasm" : "",
-                      module.glsl ? ", its GLSL in .comp" : " (replaced or altered, so no GLSL)");
+                      module.glsl ? ", its GLSL in .comp" : " (not compiled from GLSL of ours)");
     }
     if (!all_disassembled) {
         (void)fputs("\nFor the disassembly, install spirv-dis (Debian: spirv-tools) and run it on "
@@ -147,17 +145,16 @@ static void begin_report(FILE *out, const qc_repro *repro) {
         out);
 }
 
-bool qc_repro_write(const qc_repro *repro, const char *folder, qc_message *message) {
+bool qc_repro_write(const qc_repro *repro, const char *folder, qc_error *error) {
     text report;
     text_begin(&report);
     begin_report(report.out, repro);
-    bool ok =
-        write_data(repro, folder, message) && write_modules(repro, folder, report.out, message);
-    ok = text_end(&report, ok, folder, "bug-report.txt", message);
+    bool ok = write_data(repro, folder, error) && write_modules(repro, folder, report.out, error);
+    ok = text_end(&report, ok, folder, "bug-report.txt", error);
 
     text source;
     text_begin(&source);
     (void)fputs(qc_replay_source, source.out);
     qc_print_tables(source.out, repro);
-    return text_end(&source, ok, folder, "repro.c", message);
+    return text_end(&source, ok, folder, "repro.c", error);
 }

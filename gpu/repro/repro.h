@@ -2,7 +2,7 @@
 #ifndef QC_GPU_REPRO_REPRO_H
 #define QC_GPU_REPRO_REPRO_H
 
-#include "gpu/kernels/job.h"
+#include "gpu/job/job.h"
 #include "gpu/vulkan/physical.h"
 #include "shaders/modules.h"
 
@@ -16,6 +16,6 @@ typedef struct qc_repro {
 } qc_repro;
 
 /* Writes repro.c, its data, each module as SPIR-V, disassembly and GLSL, and bug-report.txt. */
-bool qc_repro_write(const qc_repro *repro, const char *folder, qc_message *message);
+bool qc_repro_write(const qc_repro *repro, const char *folder, qc_error *error);
 
 #endif

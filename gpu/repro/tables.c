@@ -9,10 +9,10 @@
 /* The stream is in memory, and its one error check is where it is closed. */
 #define PRINT(...) (void)fprintf(out, __VA_ARGS__)
 
-void qc_print_features(FILE *out, uint32_t features) {
+void qc_print_features(FILE *out, qc_features features) {
     PRINT("%s", features ? "" : "none");
     for (int feature = 0; feature < QC_FEATURE_COUNT; feature++) {
-        if (features & QC_BIT(feature)) {
+        if (features & QC_FEATURE_BIT(feature)) {
             PRINT("%s%s", qc_feature_name(feature), features >> feature > 1 ? ", " : "");
         }
     }
@@ -36,17 +36,20 @@ static void print_words(FILE *out, const char *member, const uint32_t *words, ui
     }
 }
 
-static void print_features(FILE *out, const qc_repro *repro) {
-    qc_feature_chain chain;
-    qc_features_enable(repro->physical->handle, repro->job->features, &chain);
-    PRINT("static const char *const extensions[] = {");
-    for (uint32_t i = 0; i < chain.extension_count; i++) {
-        PRINT("\"%s\", ", chain.extensions[i]);
+static void print_features(FILE *out, const qc_repro *repro, const qc_feature_chain *chain) {
+    PRINT("static const requirement requirements[] = {\n");
+    for (uint32_t i = 0; i < chain->requirement_count; i++) {
+        const qc_requirement *needed = &chain->requirements[i];
+        PRINT("    {.core = %u", needed->core);
+        if (needed->extension) {
+            PRINT(", .extension = \"%s\"", needed->extension);
+        }
+        PRINT("},\n");
     }
-    PRINT("NULL};\n\n/* Features: ");
+    PRINT("    {0}};\n\n/* Features: ");
     qc_print_features(out, repro->job->features);
     PRINT(" */\nstatic const feature features[] = {");
-    for (const qc_feature_block *block = chain.blocks; block; block = block->pNext) {
+    for (const qc_feature_block *block = chain->blocks; block; block = block->pNext) {
         for (size_t member = 0; member < sizeof block->members / sizeof(VkBool32); member++) {
             if (block->members[member]) {
                 PRINT("{%d, %zu}, ", (int)block->sType, member);
@@ -103,6 +106,14 @@ static uint32_t pipeline_number(const qc_job *job, uint32_t pipeline) {
     return number;
 }
 
+static void print_specializations(FILE *out, const qc_job_pipeline *pipeline) {
+    uint32_t bytes[QC_MAX_CONSTANTS];
+    for (uint32_t id = 0; id < pipeline->constant_count; id++) {
+        bytes[id] = qc_pipeline_constant_bytes(pipeline, id);
+    }
+    print_words(out, "constant_bytes", bytes, pipeline->constant_count);
+}
+
 static void print_pipelines(FILE *out, const qc_job *job) {
     static const char *const types[] = {[QC_BINDING_STORAGE_BUFFER] = "STORAGE_BUFFER",
                                         [QC_BINDING_UNIFORM_BUFFER] = "UNIFORM_BUFFER",
@@ -118,15 +129,21 @@ static void print_pipelines(FILE *out, const qc_job *job) {
         PRINT("    {.file = \"%s.spv\", .bytes = %zu,", qc_module_stem(job, i).text,
               4 * pipeline->code_words);
         print_words(out, "constants", pipeline->constants, pipeline->constant_count);
-        PRINT(" .constant_count = %u,\n     .shared_bytes = %u, .subgroup_size = %u, "
-              ".full_subgroups = %s,\n",
-              pipeline->constant_count, pipeline->shared_bytes, pipeline->subgroup_size,
+        print_specializations(out, pipeline);
+        const uint32_t local_size[] = {qc_pipeline_local_size(pipeline, 0),
+                                       qc_pipeline_local_size(pipeline, 1),
+                                       qc_pipeline_local_size(pipeline, 2)};
+        print_words(out, "local_size", local_size, 3);
+        PRINT(" .shared_bytes = %u, .subgroup_size = %u, .full_subgroups = %s,\n",
+              pipeline->shared_bytes, pipeline->subgroup_size,
               pipeline->full_subgroups ? "true" : "false");
-        for (uint32_t binding = 0; binding < dispatch->binding_count; binding++) {
-            PRINT("     .bindings[%u] = VK_DESCRIPTOR_TYPE_%s,\n", binding,
-                  types[dispatch->bindings[binding].kind]);
+        for (uint32_t index = 0; index < dispatch->binding_count; index++) {
+            const qc_vk_slot slot = qc_vk_slot_of(dispatch, index);
+            PRINT(
+                "     .descriptors[%u] = {VK_DESCRIPTOR_TYPE_%s, .binding = %u, .element = %u},\n",
+                index, types[dispatch->bindings[index].kind], slot.binding, slot.element);
         }
-        PRINT("     .binding_count = %u},\n", dispatch->binding_count);
+        PRINT("     .descriptor_count = %u},\n", dispatch->binding_count);
     }
     PRINT("    {0}};\n\n");
 }
@@ -177,6 +194,11 @@ static void print_dispatch(FILE *out, const qc_job *job, uint32_t index) {
     print_words(out, "groups", dispatch->groups, 3);
     print_words(out, "push", dispatch->push, dispatch->push_count);
     PRINT(" .push_count = %u", dispatch->push_count);
+    for (uint32_t i = 0; i < dispatch->address_count; i++) {
+        const qc_address *address = &dispatch->addresses[i];
+        PRINT(",\n     .addresses[%u] = {.push_word = %u, .buffer = &buffers[%u], .offset = %zu}",
+              i, address->push_word, address->buffer, address->offset);
+    }
 }
 
 static void print_command(FILE *out, const qc_job *job, uint32_t index) {
@@ -238,10 +260,8 @@ static void print_checks(FILE *out, const qc_repro *repro) {
     PRINT("    {0}};\n\n");
 }
 
-static bool needs_that_device(const qc_job *job) {
-    bool needs = job->features &
-                 (QC_BIT(QC_FEATURE_COOPERATIVE_MATRIX) | QC_BIT(QC_FEATURE_ROUNDING_TOWARD_ZERO) |
-                  QC_BIT(QC_FEATURE_FLUSH_DENORMALS));
+static bool needs_that_device(const qc_job *job, const qc_feature_chain *chain) {
+    bool needs = job->features & QC_FEATURE(COOPERATIVE_MATRIX) || chain->has_float_controls;
     for (uint32_t i = 0; i < job->pipeline_count; i++) {
         needs |= job->pipelines[i].full_subgroups && !job->pipelines[i].subgroup_size;
     }
@@ -251,8 +271,10 @@ static bool needs_that_device(const qc_job *job) {
 void qc_print_tables(FILE *out, const qc_repro *repro) {
     const qc_job *job = repro->job;
     const VkPhysicalDeviceProperties *device = &repro->physical->properties;
+    qc_feature_chain chain;
+    qc_features_enable(job->features, repro->physical->traits.features, &chain);
     PRINT("\n/* ---- The job ---- */\n\n");
-    print_features(out, repro);
+    print_features(out, repro, &chain);
     print_memory(out, job);
     print_pipelines(out, job);
     PRINT("static command commands[] = {\n");
@@ -270,15 +292,13 @@ void qc_print_tables(FILE *out, const qc_repro *repro) {
     PRINT(",\n    .device_name = ");
     print_string(out, device->deviceName);
     PRINT(",\n    .vendor_id = 0x%x, .device_id = 0x%x, .needs_that_device = %s,\n"
-          "    .subgroup_operations = 0%s%s,\n    .feature_names = \"",
-          device->vendorID, device->deviceID, needs_that_device(job) ? "true" : "false",
-          job->features & QC_BIT(QC_FEATURE_SUBGROUP_ARITHMETIC)
-              ? " | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT"
-              : "",
-          job->features & QC_BIT(QC_FEATURE_SUBGROUP_SHUFFLE) ? " | VK_SUBGROUP_FEATURE_SHUFFLE_BIT"
-                                                              : "");
+          "    .vulkan_minor = %u, .subgroup_operations = 0x%x, .takes_addresses = %s,\n"
+          "    .feature_names = \"",
+          device->vendorID, device->deviceID, needs_that_device(job, &chain) ? "true" : "false",
+          repro->physical->api.minor, chain.subgroup_operations,
+          job->features & QC_FEATURE(BUFFER_ADDRESS) ? "true" : "false");
     qc_print_features(out, job->features);
     PRINT(
-        "\",\n    .extensions = extensions, .features = features, .buffers = buffers,\n"
+        "\",\n    .requirements = requirements, .features = features, .buffers = buffers,\n"
         "    .images = images, .pipelines = pipelines, .commands = commands, .checks = checks};\n");
 }

@@ -5,7 +5,7 @@
 #include "gpu/repro/repro.h"
 
 /* The features' names with commas between them, or "none". */
-void qc_print_features(FILE *out, uint32_t features);
+void qc_print_features(FILE *out, qc_features features);
 
 void qc_print_tables(FILE *out, const qc_repro *repro);
 

@@ -1,7 +1,5 @@
 #include "gpu/vulkan/check.h"
 
-#include <stdlib.h>
-
 static const char *result_name(VkResult result) {
 #define NAME(value)                                                                                \
     case value:                                                                                    \
@@ -32,18 +30,24 @@ static const char *result_name(VkResult result) {
 #undef NAME
 }
 
-bool qc_vk_succeeded(VkResult result, const char *function, qc_message *message) {
-    if (result != VK_SUCCESS) {
-        qc_message_set(message, "%s returned %s (%d)", function, result_name(result), (int)result);
+static bool ran_out_of_memory;
+
+bool qc_vk_succeeded(VkResult result, const char *function, qc_error *error) {
+    if (result == VK_SUCCESS) {
+        return true;
     }
-    return result == VK_SUCCESS;
+    ran_out_of_memory = result == VK_ERROR_OUT_OF_HOST_MEMORY ||
+                        result == VK_ERROR_OUT_OF_DEVICE_MEMORY ||
+                        result == VK_ERROR_MEMORY_MAP_FAILED;
+    return qc_error_set(error, "%s returned %s (%d)%s", function, result_name(result), (int)result,
+                        result == VK_ERROR_DEVICE_LOST
+                            ? ". The cause may be a fault in the driver, or a watchdog that resets "
+                              "the GPU when a dispatch runs long: see the kernel's log"
+                            : "");
 }
 
-void *qc_vk_array(size_t count, size_t size) {
-    void *array = calloc(count ? count : 1, size);
-    if (!array) {
-        (void)fputs("qconform: out of host memory\n", stderr);
-        abort();
-    }
-    return array;
+qc_outcome qc_vk_failure(void) {
+    const qc_outcome outcome = ran_out_of_memory ? QC_OUT_OF_MEMORY : QC_ERROR;
+    ran_out_of_memory = false;
+    return outcome;
 }

@@ -3,20 +3,22 @@
 #define QC_GPU_VULKAN_CHECK_H
 
 #include "qconform/backend.h"
+#include "util/error.h"
 
 #include <volk.h>
 
-/* Returns false from the caller, with the call and its result in the caller's `message`. */
+/* Returns false from the caller, with the call and its result in the caller's `error`. */
 #define QC_VK(function, ...)                                                                       \
     do {                                                                                           \
-        if (!qc_vk_succeeded(function(__VA_ARGS__), #function, message)) {                         \
+        if (!qc_vk_succeeded(function(__VA_ARGS__), #function, error)) {                           \
             return false;                                                                          \
         }                                                                                          \
     } while (0)
 
-bool qc_vk_succeeded(VkResult result, const char *function, qc_message *message);
+bool qc_vk_succeeded(VkResult result, const char *function, qc_error *error);
 
-/* A zeroed array, never NULL: aborts without memory, which costs the worker its case. */
-void *qc_vk_array(size_t count, size_t size);
+/* What the last failure of a function in this folder was: QC_OUT_OF_MEMORY or QC_ERROR. Asking
+ * forgets it. */
+qc_outcome qc_vk_failure(void);
 
 #endif

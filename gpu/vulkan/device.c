@@ -1,29 +1,32 @@
 #include "gpu/vulkan/device.h"
 
-#include "gpu/vulkan/features.h"
-
-qc_outcome qc_device_list(qc_device_found *found, void *user, qc_message *message) {
+qc_outcome qc_device_list(qc_device_found *found, void *user, qc_error *error) {
     qc_instance instance = {0};
-    qc_outcome outcome = qc_instance_open(&instance, false, message);
+    qc_outcome outcome = qc_instance_open(&instance, false, error);
     for (uint32_t i = 0; outcome == QC_OK && i < instance.device_count; i++) {
         qc_physical physical;
-        if (qc_physical_query(&instance, i, &physical, message)) {
+        if (qc_physical_query(&instance, i, &physical, error)) {
             const qc_device_info info = qc_physical_info(&physical);
             found(user, &info);
         } else {
-            outcome = QC_ERROR;
+            outcome = qc_vk_failure();
         }
+        qc_physical_free(&physical);
     }
     qc_instance_close(&instance);
     return outcome;
 }
 
-static bool create_device(qc_device *device, qc_message *message) {
+static bool create_device(qc_device *device, qc_error *error) {
     const qc_physical *physical = &device->physical;
     qc_feature_chain chain;
-    qc_features_enable(physical->handle, physical->traits.features, &chain);
-    if (physical->portability_subset) {
-        chain.extensions[chain.extension_count++] = "VK_KHR_portability_subset";
+    qc_features_enable(physical->traits.features, physical->traits.features, &chain);
+    const char *extensions[QC_FEATURE_COUNT + 1] = {"VK_KHR_portability_subset"};
+    uint32_t extension_count = qc_extensions_have(&physical->api.extensions, extensions[0]);
+    for (uint32_t i = 0; i < chain.requirement_count; i++) {
+        if (!qc_device_api_has(&physical->api, NULL, chain.requirements[i].core)) {
+            extensions[extension_count++] = chain.requirements[i].extension;
+        }
     }
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue = {
@@ -37,19 +40,19 @@ static bool create_device(qc_device *device, qc_message *message) {
         .pNext = chain.blocks,
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos = &queue,
-        .enabledExtensionCount = chain.extension_count,
-        .ppEnabledExtensionNames = chain.extensions,
+        .enabledExtensionCount = extension_count,
+        .ppEnabledExtensionNames = extensions,
     };
     VkDevice handle = VK_NULL_HANDLE;
-    QC_VK(vkCreateDevice, physical->handle, &info, NULL, &handle);
+    QC_VK(vkCreateDevice, physical->api.handle, &info, NULL, &handle);
     volkLoadDevice(handle);
     device->handle = device->arena.device = device->pipelines.device = handle;
     vkGetDeviceQueue(handle, physical->queue_family, 0, &device->queue);
-    vkGetPhysicalDeviceMemoryProperties(physical->handle, &device->arena.properties);
+    device->arena.properties = physical->memory;
     return true;
 }
 
-static bool create_tools(qc_device *device, qc_message *message) {
+static bool create_tools(qc_device *device, qc_error *error) {
     const VkCommandPoolCreateInfo pool = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
         .queueFamilyIndex = device->physical.queue_family,
@@ -68,26 +71,25 @@ static bool create_tools(qc_device *device, qc_message *message) {
     return true;
 }
 
-qc_outcome qc_device_open(qc_device *device, uint32_t index, bool validate, qc_message *message) {
-    qc_outcome outcome = qc_instance_open(&device->instance, validate, message);
+qc_outcome qc_device_open(qc_device *device, uint32_t index, bool validate, qc_error *error) {
+    qc_outcome outcome = qc_instance_open(&device->instance, validate, error);
     if (outcome != QC_OK) {
         return outcome;
     }
     if (index >= device->instance.device_count) {
-        qc_message_set(message, "there is no Vulkan device %u: the loader found %u", index,
-                       device->instance.device_count);
+        qc_error_set(error, "there is no Vulkan device %u: the loader found %u", index,
+                     device->instance.device_count);
         return QC_ERROR;
     }
-    if (!qc_physical_query(&device->instance, index, &device->physical, message)) {
-        return QC_ERROR;
+    if (!qc_physical_query(&device->instance, index, &device->physical, error)) {
+        return qc_vk_failure();
     }
     if (!device->physical.usable) {
-        qc_message_set(message,
-                       "%s lacks Vulkan 1.1 or a compute queue; pick another with --device",
-                       device->physical.properties.deviceName);
+        qc_error_set(error, "%s lacks Vulkan 1.1 or a compute queue; pick another with --device",
+                     device->physical.properties.deviceName);
         return QC_REFUSED;
     }
-    return create_device(device, message) && create_tools(device, message) ? QC_OK : QC_ERROR;
+    return create_device(device, error) && create_tools(device, error) ? QC_OK : qc_vk_failure();
 }
 
 void qc_device_close(qc_device *device) {
@@ -100,10 +102,11 @@ void qc_device_close(qc_device *device) {
         vkDestroyCommandPool(device->handle, device->command_pool, NULL);
         vkDestroyDevice(device->handle, NULL);
     }
+    qc_physical_free(&device->physical);
     qc_instance_close(&device->instance);
 }
 
-bool qc_device_begin(qc_device *device, qc_message *message) {
+bool qc_device_begin(qc_device *device, qc_error *error) {
     const VkCommandBufferBeginInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
         .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
@@ -113,7 +116,7 @@ bool qc_device_begin(qc_device *device, qc_message *message) {
     return true;
 }
 
-bool qc_device_submit(qc_device *device, qc_message *message) {
+bool qc_device_submit(qc_device *device, qc_error *error) {
     const VkSubmitInfo info = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
         .commandBufferCount = 1,

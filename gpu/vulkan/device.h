@@ -21,16 +21,16 @@ typedef struct qc_device {
     qc_pipeline_cache pipelines;
 } qc_device;
 
-qc_outcome qc_device_list(qc_device_found *found, void *user, qc_message *message);
+qc_outcome qc_device_list(qc_device_found *found, void *user, qc_error *error);
 
 /* Enables every qc_feature that the device has, and nothing else: robust buffer access would hide
  * the stray writes that guard bands are there to show. Fills a zeroed device, which must not move
  * and is closed whatever the outcome. */
-qc_outcome qc_device_open(qc_device *device, uint32_t index, bool validate, qc_message *message);
+qc_outcome qc_device_open(qc_device *device, uint32_t index, bool validate, qc_error *error);
 void qc_device_close(qc_device *device);
 
 /* Starts `commands` afresh; and submits them, and waits. */
-bool qc_device_begin(qc_device *device, qc_message *message);
-bool qc_device_submit(qc_device *device, qc_message *message);
+bool qc_device_begin(qc_device *device, qc_error *error);
+bool qc_device_submit(qc_device *device, qc_error *error);
 
 #endif

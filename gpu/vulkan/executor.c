@@ -3,23 +3,17 @@
 #include "gpu/vulkan/record.h"
 #include "gpu/vulkan/timer.h"
 #include "gpu/vulkan/translate.h"
+#include "util/clock.h"
 
 #include <string.h>
-#include <time.h>
 
-static double host_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-static bool load(qc_resources *resources, const qc_observer *observer, qc_message *message) {
+static bool load(qc_resources *resources, const qc_observer *observer, qc_error *error) {
     observer->enter(observer->user, "pipelines");
-    bool ok = qc_resources_build_pipelines(resources, message);
+    bool ok = qc_resources_build_pipelines(resources, error);
     observer->leave(observer->user);
     if (ok) {
         observer->enter(observer->user, "resize");
-        ok = qc_resources_allocate(resources, message);
+        ok = qc_resources_allocate(resources, error);
         observer->leave(observer->user);
     }
     return ok;
@@ -82,22 +76,22 @@ static uint32_t record_submit(const qc_resources *resources, uint32_t first, qc_
 }
 
 static bool run_commands(const qc_resources *resources, const qc_observer *observer,
-                         qc_message *message) {
+                         qc_error *error) {
     const qc_job *job = resources->job;
     qc_device *device = resources->device;
     observer->enter(observer->user, "execute");
-    const double began = host_seconds();
+    const double began = qc_now();
     qc_timer timer = {.device = device};
     bool ok = !observer->tracing || !device->physical.timestamp_bits ||
-              qc_timer_open(&timer, 2 * job->command_count + 1, message);
+              qc_timer_open(&timer, 2 * job->command_count + 1, error);
     for (uint32_t first = 0; ok && first < job->command_count;) {
-        if (!qc_device_begin(device, message)) {
+        if (!qc_device_begin(device, error)) {
             ok = false;
             break;
         }
         const uint32_t next = record_submit(resources, first, &timer);
-        const double submitted = host_seconds() - began;
-        ok = qc_device_submit(device, message) && (!timer.pool || qc_timer_read(&timer, message));
+        const double submitted = qc_now() - began;
+        ok = qc_device_submit(device, error) && (!timer.pool || qc_timer_read(&timer, error));
         if (ok && timer.pool) {
             report_spans(job, first, &timer, submitted, observer);
         }
@@ -108,25 +102,25 @@ static bool run_commands(const qc_resources *resources, const qc_observer *obser
     return ok;
 }
 
-static qc_outcome hear_layer(qc_instance *instance, qc_message *message) {
-    if (!instance->objections) {
+static qc_outcome validation_outcome(qc_instance *instance, qc_error *error) {
+    if (!instance->message_count) {
         return QC_OK;
     }
-    instance->objections = 0;
-    *message = instance->first_objection;
+    instance->message_count = 0;
+    *error = instance->first_message;
     return QC_INVALID;
 }
 
-qc_outcome qc_execute(qc_resources *resources, const qc_observer *observer, qc_message *message) {
-    if (!resources->dispatches && !load(resources, observer, message)) {
-        return QC_ERROR;
+qc_outcome qc_execute(qc_resources *resources, const qc_observer *observer, qc_error *error) {
+    if (!resources->dispatches && !load(resources, observer, error)) {
+        return qc_vk_failure();
     }
     copy_inputs(resources, observer);
-    if (!run_commands(resources, observer, message)) {
-        return QC_ERROR;
+    if (!run_commands(resources, observer, error)) {
+        return qc_vk_failure();
     }
     copy_outputs(resources, observer);
-    const qc_outcome outcome = hear_layer(&resources->device->instance, message);
+    const qc_outcome outcome = validation_outcome(&resources->device->instance, error);
     if (outcome == QC_INVALID) {
         /* The layer sees a pipeline only as it is built: a kept one would pass the next case. */
         qc_resources_free(resources);
@@ -169,10 +163,10 @@ static void record_timed(const qc_resources *resources, bool another_follows) {
 }
 
 static bool time_runs(const qc_resources *resources, uint32_t runs, qc_timer *timer,
-                      double *seconds, qc_message *message) {
+                      double *seconds, qc_error *error) {
     qc_device *device = resources->device;
-    if ((device->physical.timestamp_bits && !qc_timer_open(timer, 2, message)) ||
-        !qc_device_begin(device, message)) {
+    if ((device->physical.timestamp_bits && !qc_timer_open(timer, 2, error)) ||
+        !qc_device_begin(device, error)) {
         return false;
     }
     qc_record_barrier(device, (qc_barrier){QC_ACCESS_DEVICE, QC_ACCESS_DEVICE});
@@ -185,22 +179,22 @@ static bool time_runs(const qc_resources *resources, uint32_t runs, qc_timer *ti
     if (timer->pool) {
         qc_timer_mark(timer);
     }
-    const double submitted = host_seconds();
-    if (!qc_device_submit(device, message) || (timer->pool && !qc_timer_read(timer, message))) {
+    const double submitted = qc_now();
+    if (!qc_device_submit(device, error) || (timer->pool && !qc_timer_read(timer, error))) {
         return false;
     }
-    *seconds = timer->pool ? qc_timer_seconds(timer, 0, 1) : host_seconds() - submitted;
+    *seconds = timer->pool ? qc_timer_seconds(timer, 0, 1) : qc_now() - submitted;
     return true;
 }
 
 qc_outcome qc_execute_timed(const qc_resources *resources, uint32_t runs, double *seconds,
-                            qc_message *message) {
+                            qc_error *error) {
     if (!resources->buffers) {
-        qc_message_set(message, "a job is timed only after it has run");
+        qc_error_set(error, "a job is timed only after it has run");
         return QC_ERROR;
     }
     qc_timer timer = {.device = resources->device};
-    const bool ok = time_runs(resources, runs, &timer, seconds, message);
+    const bool ok = time_runs(resources, runs, &timer, seconds, error);
     qc_timer_close(&timer);
-    return ok ? hear_layer(&resources->device->instance, message) : QC_ERROR;
+    return ok ? validation_outcome(&resources->device->instance, error) : qc_vk_failure();
 }

@@ -6,11 +6,11 @@
 
 /* The first run builds the pipelines and takes the memory, so that a job can be exported before
  * the driver has had any chance to crash on it. QC_INVALID if the validation layer objected. */
-qc_outcome qc_execute(qc_resources *resources, const qc_observer *observer, qc_message *message);
+qc_outcome qc_execute(qc_resources *resources, const qc_observer *observer, qc_error *error);
 
 /* After an execute: the seconds for `runs` runs of the timed commands in one submit, with a barrier
  * between the runs. By the device's clock, or by the host's where the queue has no timestamps. */
 qc_outcome qc_execute_timed(const qc_resources *resources, uint32_t runs, double *seconds,
-                            qc_message *message);
+                            qc_error *error);
 
 #endif

@@ -1,9 +1,12 @@
 #include "gpu/vulkan/instance.h"
 
 #include "gpu/vulkan/leaks.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#define NEWEST_MINOR 4
 
 static const char *const validation_layer = "VK_LAYER_KHRONOS_validation";
 
@@ -16,52 +19,67 @@ bool qc_extensions_have(const qc_extensions *extensions, const char *name) {
     return false;
 }
 
-static bool loader_has_extension(const char *name) {
-    qc_extensions extensions = {0};
-    vkEnumerateInstanceExtensionProperties(NULL, &extensions.count, NULL);
-    extensions.list = qc_vk_array(extensions.count, sizeof *extensions.list);
-    vkEnumerateInstanceExtensionProperties(NULL, &extensions.count, extensions.list);
-    bool found = qc_extensions_have(&extensions, name);
-    free(extensions.list);
-    return found;
+static bool list_extensions(qc_extensions *extensions, qc_error *error) {
+    QC_VK(vkEnumerateInstanceExtensionProperties, NULL, &extensions->count, NULL);
+    extensions->list = qc_allocate(extensions->count, sizeof *extensions->list);
+    QC_VK(vkEnumerateInstanceExtensionProperties, NULL, &extensions->count, extensions->list);
+    return true;
 }
 
-static uint32_t validation_layer_version(void) {
+static bool find_portability(bool *found, qc_error *error) {
+    qc_extensions extensions = {0};
+    const bool listed = list_extensions(&extensions, error);
+    *found =
+        listed && qc_extensions_have(&extensions, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+    free(extensions.list);
+    return listed;
+}
+
+static bool find_validation_layer(qc_instance *instance, qc_error *error) {
     uint32_t count = 0;
-    vkEnumerateInstanceLayerProperties(&count, NULL);
-    VkLayerProperties *layers = qc_vk_array(count, sizeof *layers);
-    vkEnumerateInstanceLayerProperties(&count, layers);
-    uint32_t version = 0;
-    for (uint32_t i = 0; i < count && !version; i++) {
+    QC_VK(vkEnumerateInstanceLayerProperties, &count, NULL);
+    VkLayerProperties *layers = qc_allocate(count, sizeof *layers);
+    const bool listed = qc_vk_succeeded(vkEnumerateInstanceLayerProperties(&count, layers),
+                                        "vkEnumerateInstanceLayerProperties", error);
+    for (uint32_t i = 0; listed && i < count && !instance->layer_version; i++) {
         if (strcmp(layers[i].layerName, validation_layer) == 0) {
-            version = layers[i].specVersion;
+            instance->layer_version = layers[i].specVersion;
         }
     }
     free(layers);
-    return version;
+    return listed;
 }
 
-static VKAPI_ATTR VkBool32 VKAPI_CALL note_objection(
-    VkDebugUtilsMessageSeverityFlagBitsEXT severity, VkDebugUtilsMessageTypeFlagsEXT type,
-    const VkDebugUtilsMessengerCallbackDataEXT *data, void *user) {
+/* The newest version that we, the headers and the validation layer all know. */
+static uint32_t choose_minor(uint32_t layer_version) {
+    uint32_t minor = VK_API_VERSION_MINOR(VK_HEADER_VERSION_COMPLETE);
+    if (layer_version && VK_API_VERSION_MINOR(layer_version) < minor) {
+        minor = VK_API_VERSION_MINOR(layer_version);
+    }
+    return minor < NEWEST_MINOR ? minor : NEWEST_MINOR;
+}
+
+static VKAPI_ATTR VkBool32 VKAPI_CALL note_message(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
+                                                   VkDebugUtilsMessageTypeFlagsEXT type,
+                                                   const VkDebugUtilsMessengerCallbackDataEXT *data,
+                                                   void *user) {
     (void)severity;
     (void)type;
     qc_instance *instance = user;
     const char *rule = data->pMessageIdName ? data->pMessageIdName : "message";
-    if (instance->objections++ == 0) {
-        qc_message_set(&instance->first_objection, "validation layer: %s: %s", rule,
-                       data->pMessage);
+    if (instance->message_count++ == 0) {
+        qc_error_set(&instance->first_message, "validation layer: %s: %s", rule, data->pMessage);
         /* A reason is cut short, and the worker's output is not. */
         (void)fprintf(stderr, "%s: %s\n", rule, data->pMessage);
     }
     return VK_FALSE;
 }
 
-static VkResult create_instance(qc_instance *instance, bool validate) {
+static VkResult create_instance(qc_instance *instance, bool validate, bool portability) {
     const VkApplicationInfo application = {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
         .pApplicationName = "qconform",
-        .apiVersion = VK_API_VERSION_1_1,
+        .apiVersion = VK_MAKE_API_VERSION(0, 1, instance->minor, 0),
     };
     const VkValidationFeatureEnableEXT synchronization =
         VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
@@ -77,7 +95,7 @@ static VkResult create_instance(qc_instance *instance, bool validate) {
         .ppEnabledLayerNames = &validation_layer,
         .ppEnabledExtensionNames = extensions,
     };
-    if (loader_has_extension(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME)) {
+    if (portability) {
         info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
         extensions[info.enabledExtensionCount++] = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
     }
@@ -94,20 +112,20 @@ static VkResult create_instance(qc_instance *instance, bool validate) {
     return vkCreateInstance(&info, NULL, &instance->handle);
 }
 
-static bool listen_to_layer(qc_instance *instance, qc_message *message) {
+static bool create_messenger(qc_instance *instance, qc_error *error) {
     const VkDebugUtilsMessengerCreateInfoEXT info = {
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
         .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_WARNING_BIT_EXT |
                            VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
         .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
-        .pfnUserCallback = note_objection,
+        .pfnUserCallback = note_message,
         .pUserData = instance,
     };
     QC_VK(vkCreateDebugUtilsMessengerEXT, instance->handle, &info, NULL, &instance->messenger);
     return true;
 }
 
-static bool find_devices(qc_instance *instance, qc_message *message) {
+static bool find_devices(qc_instance *instance, qc_error *error) {
     uint32_t count = 0;
     qc_leaks_ignore_begin();
     VkResult result = vkEnumeratePhysicalDevices(instance->handle, &count, NULL);
@@ -115,42 +133,47 @@ static bool find_devices(qc_instance *instance, qc_message *message) {
     if (result == VK_ERROR_INITIALIZATION_FAILED) {
         return true; /* the loader's answer where no driver found its hardware */
     }
-    if (!qc_vk_succeeded(result, "vkEnumeratePhysicalDevices", message)) {
+    if (!qc_vk_succeeded(result, "vkEnumeratePhysicalDevices", error)) {
         return false;
     }
-    instance->devices = qc_vk_array(count, sizeof(VkPhysicalDevice));
+    instance->devices = qc_allocate(count, sizeof(VkPhysicalDevice));
     QC_VK(vkEnumeratePhysicalDevices, instance->handle, &count, instance->devices);
     instance->device_count = count;
     return true;
 }
 
-qc_outcome qc_instance_open(qc_instance *instance, bool validate, qc_message *message) {
+qc_outcome qc_instance_open(qc_instance *instance, bool validate, qc_error *error) {
     if (volkInitialize() != VK_SUCCESS) {
-        qc_message_set(message, "cannot load the Vulkan loader (Debian: libvulkan1)");
+        qc_error_set(error, "cannot load the Vulkan loader (Debian: libvulkan1)");
         return QC_REFUSED;
     }
-    instance->layer_version = validate ? validation_layer_version() : 0;
+    bool portability = false;
+    if (!find_portability(&portability, error) ||
+        (validate && !find_validation_layer(instance, error))) {
+        return qc_vk_failure();
+    }
+    instance->minor = choose_minor(instance->layer_version);
     if (validate && !instance->layer_version) {
-        qc_message_set(message, "--validate needs %s (Debian: vulkan-validationlayers)",
-                       validation_layer);
+        qc_error_set(error, "--validate needs %s (Debian: vulkan-validationlayers)",
+                     validation_layer);
         return QC_REFUSED;
     }
     qc_leaks_ignore_begin();
-    VkResult result = create_instance(instance, validate);
+    VkResult result = create_instance(instance, validate, portability);
     qc_leaks_ignore_end();
-    if (!qc_vk_succeeded(result, "vkCreateInstance", message)) {
+    if (!qc_vk_succeeded(result, "vkCreateInstance", error)) {
         instance->handle = VK_NULL_HANDLE;
         if (result == VK_ERROR_LAYER_NOT_PRESENT && validate) {
-            qc_message_set(message, "--validate: the loader cannot load %s", validation_layer);
+            qc_error_set(error, "--validate: the loader cannot load %s", validation_layer);
             return QC_REFUSED;
         }
-        return result == VK_ERROR_INCOMPATIBLE_DRIVER ? QC_OK : QC_ERROR;
+        return result == VK_ERROR_INCOMPATIBLE_DRIVER ? QC_OK : qc_vk_failure();
     }
     volkLoadInstance(instance->handle);
-    if (validate && !listen_to_layer(instance, message)) {
-        return QC_ERROR;
+    if (validate && !create_messenger(instance, error)) {
+        return qc_vk_failure();
     }
-    return find_devices(instance, message) ? QC_OK : QC_ERROR;
+    return find_devices(instance, error) ? QC_OK : qc_vk_failure();
 }
 
 void qc_instance_close(qc_instance *instance) {

@@ -9,14 +9,15 @@ typedef struct qc_instance {
     VkDebugUtilsMessengerEXT messenger;
     VkPhysicalDevice *devices;
     uint32_t device_count;
+    uint32_t minor;         /* it asks for Vulkan 1.N */
     uint32_t layer_version; /* the Vulkan version that the validation layer knows; 0 without it */
-    uint32_t objections;    /* validation messages since this was last set to 0 */
-    qc_message first_objection;
+    uint32_t message_count; /* validation messages since this was last set to 0 */
+    qc_error first_message;
 } qc_instance;
 
 /* Fills a zeroed instance, which must not move and is closed whatever the outcome. QC_REFUSED
  * where the loader or the validation layer is not installed. Having no driver is no error. */
-qc_outcome qc_instance_open(qc_instance *instance, bool validate, qc_message *message);
+qc_outcome qc_instance_open(qc_instance *instance, bool validate, qc_error *error);
 void qc_instance_close(qc_instance *instance);
 
 typedef struct qc_extensions {

@@ -1,10 +1,12 @@
 #include "gpu/vulkan/memory.h"
 
+#include "util/memory.h"
+
 #include <stdlib.h>
 
-/* Each worker of a run holds this much of the device between its jobs, at most. */
-#define KEPT_BYTES ((VkDeviceSize)128 << 20)
-#define LEAST_BLOCK_BYTES ((VkDeviceSize)8 << 20)
+#define LEAST_BLOCK_BYTES ((VkDeviceSize)4 << 20)
+/* Each worker of a run holds this many blocks of the least size between its jobs, at most. */
+#define KEPT_BLOCKS 4
 
 typedef struct qc_arena_block {
     struct qc_arena_block *next;
@@ -13,11 +15,12 @@ typedef struct qc_arena_block {
     void *mapped;
     uint32_t type;
     qc_memory kind;
-    bool for_images; /* apart from buffers, so that bufferImageGranularity never matters */
+    qc_memory_use use;
 } block;
 
 /* Vulkan lists the types with the fewest properties first, and then the fastest. */
-static bool choose_type(const qc_arena *arena, uint32_t allowed, qc_memory kind, uint32_t *type) {
+bool qc_memory_type_choose(const VkPhysicalDeviceMemoryProperties *properties, uint32_t allowed,
+                           qc_memory kind, uint32_t *type) {
     const VkMemoryPropertyFlags host =
         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     const VkMemoryPropertyFlags choices[][2] = {
@@ -26,9 +29,9 @@ static bool choose_type(const qc_arena *arena, uint32_t allowed, qc_memory kind,
     };
     for (int choice = 0; choice < 2; choice++) {
         const VkMemoryPropertyFlags wanted = choices[kind][choice];
-        for (*type = 0; *type < arena->properties.memoryTypeCount; ++*type) {
+        for (*type = 0; *type < properties->memoryTypeCount; ++*type) {
             if ((allowed & QC_BIT(*type)) &&
-                (arena->properties.memoryTypes[*type].propertyFlags & wanted) == wanted) {
+                (properties->memoryTypes[*type].propertyFlags & wanted) == wanted) {
                 return true;
             }
         }
@@ -36,9 +39,14 @@ static bool choose_type(const qc_arena *arena, uint32_t allowed, qc_memory kind,
     return false;
 }
 
-static bool allocate_block(const qc_arena *arena, block *fresh, qc_message *message) {
+static bool allocate_block(const qc_arena *arena, block *fresh, qc_error *error) {
+    const VkMemoryAllocateFlagsInfo addressed = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT,
+    };
     const VkMemoryAllocateInfo info = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+        .pNext = fresh->use == QC_USE_ADDRESSED_BUFFER ? &addressed : NULL,
         .allocationSize = fresh->bytes,
         .memoryTypeIndex = fresh->type,
     };
@@ -73,27 +81,27 @@ static bool place_in(block *home, const VkMemoryRequirements *requirements,
 }
 
 bool qc_arena_take(qc_arena *arena, const VkMemoryRequirements *requirements, qc_memory kind,
-                   bool for_image, qc_placement *placement, qc_message *message) {
+                   qc_memory_use use, qc_placement *placement, qc_error *error) {
     uint32_t type = 0;
-    if (!choose_type(arena, requirements->memoryTypeBits, kind, &type)) {
-        qc_message_set(message, "the driver offers no memory type that suits a resource");
+    if (!qc_memory_type_choose(&arena->properties, requirements->memoryTypeBits, kind, &type)) {
+        qc_error_set(error, "the driver offers no memory type that suits a resource");
         return false;
     }
     block **link = &arena->blocks;
     for (; *link; link = &(*link)->next) {
-        if ((*link)->type == type && (*link)->kind == kind && (*link)->for_images == for_image &&
+        if ((*link)->type == type && (*link)->kind == kind && (*link)->use == use &&
             place_in(*link, requirements, placement)) {
             return true;
         }
     }
-    block *fresh = qc_vk_array(1, sizeof *fresh);
+    block *fresh = qc_allocate(1, sizeof *fresh);
     *fresh = (block){
         .bytes = requirements->size > LEAST_BLOCK_BYTES ? requirements->size : LEAST_BLOCK_BYTES,
         .type = type,
         .kind = kind,
-        .for_images = for_image,
+        .use = use,
     };
-    if (!allocate_block(arena, fresh, message)) {
+    if (!allocate_block(arena, fresh, error)) {
         free_block(arena, fresh);
         return false;
     }
@@ -101,11 +109,11 @@ bool qc_arena_take(qc_arena *arena, const VkMemoryRequirements *requirements, qc
     return place_in(fresh, requirements, placement);
 }
 
-static void keep_at_most(qc_arena *arena, VkDeviceSize room) {
+static void keep_at_most(qc_arena *arena, uint32_t room) {
     for (block **link = &arena->blocks; *link;) {
         block *current = *link;
-        if (current->bytes <= room) {
-            room -= current->bytes;
+        if (room > 0 && current->bytes == LEAST_BLOCK_BYTES) {
+            room--;
             current->used = 0;
             link = &current->next;
         } else {
@@ -116,7 +124,7 @@ static void keep_at_most(qc_arena *arena, VkDeviceSize room) {
 }
 
 void qc_arena_reset(qc_arena *arena) {
-    keep_at_most(arena, KEPT_BYTES);
+    keep_at_most(arena, KEPT_BLOCKS);
 }
 
 void qc_arena_free(qc_arena *arena) {

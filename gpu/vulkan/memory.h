@@ -3,7 +3,7 @@
 #ifndef QC_GPU_VULKAN_MEMORY_H
 #define QC_GPU_VULKAN_MEMORY_H
 
-#include "gpu/kernels/job.h"
+#include "gpu/job/job.h"
 #include "gpu/vulkan/check.h"
 
 typedef struct qc_arena {
@@ -18,11 +18,22 @@ typedef struct qc_placement {
     void *mapped; /* coherent; NULL unless host-visible memory was asked for */
 } qc_placement;
 
+/* What memory is for. Each use has blocks of its own. */
+typedef enum qc_memory_use {
+    QC_USE_BUFFER,
+    QC_USE_ADDRESSED_BUFFER, /* whose device address is taken */
+    QC_USE_IMAGE             /* apart from buffers, so that bufferImageGranularity never matters */
+} qc_memory_use;
+
+/* The memory type for that kind, among a mask of allowed ones. */
+bool qc_memory_type_choose(const VkPhysicalDeviceMemoryProperties *properties, uint32_t allowed,
+                           qc_memory kind, uint32_t *type);
+
 /* Good until the next reset. The memory holds whatever the last job left there. */
 bool qc_arena_take(qc_arena *arena, const VkMemoryRequirements *requirements, qc_memory kind,
-                   bool for_image, qc_placement *placement, qc_message *message);
+                   qc_memory_use use, qc_placement *placement, qc_error *error);
 
-/* Takes everything back, and frees what a large job made it grow by. */
+/* Takes everything back, and frees all but a few small blocks. */
 void qc_arena_reset(qc_arena *arena);
 
 void qc_arena_free(qc_arena *arena);

@@ -1,6 +1,7 @@
 #include "gpu/vulkan/physical.h"
 
-#include "gpu/vulkan/features.h"
+#include "gpu/vulkan/memory.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,9 +29,9 @@ void qc_driver_version_print(const VkPhysicalDeviceDriverProperties *driver, uin
 
 static bool find_compute_queue(qc_physical *physical) {
     uint32_t count = 0;
-    vkGetPhysicalDeviceQueueFamilyProperties(physical->handle, &count, NULL);
-    VkQueueFamilyProperties *families = qc_vk_array(count, sizeof *families);
-    vkGetPhysicalDeviceQueueFamilyProperties(physical->handle, &count, families);
+    vkGetPhysicalDeviceQueueFamilyProperties(physical->api.handle, &count, NULL);
+    VkQueueFamilyProperties *families = qc_allocate(count, sizeof *families);
+    vkGetPhysicalDeviceQueueFamilyProperties(physical->api.handle, &count, families);
     uint32_t family = 0;
     while (family < count && !(families[family].queueFlags & VK_QUEUE_COMPUTE_BIT)) {
         family++;
@@ -41,30 +42,15 @@ static bool find_compute_queue(qc_physical *physical) {
     return family < count;
 }
 
-/* Fills one structure that extends VkPhysicalDeviceProperties2. */
-static void query_properties(const qc_physical *physical, VkStructureType type, void *structure) {
-    memcpy(structure, &type, sizeof type);
-    VkPhysicalDeviceProperties2 properties = {
-        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
-        .pNext = structure,
-    };
-    vkGetPhysicalDeviceProperties2(physical->handle, &properties);
-}
-
-static void keep_feature_if(qc_traits *traits, qc_feature feature, bool condition) {
-    if (!condition) {
-        traits->features &= ~QC_BIT(feature);
-    }
-}
-
 static void query_limits(qc_physical *physical) {
     const VkPhysicalDeviceLimits *limits = &physical->properties.limits;
     VkPhysicalDeviceMaintenance3Properties maintenance = {0};
-    query_properties(physical, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES,
-                     &maintenance);
+    qc_properties_query(&physical->api, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES,
+                        &maintenance);
     physical->traits = (qc_traits){
         .vendor_id = physical->properties.vendorID,
         .is_cpu = physical->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
+        .vulkan_minor = VK_API_VERSION_MINOR(physical->properties.apiVersion),
         .max_invocations = limits->maxComputeWorkGroupInvocations,
         .max_shared_bytes = limits->maxComputeSharedMemorySize,
         .max_push_bytes = limits->maxPushConstantsSize,
@@ -80,138 +66,156 @@ static void query_limits(qc_physical *physical) {
     }
 }
 
-static void query_subgroups(qc_physical *physical, const qc_extensions *extensions) {
+static void query_subgroups(qc_physical *physical) {
+    const qc_device_api *api = &physical->api;
     qc_traits *traits = &physical->traits;
     VkPhysicalDeviceSubgroupProperties subgroup = {0};
-    query_properties(physical, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES, &subgroup);
+    qc_properties_query(api, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES, &subgroup);
     VkPhysicalDeviceSubgroupSizeControlProperties control = {
         .minSubgroupSize = subgroup.subgroupSize,
         .maxSubgroupSize = subgroup.subgroupSize,
     };
-    if (qc_extensions_have(extensions, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)) {
-        query_properties(
-            physical, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES, &control);
+    if (qc_device_api_has(api, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME, 3)) {
+        qc_properties_query(api, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES,
+                            &control);
     }
     traits->subgroup_size = subgroup.subgroupSize;
     traits->min_subgroup_size = control.minSubgroupSize;
     traits->max_subgroup_size = control.maxSubgroupSize;
-    keep_feature_if(traits, QC_FEATURE_SUBGROUP_ARITHMETIC,
-                    subgroup.supportedOperations & VK_SUBGROUP_FEATURE_ARITHMETIC_BIT);
-    keep_feature_if(traits, QC_FEATURE_SUBGROUP_SHUFFLE,
-                    subgroup.supportedOperations & VK_SUBGROUP_FEATURE_SHUFFLE_BIT);
-    keep_feature_if(traits, QC_FEATURE_SUBGROUP_SIZE_CONTROL,
-                    control.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT);
+    if (!(control.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT)) {
+        traits->features &= ~QC_FEATURE(SUBGROUP_SIZE_CONTROL);
+    }
 }
 
-static void query_float_controls(qc_physical *physical, const qc_extensions *extensions) {
-    VkPhysicalDeviceFloatControlsProperties controls = {0};
-    if (qc_extensions_have(extensions, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME)) {
-        query_properties(physical, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES,
-                         &controls);
+static void query_memory(qc_physical *physical) {
+    VkPhysicalDeviceMemoryBudgetPropertiesEXT budget = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
+    VkPhysicalDeviceMemoryProperties2 all = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2,
+        .pNext = qc_device_api_has(&physical->api, VK_EXT_MEMORY_BUDGET_EXTENSION_NAME, 0) ? &budget
+                                                                                           : NULL};
+    vkGetPhysicalDeviceMemoryProperties2(physical->api.handle, &all);
+    const VkPhysicalDeviceMemoryProperties *memory = &all.memoryProperties;
+    physical->memory = *memory;
+    uint32_t type = 0;
+    if (qc_memory_type_choose(memory, UINT32_MAX, QC_MEMORY_DEVICE, &type)) {
+        const uint32_t heap = memory->memoryTypes[type].heapIndex;
+        physical->memory_bytes =
+            budget.heapBudget[heap] ? budget.heapBudget[heap] : memory->memoryHeaps[heap].size;
     }
-    keep_feature_if(&physical->traits, QC_FEATURE_ROUNDING_TOWARD_ZERO,
-                    controls.shaderRoundingModeRTZFloat32);
-    keep_feature_if(&physical->traits, QC_FEATURE_FLUSH_DENORMALS,
-                    controls.shaderDenormFlushToZeroFloat32);
+    physical->traits.unified_memory =
+        qc_memory_type_choose(memory, UINT32_MAX, QC_MEMORY_HOST_VISIBLE, &type) &&
+        memory->memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
 }
 
 #ifdef VK_KHR_cooperative_matrix
 
-static void note_matrix(qc_matrix_sizes *sizes, const VkCooperativeMatrixPropertiesKHR *entry,
-                        VkComponentTypeKHR operands, VkComponentTypeKHR sums) {
-    if (entry->AType == operands && entry->BType == operands && entry->CType == sums &&
-        entry->ResultType == sums && entry->scope == VK_SCOPE_SUBGROUP_KHR &&
-        !entry->saturatingAccumulation && sizes->count < QC_MAX_MATRIX_SIZES) {
-        sizes->sizes[sizes->count++] = (qc_matrix_size){entry->MSize, entry->NSize, entry->KSize};
+/* Zeros for a type that no shader of ours has, such as bfloat16. */
+static qc_matrix_component component_of(VkComponentTypeKHR type) {
+    static const qc_matrix_component components[] = {
+        [VK_COMPONENT_TYPE_FLOAT16_KHR] = {'f', 16}, [VK_COMPONENT_TYPE_FLOAT32_KHR] = {'f', 32},
+        [VK_COMPONENT_TYPE_FLOAT64_KHR] = {'f', 64}, [VK_COMPONENT_TYPE_SINT8_KHR] = {'s', 8},
+        [VK_COMPONENT_TYPE_SINT16_KHR] = {'s', 16},  [VK_COMPONENT_TYPE_SINT32_KHR] = {'s', 32},
+        [VK_COMPONENT_TYPE_SINT64_KHR] = {'s', 64},  [VK_COMPONENT_TYPE_UINT8_KHR] = {'u', 8},
+        [VK_COMPONENT_TYPE_UINT16_KHR] = {'u', 16},  [VK_COMPONENT_TYPE_UINT32_KHR] = {'u', 32},
+        [VK_COMPONENT_TYPE_UINT64_KHR] = {'u', 64}};
+    return (size_t)type < QC_COUNT(components) ? components[type] : (qc_matrix_component){0};
+}
+
+static void note_matrix(qc_traits *traits, const VkCooperativeMatrixPropertiesKHR *entry) {
+    const qc_matrix_configuration matrix = {.size = {entry->MSize, entry->NSize, entry->KSize},
+                                            .a = component_of(entry->AType),
+                                            .b = component_of(entry->BType),
+                                            .c = component_of(entry->CType),
+                                            .result = component_of(entry->ResultType),
+                                            .saturating = entry->saturatingAccumulation};
+    if (entry->scope == VK_SCOPE_SUBGROUP_KHR && matrix.a.bits && matrix.b.bits && matrix.c.bits &&
+        matrix.result.bits && traits->matrix_count < QC_MAX_MATRICES) {
+        traits->matrices[traits->matrix_count++] = matrix;
     }
 }
 
-static void query_matrices(const qc_instance *instance, qc_physical *physical) {
+static bool query_matrices(const qc_instance *instance, qc_physical *physical, qc_error *error) {
     /* Older releases of volk do not know this function. */
+    const char *name = "vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR";
     PFN_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR list =
         (PFN_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR)vkGetInstanceProcAddr(
-            instance->handle, "vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR");
+            instance->handle, name);
     uint32_t count = 0;
-    if (!list || list(physical->handle, &count, NULL) != VK_SUCCESS) {
-        return;
+    if (!list || !(physical->traits.features & QC_FEATURE(COOPERATIVE_MATRIX))) {
+        return true;
     }
-    VkCooperativeMatrixPropertiesKHR *entries = qc_vk_array(count, sizeof *entries);
+    if (!qc_vk_succeeded(list(physical->api.handle, &count, NULL), name, error)) {
+        return false;
+    }
+    VkCooperativeMatrixPropertiesKHR *entries = qc_allocate(count, sizeof *entries);
     for (uint32_t i = 0; i < count; i++) {
         entries[i].sType = VK_STRUCTURE_TYPE_COOPERATIVE_MATRIX_PROPERTIES_KHR;
     }
-    list(physical->handle, &count, entries);
-    for (uint32_t i = 0; i < count; i++) {
-        note_matrix(&physical->traits.int8_matrices, &entries[i], VK_COMPONENT_TYPE_SINT8_KHR,
-                    VK_COMPONENT_TYPE_SINT32_KHR);
-        note_matrix(&physical->traits.fp16_matrices, &entries[i], VK_COMPONENT_TYPE_FLOAT16_KHR,
-                    VK_COMPONENT_TYPE_FLOAT32_KHR);
+    const bool listed = qc_vk_succeeded(list(physical->api.handle, &count, entries), name, error);
+    for (uint32_t i = 0; listed && i < count; i++) {
+        note_matrix(&physical->traits, &entries[i]);
     }
     free(entries);
+    return listed;
 }
 
 #endif
 
-static void query_features(const qc_instance *instance, qc_physical *physical,
-                           const qc_extensions *extensions) {
-    qc_traits *traits = &physical->traits;
-    /* A validation layer from before cooperative matrices objects to their very structures. */
-    bool layer_knows_matrices =
-        !instance->layer_version || instance->layer_version >= VK_MAKE_API_VERSION(0, 1, 3, 255);
-    traits->features = QC_BIT(QC_FEATURE_COUNT) - 1;
-    keep_feature_if(traits, QC_FEATURE_COOPERATIVE_MATRIX,
-                    layer_knows_matrices &&
-                        qc_feature_find(QC_FEATURE_COOPERATIVE_MATRIX).extension);
-    traits->features = qc_features_query(physical->handle, extensions, traits->features);
-    query_subgroups(physical, extensions);
-    query_float_controls(physical, extensions);
+static bool list_extensions(qc_device_api *api, qc_error *error) {
+    qc_extensions *extensions = &api->extensions;
+    QC_VK(vkEnumerateDeviceExtensionProperties, api->handle, NULL, &extensions->count, NULL);
+    extensions->list = qc_allocate(extensions->count, sizeof *extensions->list);
+    QC_VK(vkEnumerateDeviceExtensionProperties, api->handle, NULL, &extensions->count,
+          extensions->list);
+    return true;
+}
+
+static bool query_abilities(const qc_instance *instance, qc_physical *physical, qc_error *error) {
+    qc_device_api *api = &physical->api;
+    if (!list_extensions(api, error)) {
+        return false;
+    }
+    if (qc_device_api_has(api, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME, 2)) {
+        qc_properties_query(api, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES,
+                            &physical->driver);
+    }
+    query_limits(physical);
+    qc_features_query(instance, api, &physical->traits);
+    query_subgroups(physical);
+    query_memory(physical);
 #ifdef VK_KHR_cooperative_matrix
-    if (traits->features & QC_BIT(QC_FEATURE_COOPERATIVE_MATRIX)) {
-        query_matrices(instance, physical);
+    if (!query_matrices(instance, physical, error)) {
+        return false;
     }
 #endif
-    const char **name = physical->feature_names;
-    for (int feature = 0; feature < QC_FEATURE_COUNT; feature++) {
-        if (traits->features & QC_BIT(feature)) {
-            *name++ = qc_feature_name(feature);
-        }
-    }
-}
-
-static bool list_extensions(VkPhysicalDevice device, qc_extensions *extensions,
-                            qc_message *message) {
-    QC_VK(vkEnumerateDeviceExtensionProperties, device, NULL, &extensions->count, NULL);
-    extensions->list = qc_vk_array(extensions->count, sizeof *extensions->list);
-    QC_VK(vkEnumerateDeviceExtensionProperties, device, NULL, &extensions->count, extensions->list);
+    qc_traits_list_features(&physical->traits, &physical->feature_names);
     return true;
 }
 
 bool qc_physical_query(const qc_instance *instance, uint32_t index, qc_physical *physical,
-                       qc_message *message) {
-    *physical = (qc_physical){.handle = instance->devices[index]};
-    vkGetPhysicalDeviceProperties(physical->handle, &physical->properties);
-    physical->usable =
-        physical->properties.apiVersion >= VK_API_VERSION_1_1 && find_compute_queue(physical);
-    qc_extensions extensions = {0};
-    bool listed = list_extensions(physical->handle, &extensions, message);
-    if (listed && physical->usable) {
-        if (qc_extensions_have(&extensions, VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME)) {
-            query_properties(physical, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES,
-                             &physical->driver);
-        }
-        physical->portability_subset = qc_extensions_have(&extensions, "VK_KHR_portability_subset");
-        query_limits(physical);
-        query_features(instance, physical, &extensions);
-    }
-    free(extensions.list);
+                       qc_error *error) {
+    *physical = (qc_physical){.api.handle = instance->devices[index]};
+    vkGetPhysicalDeviceProperties(physical->api.handle, &physical->properties);
+    const uint32_t minor = VK_API_VERSION_MINOR(physical->properties.apiVersion);
+    physical->api.minor = minor < instance->minor ? minor : instance->minor;
+    physical->usable = minor >= 1 && find_compute_queue(physical);
+    const bool known = !physical->usable || query_abilities(instance, physical, error);
     print_version(physical->properties.apiVersion, physical->api_version,
                   sizeof physical->api_version);
     qc_driver_version_print(&physical->driver, physical->properties.driverVersion,
                             physical->driver_version, sizeof physical->driver_version);
-    return listed;
+    return known;
+}
+
+void qc_physical_free(qc_physical *physical) {
+    free(physical->api.extensions.list);
+    qc_strings_free(&physical->feature_names);
 }
 
 qc_device_info qc_physical_info(const qc_physical *physical) {
     static const char *const types[] = {"other", "integrated", "discrete", "virtual", "cpu"};
+    static const char *const none[] = {NULL};
     const VkPhysicalDeviceType type = physical->properties.deviceType;
     return (qc_device_info){
         .struct_size = sizeof(qc_device_info),
@@ -223,6 +227,7 @@ qc_device_info qc_physical_info(const qc_physical *physical) {
         .type = types[type <= VK_PHYSICAL_DEVICE_TYPE_CPU ? type : 0],
         .vendor_id = physical->properties.vendorID,
         .device_id = physical->properties.deviceID,
-        .features = physical->feature_names,
+        .features = physical->feature_names.items ? physical->feature_names.items : none,
+        .memory_bytes = physical->memory_bytes,
     };
 }

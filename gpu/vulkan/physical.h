@@ -2,25 +2,27 @@
 #ifndef QC_GPU_VULKAN_PHYSICAL_H
 #define QC_GPU_VULKAN_PHYSICAL_H
 
-#include "gpu/kernels/traits.h"
-#include "gpu/vulkan/instance.h"
+#include "gpu/vulkan/features.h"
 
 typedef struct qc_physical {
-    VkPhysicalDevice handle;
+    qc_device_api api;
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceDriverProperties driver; /* zero where the driver does not say */
     char driver_version[32];
     char api_version[32];
-    const char *feature_names[QC_FEATURE_COUNT + 1];
+    qc_strings feature_names;
+    VkPhysicalDeviceMemoryProperties memory;
+    uint64_t memory_bytes; /* of the heap that holds the tensors: its budget, or else its size */
     qc_traits traits;
     bool usable; /* has Vulkan 1.1 and a compute queue; otherwise only its identity is known */
-    bool portability_subset;
     uint32_t queue_family;
     uint32_t timestamp_bits;
 } qc_physical;
 
+/* Free it even if this fails. */
 bool qc_physical_query(const qc_instance *instance, uint32_t index, qc_physical *physical,
-                       qc_message *message);
+                       qc_error *error);
+void qc_physical_free(qc_physical *physical);
 
 /* Its strings point into `physical`. */
 qc_device_info qc_physical_info(const qc_physical *physical);

@@ -1,6 +1,7 @@
 #include "gpu/vulkan/pipelines.h"
 
 #include "gpu/vulkan/translate.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,8 +10,9 @@
 typedef struct key {
     uint64_t code_hash;
     uint32_t constants[QC_MAX_CONSTANTS];
+    uint8_t constant_bytes[QC_MAX_CONSTANTS];
     uint32_t constant_count;
-    uint32_t binding_kinds[QC_MAX_BINDINGS];
+    uint8_t binding_kinds[QC_MAX_BINDINGS], extends_array[QC_MAX_BINDINGS];
     uint32_t binding_count;
     uint32_t subgroup_size;
     uint32_t full_subgroups;
@@ -40,25 +42,22 @@ static key key_of(const qc_job_pipeline *wanted, const qc_dispatch *dispatch) {
         .full_subgroups = wanted->full_subgroups,
     };
     memcpy(made.constants, wanted->constants, wanted->constant_count * sizeof(uint32_t));
+    for (uint32_t id = 0; id < wanted->constant_count; id++) {
+        made.constant_bytes[id] = qc_pipeline_constant_bytes(wanted, id);
+    }
     for (uint32_t i = 0; i < dispatch->binding_count; i++) {
         made.binding_kinds[i] = dispatch->bindings[i].kind;
+        made.extends_array[i] = dispatch->bindings[i].extends_array;
     }
     return made;
 }
 
-static bool create_layouts(VkDevice device, entry *fresh, qc_message *message) {
+static bool create_layouts(VkDevice device, const qc_dispatch *dispatch, entry *fresh,
+                           qc_error *error) {
     VkDescriptorSetLayoutBinding bindings[QC_MAX_BINDINGS];
-    for (uint32_t i = 0; i < fresh->key.binding_count; i++) {
-        bindings[i] = (VkDescriptorSetLayoutBinding){
-            .binding = i,
-            .descriptorType = qc_vk_descriptor_type(fresh->key.binding_kinds[i]),
-            .descriptorCount = 1,
-            .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT,
-        };
-    }
     const VkDescriptorSetLayoutCreateInfo set = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-        .bindingCount = fresh->key.binding_count,
+        .bindingCount = qc_vk_set_layout(dispatch, bindings),
         .pBindings = bindings,
     };
     QC_VK(vkCreateDescriptorSetLayout, device, &set, NULL, &fresh->pipeline.set_layout);
@@ -74,8 +73,7 @@ static bool create_layouts(VkDevice device, entry *fresh, qc_message *message) {
     return true;
 }
 
-static bool compile(VkDevice device, const qc_job_pipeline *wanted, entry *fresh,
-                    qc_message *message) {
+static bool compile(VkDevice device, const qc_job_pipeline *wanted, entry *fresh, qc_error *error) {
     const VkShaderModuleCreateInfo module = {
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
         .codeSize = wanted->code_words * 4,
@@ -83,11 +81,14 @@ static bool compile(VkDevice device, const qc_job_pipeline *wanted, entry *fresh
     };
     QC_VK(vkCreateShaderModule, device, &module, NULL, &fresh->module);
     VkSpecializationMapEntry entries[QC_MAX_CONSTANTS];
-    for (uint32_t i = 0; i < wanted->constant_count; i++) {
-        entries[i] = (VkSpecializationMapEntry){.constantID = i, .offset = 4 * i, .size = 4};
+    uint32_t entry_count = 0;
+    for (uint32_t id = 0; id < wanted->constant_count; id++) {
+        const uint32_t bytes = qc_pipeline_constant_bytes(wanted, id);
+        entries[entry_count] = (VkSpecializationMapEntry){id, 4 * id, bytes};
+        entry_count += bytes != 0;
     }
     const VkSpecializationInfo constants = {
-        .mapEntryCount = wanted->constant_count,
+        .mapEntryCount = entry_count,
         .pMapEntries = entries,
         .dataSize = wanted->constant_count * sizeof(uint32_t),
         .pData = wanted->constants,
@@ -125,8 +126,7 @@ static void destroy(VkDevice device, entry *old) {
 }
 
 bool qc_pipeline_cache_get(qc_pipeline_cache *cache, const qc_job_pipeline *wanted,
-                           const qc_dispatch *dispatch, qc_pipeline *pipeline,
-                           qc_message *message) {
+                           const qc_dispatch *dispatch, qc_pipeline *pipeline, qc_error *error) {
     const key sought = key_of(wanted, dispatch);
     /* A worker's cases come sorted by pipeline, so the search ends within a few steps. */
     entry **link = &cache->newest;
@@ -137,12 +137,11 @@ bool qc_pipeline_cache_get(qc_pipeline_cache *cache, const qc_job_pipeline *want
     if (found) {
         *link = found->older;
     } else {
-        found = qc_vk_array(1, sizeof *found);
+        found = qc_allocate(1, sizeof *found);
         found->key = sought;
-        if (!create_layouts(cache->device, found, message) ||
-            !compile(cache->device, wanted, found, message)) {
-            const qc_message cause = *message;
-            qc_message_set(message, "%.400s for the module %s", cause.text, wanted->module);
+        if (!create_layouts(cache->device, dispatch, found, error) ||
+            !compile(cache->device, wanted, found, error)) {
+            qc_error_set(error, "module %s: %s", wanted->module, error->text);
             destroy(cache->device, found);
             return false;
         }

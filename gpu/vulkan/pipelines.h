@@ -2,7 +2,7 @@
 #ifndef QC_GPU_VULKAN_PIPELINES_H
 #define QC_GPU_VULKAN_PIPELINES_H
 
-#include "gpu/kernels/job.h"
+#include "gpu/job/job.h"
 #include "gpu/vulkan/check.h"
 
 typedef struct qc_pipeline {
@@ -22,7 +22,7 @@ uint64_t qc_hash_words(uint64_t hash, const uint32_t *words, size_t count);
 
 /* The pipeline for a dispatch, built if it is new. Good until the next trim. */
 bool qc_pipeline_cache_get(qc_pipeline_cache *cache, const qc_job_pipeline *wanted,
-                           const qc_dispatch *dispatch, qc_pipeline *pipeline, qc_message *message);
+                           const qc_dispatch *dispatch, qc_pipeline *pipeline, qc_error *error);
 
 /* Destroys all but the `kept` that were used last. */
 void qc_pipeline_cache_trim(qc_pipeline_cache *cache, uint32_t kept);

@@ -2,6 +2,8 @@
 
 #include "gpu/vulkan/translate.h"
 
+#include <string.h>
+
 void qc_record_barrier(const qc_device *device, qc_barrier barrier) {
     const qc_vk_scope before = qc_vk_scope_before(barrier.before);
     const qc_vk_scope after = qc_vk_scope_after(barrier.after);
@@ -50,8 +52,15 @@ static void record_dispatch(const qc_resources *resources, uint32_t index) {
                                 0, NULL);
     }
     if (dispatch->push_count) {
+        uint32_t push[QC_MAX_PUSH_WORDS];
+        memcpy(push, dispatch->push, sizeof push);
+        for (uint32_t i = 0; i < dispatch->address_count; i++) {
+            const qc_address *wanted = &dispatch->addresses[i];
+            const uint64_t address = resources->buffers[wanted->buffer].address + wanted->offset;
+            memcpy(&push[wanted->push_word], &address, sizeof address);
+        }
         vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                           dispatch->push_count * 4, dispatch->push);
+                           dispatch->push_count * 4, push);
     }
     vkCmdDispatch(commands, dispatch->groups[0], dispatch->groups[1], dispatch->groups[2]);
 }

@@ -1,53 +1,64 @@
 #include "gpu/vulkan/resources.h"
 
 #include "gpu/vulkan/translate.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 
 /* A pipeline of a software driver takes up to a few megabytes. */
 #define KEPT_PIPELINES 256
 
-bool qc_resources_build_pipelines(qc_resources *resources, qc_message *message) {
+bool qc_resources_build_pipelines(qc_resources *resources, qc_error *error) {
     const qc_job *job = resources->job;
     qc_pipeline_cache *cache = &resources->device->pipelines;
     qc_pipeline_cache_trim(cache, KEPT_PIPELINES);
-    resources->dispatches = qc_vk_array(job->command_count, sizeof *resources->dispatches);
+    resources->dispatches = qc_allocate(job->command_count, sizeof *resources->dispatches);
     for (uint32_t i = 0; i < job->command_count; i++) {
         const qc_dispatch *dispatch = &job->commands[i].dispatch;
         if (job->commands[i].kind == QC_COMMAND_DISPATCH &&
             !qc_pipeline_cache_get(cache, &job->pipelines[dispatch->pipeline], dispatch,
-                                   &resources->dispatches[i].pipeline, message)) {
+                                   &resources->dispatches[i].pipeline, error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool create_buffer(qc_resources *resources, uint32_t index, qc_message *message) {
+static bool create_buffer(qc_resources *resources, uint32_t index, qc_error *error) {
     qc_device *device = resources->device;
     const qc_job_buffer *wanted = &resources->job->buffers[index];
     qc_buffer *buffer = &resources->buffers[index];
+    const bool addressed = resources->job->features & QC_FEATURE(BUFFER_ADDRESS);
     const VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
         .size = wanted->bytes,
         .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
-                 VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+                 VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                 (addressed ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0),
     };
     QC_VK(vkCreateBuffer, device->handle, &info, NULL, &buffer->handle);
     VkMemoryRequirements requirements;
     vkGetBufferMemoryRequirements(device->handle, buffer->handle, &requirements);
     if (wanted->alias_of >= 0) {
         buffer->placement = resources->buffers[wanted->alias_of].placement;
-    } else if (!qc_arena_take(&device->arena, &requirements, wanted->memory, false,
-                              &buffer->placement, message)) {
+    } else if (!qc_arena_take(&device->arena, &requirements, wanted->memory,
+                              addressed ? QC_USE_ADDRESSED_BUFFER : QC_USE_BUFFER,
+                              &buffer->placement, error)) {
         return false;
     }
     QC_VK(vkBindBufferMemory, device->handle, buffer->handle, buffer->placement.memory,
           buffer->placement.offset);
+    if (addressed) {
+        const VkBufferDeviceAddressInfo own = {
+            .sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer->handle};
+        buffer->address = device->physical.api.minor >= 2
+                              ? vkGetBufferDeviceAddress(device->handle, &own)
+                              : vkGetBufferDeviceAddressKHR(device->handle, &own);
+    }
     return true;
 }
 
-static bool create_image(qc_resources *resources, uint32_t index, qc_message *message) {
+static bool create_image(qc_resources *resources, uint32_t index, qc_error *error) {
     qc_device *device = resources->device;
     const qc_job_image *wanted = &resources->job->images[index];
     qc_image *image = &resources->images[index];
@@ -67,8 +78,8 @@ static bool create_image(qc_resources *resources, uint32_t index, qc_message *me
     VkMemoryRequirements requirements;
     vkGetImageMemoryRequirements(device->handle, image->handle, &requirements);
     qc_placement placement;
-    if (!qc_arena_take(&device->arena, &requirements, QC_MEMORY_DEVICE, true, &placement,
-                       message)) {
+    if (!qc_arena_take(&device->arena, &requirements, QC_MEMORY_DEVICE, QC_USE_IMAGE, &placement,
+                       error)) {
         return false;
     }
     QC_VK(vkBindImageMemory, device->handle, image->handle, placement.memory, placement.offset);
@@ -83,7 +94,7 @@ static bool create_image(qc_resources *resources, uint32_t index, qc_message *me
     return true;
 }
 
-static bool make_room_for_sets(qc_device *device, uint32_t sets, qc_message *message) {
+static bool make_room_for_sets(qc_device *device, uint32_t sets, qc_error *error) {
     if (sets <= device->descriptor_sets) {
         QC_VK(vkResetDescriptorPool, device->handle, device->descriptor_pool, 0);
         return true;
@@ -106,7 +117,7 @@ static bool make_room_for_sets(qc_device *device, uint32_t sets, qc_message *mes
     return true;
 }
 
-static bool bind_dispatch(qc_resources *resources, uint32_t index, qc_message *message) {
+static bool bind_dispatch(qc_resources *resources, uint32_t index, qc_error *error) {
     const qc_device *device = resources->device;
     const qc_dispatch *dispatch = &resources->job->commands[index].dispatch;
     qc_bound_dispatch *bound = &resources->dispatches[index];
@@ -122,10 +133,12 @@ static bool bind_dispatch(qc_resources *resources, uint32_t index, qc_message *m
     VkWriteDescriptorSet writes[QC_MAX_BINDINGS];
     for (uint32_t i = 0; i < dispatch->binding_count; i++) {
         const qc_binding *binding = &dispatch->bindings[i];
+        const qc_vk_slot slot = qc_vk_slot_of(dispatch, i);
         writes[i] = (VkWriteDescriptorSet){
             .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
             .dstSet = bound->set,
-            .dstBinding = i,
+            .dstBinding = slot.binding,
+            .dstArrayElement = slot.element,
             .descriptorCount = 1,
             .descriptorType = qc_vk_descriptor_type(binding->kind),
         };
@@ -144,19 +157,19 @@ static bool bind_dispatch(qc_resources *resources, uint32_t index, qc_message *m
     return true;
 }
 
-bool qc_resources_allocate(qc_resources *resources, qc_message *message) {
+bool qc_resources_allocate(qc_resources *resources, qc_error *error) {
     const qc_job *job = resources->job;
-    resources->buffers = qc_vk_array(job->buffer_count, sizeof *resources->buffers);
-    resources->images = qc_vk_array(job->image_count, sizeof *resources->images);
-    bool ok = make_room_for_sets(resources->device, job->command_count, message);
+    resources->buffers = qc_allocate(job->buffer_count, sizeof *resources->buffers);
+    resources->images = qc_allocate(job->image_count, sizeof *resources->images);
+    bool ok = make_room_for_sets(resources->device, job->command_count, error);
     for (uint32_t i = 0; ok && i < job->buffer_count; i++) {
-        ok = create_buffer(resources, i, message);
+        ok = create_buffer(resources, i, error);
     }
     for (uint32_t i = 0; ok && i < job->image_count; i++) {
-        ok = create_image(resources, i, message);
+        ok = create_image(resources, i, error);
     }
     for (uint32_t i = 0; ok && i < job->command_count; i++) {
-        ok = job->commands[i].kind != QC_COMMAND_DISPATCH || bind_dispatch(resources, i, message);
+        ok = job->commands[i].kind != QC_COMMAND_DISPATCH || bind_dispatch(resources, i, error);
     }
     return ok;
 }

@@ -7,6 +7,7 @@
 typedef struct qc_buffer {
     VkBuffer handle;
     qc_placement placement;
+    VkDeviceAddress address; /* in a job with QC_FEATURE_BUFFER_ADDRESS */
 } qc_buffer;
 
 typedef struct qc_image {
@@ -29,8 +30,8 @@ typedef struct qc_resources {
 } qc_resources;
 
 /* In this order, once each. Free the resources even if one fails. */
-bool qc_resources_build_pipelines(qc_resources *resources, qc_message *message);
-bool qc_resources_allocate(qc_resources *resources, qc_message *message);
+bool qc_resources_build_pipelines(qc_resources *resources, qc_error *error);
+bool qc_resources_allocate(qc_resources *resources, qc_error *error);
 
 void qc_resources_free(qc_resources *resources);
 

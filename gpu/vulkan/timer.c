@@ -1,15 +1,17 @@
 #include "gpu/vulkan/timer.h"
 
+#include "util/memory.h"
+
 #include <stdlib.h>
 
-bool qc_timer_open(qc_timer *timer, uint32_t capacity, qc_message *message) {
+bool qc_timer_open(qc_timer *timer, uint32_t capacity, qc_error *error) {
     const VkQueryPoolCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
         .queryType = VK_QUERY_TYPE_TIMESTAMP,
         .queryCount = capacity,
     };
     timer->capacity = capacity;
-    timer->ticks = qc_vk_array(capacity, sizeof *timer->ticks);
+    timer->ticks = qc_allocate(capacity, sizeof *timer->ticks);
     QC_VK(vkCreateQueryPool, timer->device->handle, &info, NULL, &timer->pool);
     return true;
 }
@@ -32,7 +34,7 @@ void qc_timer_mark(qc_timer *timer) {
                         timer->count++);
 }
 
-bool qc_timer_read(qc_timer *timer, qc_message *message) {
+bool qc_timer_read(qc_timer *timer, qc_error *error) {
     QC_VK(vkGetQueryPoolResults, timer->device->handle, timer->pool, 0, timer->count,
           timer->count * sizeof *timer->ticks, timer->ticks, sizeof *timer->ticks,
           VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT);

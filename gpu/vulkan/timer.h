@@ -13,7 +13,7 @@ typedef struct qc_timer {
 } qc_timer;
 
 /* For a device whose queue has timestamps. Close the timer even if this fails. */
-bool qc_timer_open(qc_timer *timer, uint32_t capacity, qc_message *message);
+bool qc_timer_open(qc_timer *timer, uint32_t capacity, qc_error *error);
 void qc_timer_close(qc_timer *timer);
 
 /* These record into the device's command buffer. A start forgets all marks and makes mark 0; a
@@ -22,7 +22,7 @@ void qc_timer_start(qc_timer *timer);
 void qc_timer_mark(qc_timer *timer);
 
 /* After the submit. */
-bool qc_timer_read(qc_timer *timer, qc_message *message);
+bool qc_timer_read(qc_timer *timer, qc_error *error);
 double qc_timer_seconds(const qc_timer *timer, uint32_t from_mark, uint32_t to_mark);
 
 #endif

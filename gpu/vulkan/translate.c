@@ -46,9 +46,34 @@ bool qc_vk_keeps_bindings(const qc_job *job, uint32_t command) {
         const qc_binding *a = &own->bindings[i];
         const qc_binding *b = &before->bindings[i];
         same = a->kind == b->kind && a->resource == b->resource && a->offset == b->offset &&
-               a->bytes == b->bytes;
+               a->bytes == b->bytes && a->extends_array == b->extends_array;
     }
     return same;
+}
+
+qc_vk_slot qc_vk_slot_of(const qc_dispatch *dispatch, uint32_t index) {
+    qc_vk_slot slot = {0};
+    for (uint32_t i = 1; i <= index; i++) {
+        slot = dispatch->bindings[i].extends_array ? (qc_vk_slot){slot.binding, slot.element + 1}
+                                                   : (qc_vk_slot){slot.binding + 1, 0};
+    }
+    return slot;
+}
+
+uint32_t qc_vk_set_layout(const qc_dispatch *dispatch,
+                          VkDescriptorSetLayoutBinding bindings[QC_MAX_BINDINGS]) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < dispatch->binding_count; i++) {
+        const qc_vk_slot slot = qc_vk_slot_of(dispatch, i);
+        bindings[slot.binding] = (VkDescriptorSetLayoutBinding){
+            .binding = slot.binding,
+            .descriptorType = qc_vk_descriptor_type(dispatch->bindings[i].kind),
+            .descriptorCount = slot.element + 1,
+            .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT,
+        };
+        count = slot.binding + 1;
+    }
+    return count;
 }
 
 VkDescriptorType qc_vk_descriptor_type(qc_binding_kind kind) {

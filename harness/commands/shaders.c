@@ -4,13 +4,11 @@
 
 static int shaders(const qc_options *options) {
     qc_error error;
-    qc_message message;
     uint32_t count = 0;
     if (!qc_folder_claim(options->out, &error)) {
         return qc_refuse(&error);
     }
-    if (!qc_builtin_write_shaders(options->out, &count, &message)) {
-        qc_error_set(&error, "%s", message.text);
+    if (!qc_builtin_write_shaders(options->out, &count, &error)) {
         return qc_refuse(&error);
     }
     printf("Wrote %u modules to ", count);

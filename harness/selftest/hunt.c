@@ -108,7 +108,7 @@ static bool has_feature(const json_t *identity, qc_feature feature) {
 
 static bool can_show(const json_t *identity, const qc_fault *fault, qc_error *why) {
     for (qc_feature feature = 0; feature < QC_FEATURE_COUNT; feature++) {
-        if (fault->features & QC_BIT(feature) && !has_feature(identity, feature)) {
+        if (fault->features & QC_FEATURE_BIT(feature) && !has_feature(identity, feature)) {
             return qc_error_set(why, "the device or this build lacks %s", qc_feature_name(feature));
         }
     }

@@ -50,8 +50,8 @@ typedef enum qc_outcome {
     QC_SKIP_DECLINED,  /* the backend does not take this problem: say why */
     QC_SKIP_NOT_BUILT, /* the kernel was left out of this build */
     QC_REFUSED,        /* from open: a bad option or file. The user's mistake, so exit code 2 */
-    QC_INVALID,        /* the work ended, but a validation layer objected: the case fails */
-    QC_ERROR,          /* a lost device or a failed compilation: the case crashes */
+    QC_INVALID, /* a rule of the API was broken, as a validation layer says: the case fails */
+    QC_ERROR,   /* a lost device or a failed compilation: the case crashes */
     /* Since interface 2. An allocation failed, on the host or the device. That is nobody's fault:
      * the case is tried again with no other worker running, and is Missing if it still fails. */
     QC_OUT_OF_MEMORY

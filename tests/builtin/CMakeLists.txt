@@ -1,6 +1,6 @@
 include(../e2e.cmake)
 
-qc_add_unit_test(module_interface_test qc_builtin qc_cases qc_shaders)
+qc_add_unit_test(module_interface_test qc_spirv qc_cases qc_shaders)
 
 set(tools GLSLANG=${GLSLANG} SPIRV_VAL=${SPIRV_VAL} SPIRV_OPT=${SPIRV_OPT})
 qc_add_e2e_test(builtin_options_test)

@@ -1,6 +1,6 @@
 /* What --shader-dir reads of a user's SPIR-V. */
 #include "cases/random.h"
-#include "gpu/builtin/interface.h"
+#include "gpu/spirv/interface.h"
 #include "shaders/modules.h"
 #include "tests/unit.h"
 
@@ -10,9 +10,9 @@
 static qc_module_interface interface_of(const char *name) {
     const qc_module *module = qc_module_find(qc_modules, name);
     qc_module_interface interface;
-    qc_message message;
+    qc_error error;
     assert_true(qc_module_interface_read(module->code, module->code_end - module->code, &interface,
-                                         &message));
+                                         &error));
     return interface;
 }
 
@@ -33,9 +33,9 @@ static bool reads(const qc_module *module, size_t words, qc_random *damage) {
         code[at] ^= 1U << qc_random_between(damage, 0, 31);
     }
     qc_module_interface interface;
-    qc_message message = {{0}};
-    const bool ok = qc_module_interface_read(code, words, &interface, &message);
-    assert_true(ok || message.text[0]);
+    qc_error error = {{0}};
+    const bool ok = qc_module_interface_read(code, words, &interface, &error);
+    assert_true(ok || error.text[0]);
     free(code);
     return ok;
 }

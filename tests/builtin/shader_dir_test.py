@@ -71,9 +71,18 @@ class ShaderDir(support.TestCase):
         shutil.copy(self.shaders / "probe-load-sampled-image.spv", self.module)
         self.assert_module_refused("binding 2 is a sampled 2D image")
 
-    def test_newer_spirv_is_refused(self):
-        self.edit("roundEven", "roundEven", target="vulkan1.2")
-        self.assert_module_refused("SPIR-V 1.5", "--target-env vulkan1.1")
+    def test_every_spirv_version_of_the_device_is_taken(self):
+        for target in ("spirv1.0", "spirv1.4", "vulkan1.2", "vulkan1.3"):
+            with self.subTest(target):
+                self.edit("roundEven", "roundEven", target=target)
+                results = self.run_cases(*self.words, "--validate")
+                self.assertEqual(results.named("Pass"), [CASE, TWIN])
+                self.assertEqual(results.json["device"]["replaced_modules"], [MODULE])
+
+    def test_spirv_that_is_too_new_for_the_device_is_refused(self):
+        code = self.module.read_bytes()
+        self.module.write_bytes(code[:4] + bytes([0, 7, 1, 0]) + code[8:])
+        self.assert_module_refused("SPIR-V 1.7", "takes 1.6 at most")
 
     def test_a_missing_or_empty_folder_is_refused(self):
         shutil.rmtree(self.shaders)

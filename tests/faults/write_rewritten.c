@@ -8,9 +8,9 @@
 #define EVERY_MODULE 11
 #define EVERY_MUTATION 97
 
-static bool save(const qc_fault *fault, const qc_module *module, qc_words words) {
-    qc_message path;
-    qc_message_set(&path, "%s.%s.spv", fault->name, module->name);
+static bool save(const qc_fault *fault, const qc_module *module, qc_spirv_words words) {
+    qc_error path;
+    qc_error_set(&path, "%s.%s.spv", fault->name, module->name);
     FILE *file = fopen(path.text, "wb");
     if (!file) {
         return false;
@@ -23,10 +23,10 @@ static bool write_modules(const qc_fault *fault) {
     bool good = true;
     size_t altered = 0;
     for (const qc_module *module = qc_modules; fault->rule && module->name; module++) {
-        const qc_words words = module->code
-                                   ? qc_spirv_rewrite(module->code, module->code_end - module->code,
-                                                      fault->rule, fault)
-                                   : (qc_words){0};
+        const qc_spirv_words words =
+            module->code ? qc_spirv_rewrite(module->code, module->code_end - module->code,
+                                            fault->rule, fault)
+                         : (qc_spirv_words){0};
         if (words.data && altered++ % EVERY_MODULE == 0) {
             good &= save(fault, module, words);
         }

@@ -104,7 +104,7 @@ static void check_case(void *user, const qc_spec *spec) {
     }
     qc_traits traits = least_gpu();
     planned *plan = plan_spec(spec, &traits);
-    const char *wrong = plan->outcome == QC_OK ? broken_rule(&plan->job) : plan->message.text;
+    const char *wrong = plan->outcome == QC_OK ? broken_rule(&plan->job) : plan->error.text;
     if (wrong) {
         char name[QC_NAME_CAPACITY];
         qc_spec_print(spec, name);

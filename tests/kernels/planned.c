@@ -8,7 +8,7 @@
 #include <string.h>
 
 qc_traits large_gpu(void) {
-    return (qc_traits){.features = QC_BIT(QC_FEATURE_COUNT) - 1,
+    return (qc_traits){.features = QC_ALL_FEATURES,
                        .max_group_count = {INT32_MAX, 65535, 65535},
                        .max_local_size = {1024, 1024, 64},
                        .max_invocations = 1024,
@@ -22,7 +22,8 @@ qc_traits large_gpu(void) {
                        .subgroup_size = 32,
                        .min_subgroup_size = 32,
                        .max_subgroup_size = 32,
-                       .int8_matrices = {{{16, 8, 32}, {16, 16, 32}}, 2}};
+                       .matrices = {INT8_MATRIX(16, 8, 32), INT8_MATRIX(16, 16, 32)},
+                       .matrix_count = 2};
 }
 
 qc_traits least_gpu(void) {
@@ -49,7 +50,7 @@ planned *plan_spec(const qc_spec *spec, const qc_traits *traits) {
     }
     qc_problem problem = {sizeof problem,      "planned", tensors,
                           built->tensor_count, stages,    built->stage_count};
-    plan->outcome = qc_kernels_plan(&problem, traits, &plan->job, &plan->message);
+    plan->outcome = qc_kernels_plan(&problem, traits, &plan->job, &plan->error);
     return plan;
 }
 

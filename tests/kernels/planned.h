@@ -3,15 +3,18 @@
 #define QC_TESTS_KERNELS_PLANNED_H
 
 #include "cases/case.h"
-#include "gpu/kernels/job.h"
+#include "gpu/job/job.h"
 
 #define GUARD_BYTES 256
+
+#define INT8_MATRIX(m, n, k)                                                                       \
+    { {m, n, k}, {'s', 8}, {'s', 8}, {'s', 32}, {'s', 32}, false }
 
 typedef struct planned {
     qc_case built;
     qc_job job;
     qc_outcome outcome;
-    qc_message message;
+    qc_error error;
 } planned;
 
 /* Every feature, wide limits, and 16x16x32 matrices. */

@@ -118,16 +118,17 @@ static void assert_skipped(const char *name, qc_traits traits, qc_outcome outcom
                            const char *cause) {
     planned *plan = plan_name(name, &traits);
     assert_int_equal(plan->outcome, outcome);
-    assert_non_null(strstr(plan->message.text, cause));
+    assert_non_null(strstr(plan->error.text, cause));
     planned_free(plan);
 }
 
 UNIT_TEST(a_skip_names_the_feature_or_the_limit) {
     qc_traits bare = least_gpu();
     bare.features = 0;
-    bare.int8_matrices.count = 0;
+    bare.matrix_count = 0;
     qc_traits odd_matrices = least_gpu();
-    odd_matrices.int8_matrices = (qc_matrix_sizes){{{12, 12, 12}}, 1};
+    odd_matrices.matrices[0].size = (qc_matrix_size){12, 12, 12};
+    odd_matrices.matrix_count = 1;
     const char *on_matrices = "conv.implicit-coop.4c-4c.mb1ic4ih4oc4kh1";
     assert_skipped("conv.direct-accsat.4c-4c.mb1ic4ih4oc4kh1", bare, QC_SKIP_FEATURE,
                    "shaderIntegerDotProduct");
@@ -146,7 +147,7 @@ UNIT_TEST(auto_follows_the_device_and_the_shape) {
     }
     devices[MALI].vendor_id = 0x13B5;
     devices[ADRENO].vendor_id = 0x5143;
-    devices[NO_MATRICES].int8_matrices.count = 0;
+    devices[NO_MATRICES].matrix_count = 0;
     devices[CPU].is_cpu = true;
     devices[NO_DOT].features = 0;
     const struct {

@@ -41,11 +41,13 @@ static void assert_shares_out_evenly(const qc_tiling *tiling) {
 UNIT_TEST(every_tiling_fits_its_device_and_shares_out_evenly) {
     qc_random random = {2};
     for (int round = 0; round < 50000; round++) {
-        qc_traits traits = {.int8_matrices.count = 1};
+        qc_traits traits = {
+            .matrices = {{.a = {'s', 8}, .b = {'s', 8}, .c = {'s', 32}, .result = {'s', 32}}},
+            .matrix_count = 1};
         traits.max_invocations = traits.max_local_size[0] = power_of_two(&random, 7, 10);
         traits.max_shared_bytes = power_of_two(&random, 14, 16);
         traits.subgroup_size = power_of_two(&random, 3, 7);
-        qc_matrix_size *size = traits.int8_matrices.sizes;
+        qc_matrix_size *size = &traits.matrices[0].size;
         size->m = power_of_two(&random, 2, 5);
         size->n = power_of_two(&random, 2, 5);
         size->k = power_of_two(&random, 3, 6);

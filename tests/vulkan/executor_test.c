@@ -75,50 +75,50 @@ static qc_job two_additions(uint32_t factor, bool ordered) {
     return job;
 }
 
-static qc_outcome run_once(qc_job job, qc_message *message) {
+static qc_outcome run_once(qc_job job, qc_error *error) {
     qc_resources resources = {.device = &device, .job = &job};
     phases[0] = 0;
     spans = 0;
-    const qc_outcome outcome = qc_execute(&resources, &observer, message);
+    const qc_outcome outcome = qc_execute(&resources, &observer, error);
     qc_resources_free(&resources);
     qc_job_free(&job);
     return outcome;
 }
 
 UNIT_TEST(a_job_runs_and_tells_its_phases) {
-    qc_message message;
-    assert_int_equal(run_once(two_additions(3, true), &message), QC_OK);
+    qc_error error;
+    assert_int_equal(run_once(two_additions(3, true), &error), QC_OK);
     assert_int_equal(words[WORDS - 1], WORDS - 1 + 33);
     assert_string_equal(phases, "pipelines;resize;copy inputs;execute;copy outputs;");
     assert_int_equal(spans, 2);
 }
 
 UNIT_TEST(pipelines_are_kept_by_their_constants) {
-    qc_message message;
+    qc_error error;
     qc_pipeline_cache_trim(&device.pipelines, 0);
     for (uint32_t run = 0; run < 6; run++) {
-        assert_int_equal(run_once(two_additions(run % 3, true), &message), QC_OK);
+        assert_int_equal(run_once(two_additions(run % 3, true), &error), QC_OK);
         assert_int_equal(words[0], run % 3 * 11);
     }
     assert_int_equal(device.pipelines.count, 3);
 }
 
 UNIT_TEST(a_missing_barrier_is_objected_to_every_time) {
-    qc_message message;
+    qc_error error;
     for (int run = 0; run < 12; run++) {
-        assert_int_equal(run_once(two_additions(1, false), &message), QC_INVALID);
-        assert_non_null(strstr(message.text, "SYNC-HAZARD"));
+        assert_int_equal(run_once(two_additions(1, false), &error), QC_INVALID);
+        assert_non_null(strstr(error.text, "SYNC-HAZARD"));
     }
-    assert_int_equal(run_once(two_additions(1, true), &message), QC_OK);
+    assert_int_equal(run_once(two_additions(1, true), &error), QC_OK);
 }
 
 UNIT_TEST(timing_repeats_the_timed_commands) {
-    qc_message message;
+    qc_error error;
     qc_job job = two_additions(1, true);
     qc_resources resources = {.device = &device, .job = &job};
     double seconds = -1;
-    assert_int_equal(qc_execute(&resources, &observer, &message), QC_OK);
-    assert_int_equal(qc_execute_timed(&resources, 4, &seconds, &message), QC_OK);
+    assert_int_equal(qc_execute(&resources, &observer, &error), QC_OK);
+    assert_int_equal(qc_execute_timed(&resources, 4, &seconds, &error), QC_OK);
     assert_true(seconds >= 0);
     assert_int_equal(*(const uint32_t *)resources.buffers[0].placement.mapped, 5 * 11);
     qc_resources_free(&resources);
@@ -131,9 +131,9 @@ static int open_device(__attribute__((unused)) void **state) {
         setenv("VK_DRIVER_FILES", driver, 1);
         setenv("VK_ICD_FILENAMES", driver, 1);
     }
-    qc_message message;
-    if (qc_device_open(&device, 0, true, &message) != QC_OK) {
-        print_error("%s\n", message.text);
+    qc_error error;
+    if (qc_device_open(&device, 0, true, &error) != QC_OK) {
+        print_error("%s\n", error.text);
         return 1;
     }
     return 0;

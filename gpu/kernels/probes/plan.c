@@ -95,7 +95,7 @@ static draft begin(qc_builder *builder, const qc_stage *stage, const qc_kernel_r
 
 static void dispatch(qc_builder *builder, draft *probe) {
     if (probe->pipeline.subgroup_size) {
-        builder->job->features |= QC_BIT(QC_FEATURE_SUBGROUP_SIZE_CONTROL);
+        builder->job->features |= QC_FEATURE(SUBGROUP_SIZE_CONTROL);
     }
     probe->dispatch.pipeline = qc_builder_pipeline(builder, probe->pipeline);
     qc_dispatch_push(&probe->dispatch, &probe->push, sizeof probe->push);
@@ -176,11 +176,12 @@ qc_outcome qc_plan_probe_quads(qc_builder *builder, const qc_stage *stage,
 qc_outcome qc_plan_probe_matrices(qc_builder *builder, const qc_stage *stage,
                                   const qc_kernel_row *row) {
     const qc_traits *traits = builder->traits;
-    const bool can_require = traits->features & QC_BIT(QC_FEATURE_SUBGROUP_SIZE_CONTROL);
+    const bool can_require = traits->features & QC_FEATURE(SUBGROUP_SIZE_CONTROL);
     draft probe = begin(builder, stage, row);
-    for (uint32_t i = 0; i < traits->int8_matrices.count; i++) {
-        const qc_matrix_size size = traits->int8_matrices.sizes[i];
-        if (MATRIX_SIDE % size.m == 0 && MATRIX_SIDE % size.n == 0 && MATRIX_SIDE % size.k == 0) {
+    for (uint32_t i = 0; i < traits->matrix_count; i++) {
+        const qc_matrix_size size = traits->matrices[i].size;
+        if (qc_matrix_is_int8(&traits->matrices[i]) && MATRIX_SIDE % size.m == 0 &&
+            MATRIX_SIDE % size.n == 0 && MATRIX_SIDE % size.k == 0) {
             probe.pipeline = (qc_job_pipeline){
                 .module = probe.pipeline.module,
                 .constants = {traits->subgroup_size, 1, 1, size.m, size.n, size.k},
@@ -194,7 +195,7 @@ qc_outcome qc_plan_probe_matrices(qc_builder *builder, const qc_stage *stage,
     }
     /* With its pipeline, so that a build without the module can say that instead. */
     qc_builder_pipeline(builder, probe.pipeline);
-    qc_message_set(builder->message, "the device lacks %s for int8",
-                   qc_feature_name(QC_FEATURE_COOPERATIVE_MATRIX));
+    qc_error_set(builder->error, "the device lacks %s for int8",
+                 qc_feature_name(QC_FEATURE_COOPERATIVE_MATRIX));
     return QC_SKIP_FEATURE;
 }

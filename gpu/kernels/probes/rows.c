@@ -17,14 +17,14 @@
 #define PLAIN(family) FORM(family, "plain", 0, 0)
 #define PAIR(family, form) FORM(family, form, 0, 0), PLAIN(family)
 
-#define DOT QC_BIT(QC_FEATURE_INTEGER_DOT_PRODUCT)
-#define INT8 QC_BIT(QC_FEATURE_INT8)
-#define INT16 QC_BIT(QC_FEATURE_INT16)
-#define FLOAT16 QC_BIT(QC_FEATURE_FLOAT16)
-#define STORAGE_8BIT QC_BIT(QC_FEATURE_STORAGE_8BIT)
+#define DOT QC_FEATURE(INTEGER_DOT_PRODUCT)
+#define INT8 QC_FEATURE(INT8)
+#define INT16 QC_FEATURE(INT16)
+#define FLOAT16 QC_FEATURE(FLOAT16)
+#define STORAGE_8BIT QC_FEATURE(STORAGE_8BIT)
 #define MATRICES                                                                                   \
-    (QC_BIT(QC_FEATURE_COOPERATIVE_MATRIX) | QC_BIT(QC_FEATURE_MEMORY_MODEL) |                     \
-     QC_BIT(QC_FEATURE_FULL_SUBGROUPS) | INT8 | STORAGE_8BIT)
+    (QC_FEATURE(COOPERATIVE_MATRIX) | QC_FEATURE(MEMORY_MODEL) | QC_FEATURE(FULL_SUBGROUPS) |      \
+     INT8 | STORAGE_8BIT)
 
 #define UNIFORMS QC_PROBE_NEEDS_UNIFORMS
 #define VARIANT QC_PROBE_NEEDS_VARIANT
@@ -119,7 +119,7 @@ const qc_kernel_row qc_probe_rows[] = {
     PLAIN("shared-struct"),
     ROW("shared-phases", "reuse", qc_plan_probe, 0, 0, 1),
     PLAIN("shared-phases"),
-    ROW("subgroup-sum", "add", qc_plan_probe, QC_BIT(QC_FEATURE_SUBGROUP_ARITHMETIC),
+    ROW("subgroup-sum", "add", qc_plan_probe, QC_FEATURE(SUBGROUP_ARITHMETIC),
         QC_PROBE_NEEDS_SUBGROUP_SIZE, 1),
     PLAIN("subgroup-sum"),
 

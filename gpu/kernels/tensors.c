@@ -9,10 +9,10 @@ typedef struct qc_place {
 } qc_place;
 
 qc_builder qc_builder_begin(qc_job *job, const qc_problem *problem, const qc_traits *traits,
-                            qc_message *message) {
+                            qc_error *error) {
     return (qc_builder){.job = job,
                         .traits = traits,
-                        .message = message,
+                        .error = error,
                         .places = qc_job_allocate(job, problem->tensor_count * sizeof(qc_place)),
                         .place_count = problem->tensor_count};
 }

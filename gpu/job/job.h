@@ -1,14 +1,16 @@
 /* A job is all that the device is asked to do, as plain data. The executor and the reproducer add
  * nothing to it: no copy, no barrier, no submit. */
-#ifndef QC_GPU_KERNELS_JOB_H
-#define QC_GPU_KERNELS_JOB_H
+#ifndef QC_GPU_JOB_JOB_H
+#define QC_GPU_JOB_JOB_H
 
-#include "gpu/kernels/traits.h"
+#include "gpu/job/traits.h"
 #include "qconform/backend.h"
+#include "util/error.h"
 
 #define QC_MAX_BINDINGS 8
 #define QC_MAX_CONSTANTS 24
 #define QC_MAX_PUSH_WORDS 32
+#define QC_MAX_ADDRESSES 4
 
 typedef enum qc_memory { QC_MEMORY_DEVICE, QC_MEMORY_HOST_VISIBLE } qc_memory;
 
@@ -38,11 +40,17 @@ typedef struct qc_job_image {
 } qc_job_image;
 
 typedef struct qc_job_pipeline {
-    const char *module;   /* its name in shaders/modules.h */
-    const uint32_t *code; /* NULL from a planner; set when modules are resolved */
+    const char *module; /* its name in shaders/modules.h, or any file name if it has its own code */
+    /* A planner leaves it NULL for an embedded module, and the backend looks that up. */
+    const uint32_t *code;
     size_t code_words;
-    uint32_t constants[QC_MAX_CONSTANTS]; /* by constant_id; 0 to 2 are the local size */
+    const char *glsl;                     /* of its own code, for a reproducer; may be NULL */
+    uint32_t constants[QC_MAX_CONSTANTS]; /* by constant_id */
     uint32_t constant_count;
+    /* 1, 2, 4 or 8, and 0 for 4. A constant of 8 takes the next id's place for its high word. */
+    uint8_t constant_bytes[QC_MAX_CONSTANTS];
+    uint32_t default_constants; /* a mask of the ids that keep the module's own value */
+    uint32_t local_size[3];     /* 0 where it is the constant of that id */
     uint32_t shared_bytes;
     uint32_t subgroup_size; /* required, or 0 for any */
     bool full_subgroups;
@@ -59,14 +67,25 @@ typedef struct qc_binding {
     qc_binding_kind kind;
     uint32_t resource;    /* index of a buffer or an image */
     size_t offset, bytes; /* of a buffer; the offset is a multiple of 256 */
+    bool extends_array;   /* the next element of the binding before it, and no new binding number */
 } qc_binding;
+
+/* A buffer's device address, which takes the place of two words of the push constants. The job
+ * needs QC_FEATURE_BUFFER_ADDRESS. */
+typedef struct qc_address {
+    uint32_t push_word; /* the first of the two */
+    uint32_t buffer;
+    size_t offset;
+} qc_address;
 
 typedef struct qc_dispatch {
     uint32_t pipeline;
-    qc_binding bindings[QC_MAX_BINDINGS]; /* set 0, by binding number */
+    qc_binding bindings[QC_MAX_BINDINGS]; /* set 0, numbered from 0 */
     uint32_t binding_count;
     uint32_t push[QC_MAX_PUSH_WORDS];
     uint32_t push_count;
+    qc_address addresses[QC_MAX_ADDRESSES];
+    uint32_t address_count;
     uint32_t groups[3];
 } qc_dispatch;
 
@@ -113,7 +132,7 @@ typedef struct qc_command {
 } qc_command;
 
 typedef struct qc_job {
-    uint32_t features; /* a mask of QC_BIT(qc_feature) */
+    qc_features features;
     qc_job_buffer *buffers;
     uint32_t buffer_count;
     qc_job_image *images;
@@ -127,7 +146,7 @@ typedef struct qc_job {
     const char *chosen_kernel; /* by `auto`, or NULL */
 } qc_job;
 
-/* A job starts zeroed. These append to it, return the new index, and abort without memory. */
+/* A job starts zeroed. These append to it, and return the new index. */
 uint32_t qc_job_add_buffer(qc_job *job, qc_job_buffer buffer);
 uint32_t qc_job_add_image(qc_job *job, qc_job_image image);
 uint32_t qc_job_add_pipeline(qc_job *job, qc_job_pipeline pipeline);
@@ -136,8 +155,20 @@ uint32_t qc_job_add_command(qc_job *job, qc_command command);
 /* A zeroed host block that lives as long as the job. */
 void *qc_job_allocate(qc_job *job, size_t bytes);
 
-/* QC_OK, or the Skip that names the first feature or limit that the device lacks. */
-qc_outcome qc_job_fits(const qc_job *job, const qc_traits *traits, qc_message *message);
+/* Gives the pipeline a copy of a module that was made at run time. */
+void qc_job_set_code(qc_job *job, qc_job_pipeline *pipeline, const uint32_t *code, size_t words);
+
+uint32_t qc_pipeline_local_size(const qc_job_pipeline *pipeline, uint32_t axis);
+
+/* The size of an id's specialization, or 0 where it has none. */
+uint32_t qc_pipeline_constant_bytes(const qc_job_pipeline *pipeline, uint32_t id);
+
+/* QC_OK, or the Skip that names the first feature that the device lacks. A feature that its
+ * Vulkan version makes mandatory excuses nothing: that is QC_INVALID, and the case fails. */
+qc_outcome qc_job_check_features(const qc_job *job, const qc_traits *traits, qc_error *error);
+
+/* The same, and then the Skip that names the first limit that the job passes. */
+qc_outcome qc_job_fits(const qc_job *job, const qc_traits *traits, qc_error *error);
 
 void qc_job_free(qc_job *job);
 
