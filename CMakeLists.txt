@@ -28,6 +28,7 @@ add_subdirectory(shaders)
 add_subdirectory(gpu)
 add_subdirectory(reports)
 add_subdirectory(harness)
+include(Structure)
 include(Install)
 
 if(QCONFORM_TESTS)

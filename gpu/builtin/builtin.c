@@ -3,6 +3,7 @@
 #include "gpu/builtin/options.h"
 #include "gpu/builtin/shader_dir.h"
 #include "gpu/kernels/kernels.h"
+#include "gpu/repro/files.h"
 #include "gpu/repro/repro.h"
 #include "gpu/spirv/numbers.h"
 #include "gpu/vulkan/executor.h"
@@ -260,4 +261,15 @@ const qc_backend *qc_builtin_backend(void) {
     };
     backend.catalogue = qc_kernels_catalogue();
     return &backend;
+}
+
+bool qc_builtin_write_shaders(const char *folder, uint32_t *count, qc_error *error) {
+    *count = 0;
+    for (const qc_module *module = qc_modules; module->name; module++) {
+        if (module->code && !qc_files_write_module(folder, module, error)) {
+            return false;
+        }
+        *count += module->code != NULL;
+    }
+    return true;
 }

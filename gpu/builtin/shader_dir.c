@@ -1,7 +1,5 @@
 #include "gpu/builtin/shader_dir.h"
 
-#include "gpu/builtin/builtin.h"
-#include "gpu/repro/files.h"
 #include "gpu/spirv/interface.h"
 #include "gpu/spirv/numbers.h"
 #include "gpu/vulkan/pipelines.h"
@@ -178,15 +176,4 @@ void qc_module_set_free(qc_module_set *set) {
     }
     free(set->table);
     free(set->replaced);
-}
-
-bool qc_builtin_write_shaders(const char *folder, uint32_t *count, qc_error *error) {
-    *count = 0;
-    for (const qc_module *module = qc_modules; module->name; module++) {
-        if (module->code && !qc_files_write_module(folder, module, error)) {
-            return false;
-        }
-        *count += module->code != NULL;
-    }
-    return true;
 }

@@ -1,4 +1,4 @@
-add_library(qc_repro STATIC files.c names.c repro.c tables.c)
+add_library(qc_repro STATIC contents.c files.c repro.c tables.c)
 qc_embed(qc_repro qc_replay_source replay.c)
 target_compile_definitions(qc_repro PRIVATE QC_VERSION="${PROJECT_VERSION}")
 target_link_libraries(qc_repro PUBLIC qc_shaders qc_vulkan)

@@ -6,20 +6,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct block {
+typedef struct file_bytes {
     const void *data;
     size_t bytes;
-} block;
+} file_bytes;
 
-static bool write_block(FILE *file, const void *content) {
-    const block *whole = content;
+static bool write_bytes(FILE *file, const void *content) {
+    const file_bytes *whole = content;
     return fwrite(whole->data, 1, whole->bytes, file) == whole->bytes;
 }
 
 bool qc_files_write(const char *folder, const char *stem, const char *suffix, const void *data,
                     size_t bytes, qc_error *error) {
     char *name = qc_format("%s%s", stem, suffix);
-    const bool ok = qc_file_write(folder, NULL, name, write_block, &(block){data, bytes}, error);
+    const bool ok =
+        qc_file_write(folder, NULL, name, write_bytes, &(file_bytes){data, bytes}, error);
     free(name);
     return ok;
 }

@@ -1,7 +1,7 @@
 #include "gpu/repro/repro.h"
 
+#include "gpu/repro/contents.h"
 #include "gpu/repro/files.h"
-#include "gpu/repro/names.h"
 #include "gpu/repro/tables.h"
 #include "util/memory.h"
 

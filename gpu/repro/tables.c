@@ -1,6 +1,6 @@
 #include "gpu/repro/tables.h"
 
-#include "gpu/repro/names.h"
+#include "gpu/repro/contents.h"
 #include "gpu/vulkan/features.h"
 #include "gpu/vulkan/translate.h"
 

@@ -2,7 +2,7 @@
 #ifndef QC_GPU_REPRO_TABLES_H
 #define QC_GPU_REPRO_TABLES_H
 
-#include "gpu/repro/repro.h"
+#include "gpu/repro/contents.h"
 
 /* The features' names with commas between them, or "none". */
 void qc_print_features(FILE *out, qc_features features);

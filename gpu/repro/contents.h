@@ -1,9 +1,21 @@
-/* The names of a reproducer's files, without their suffixes. */
-#ifndef QC_GPU_REPRO_NAMES_H
-#define QC_GPU_REPRO_NAMES_H
+/* What goes into a reproducer, and into which of its files. */
+#ifndef QC_GPU_REPRO_CONTENTS_H
+#define QC_GPU_REPRO_CONTENTS_H
 
 #include "gpu/job/job.h"
+#include "gpu/vulkan/physical.h"
+#include "shaders/modules.h"
 
+typedef struct qc_repro {
+    const char *name; /* of the case */
+    const qc_job *job;
+    const qc_expectation *const *expectations;
+    const qc_physical *physical;
+    const qc_module *modules[2]; /* tables where the GLSL of unaltered code is found */
+    const char *caveat;          /* such as that a fault was planted, or NULL */
+} qc_repro;
+
+/* The name of a file, without its suffix. */
 typedef struct qc_file_stem {
     char text[128];
 } qc_file_stem;

@@ -1,4 +1,4 @@
-#include "gpu/repro/names.h"
+#include "gpu/repro/contents.h"
 
 #include <string.h>
 

@@ -1,0 +1,1 @@
+qc_add_e2e_test(structure_test ENVIRONMENT CMAKE=${CMAKE_COMMAND})
