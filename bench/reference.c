@@ -1,7 +1,9 @@
 /* build/bench_reference < bench/shapes.txt
  * Times the reference conv of each dense shape against one cblas_sgemm of the same size, on one
  * core. The three are timed in turn, and each figure is the best of its rounds. */
+#include "cases/cases.h"
 #include "cases/op.h"
+#include "cases/values.h"
 #include "ref/accumulate.h"
 #include "ref/columns.h"
 
@@ -80,10 +82,10 @@ int main(void) {
     while (fgets(line, sizeof line, stdin)) {
         line[strcspn(line, "#\r\n")] = '\0';
         qc_shape shape;
-        qc_message message = {"out of memory"};
-        if (line[0] != '\0' && (qc_shape_parse(line, &shape, &message) != QC_SHAPE_OK ||
+        qc_error error = {"out of memory"};
+        if (line[0] != '\0' && (qc_shape_parse(line, &shape, &error) != QC_SHAPE_OK ||
                                 (shape.groups == 1 && !measure(line, &shape)))) {
-            (void)fprintf(stderr, "%s\n", message.text);
+            (void)fprintf(stderr, "%s\n", error.text);
             return 2;
         }
     }

@@ -1,5 +1,6 @@
 /* benchdnn's notation for a conv's shape. */
-#include "cases/op.h"
+#include "cases/shape.h"
+#include "util/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -48,36 +49,33 @@ static field *find_field(fields *all, const char *key, size_t length, int32_t *l
 }
 
 /* Nothing may follow the name, since it would be lost with it. */
-static bool is_last_name(const char *name, qc_message *problem) {
+static bool is_last_name(const char *name, qc_error *problem) {
     const bool quoted = name[0] == '"';
     const char *end = name + quoted + strcspn(name + quoted, quoted ? "\"" : "\",");
-    qc_message_set(problem, "%s",
-                   quoted && *end == '\0' ? "the name's quote is not closed"
-                                          : "the name must come last");
+    qc_error_set(problem, "%s",
+                 quoted && *end == '\0' ? "the name's quote is not closed"
+                                        : "the name must come last");
     return strcmp(end, quoted ? "\"" : "") == 0;
 }
 
-static bool read_fields(const char *text, fields *all, qc_message *problem) {
+static bool read_fields(const char *text, fields *all, qc_error *problem) {
     for (text += strspn(text, "_"); *text != '\0' && *text != 'n'; text += strspn(text, "_")) {
         const int length = (int)strspn(text, "abcdefghijklmnopqrstuvwxyz");
         int32_t least = 0;
         field *found = find_field(all, text, length, &least);
         if (!found) {
-            qc_message_set(problem, "no key starts at \"%.16s\"", text);
-            return false;
+            return qc_error_set(problem, "no key starts at \"%.16s\"", text);
         }
         const char *number = text + length;
         char *end = NULL;
         const long long value = strtoll(number, &end, 10);
         if (!isdigit((unsigned char)number[*number == '-']) || value < least ||
             value > QC_MAX_SIZE) {
-            qc_message_set(problem, "%.*s needs a number from %d to %d", length, text, least,
-                           QC_MAX_SIZE);
-            return false;
+            return qc_error_set(problem, "%.*s needs a number from %d to %d", length, text, least,
+                                QC_MAX_SIZE);
         }
         if (found->given) {
-            qc_message_set(problem, "%.*s is given twice", length, text);
-            return false;
+            return qc_error_set(problem, "%.*s is given twice", length, text);
         }
         *found = (field){true, (int32_t)value};
         text = end;
@@ -93,35 +91,32 @@ static bool any_given(const field *axis) {
     return given;
 }
 
-static bool read_axis(const field *from, char letter, qc_axis *axis, qc_message *problem) {
+static bool read_axis(const field *from, char letter, qc_axis *axis, qc_error *problem) {
     if (!from[INPUT].given || !from[TAPS].given) {
-        qc_message_set(problem, "%c%c is missing", from[INPUT].given ? 'k' : 'i', letter);
-        return false;
+        return qc_error_set(problem, "%c%c is missing", from[INPUT].given ? 'k' : 'i', letter);
     }
     const int32_t pad = value_or(from[PAD], 0);
     *axis = qc_axis_make(from[INPUT].value, from[TAPS].value, value_or(from[STRIDE], 1),
                          value_or(from[GAP], 0), pad, pad);
     axis->output = value_or(from[OUTPUT], axis->output);
     if (axis->output < 1) {
-        qc_message_set(problem, "the window k%c does not fit the padded input i%c", letter, letter);
-        return false;
+        return qc_error_set(problem, "the window k%c does not fit the padded input i%c", letter,
+                            letter);
     }
     const int64_t reach = ((int64_t)axis->output - 1) * axis->stride + qc_axis_extent(axis);
     if (reach + abs(pad) > QC_MAX_SIZE) {
-        qc_message_set(problem, "the windows along %c reach past %d", letter, QC_MAX_SIZE);
-        return false;
+        return qc_error_set(problem, "the windows along %c reach past %d", letter, QC_MAX_SIZE);
     }
     if (from[OUTPUT].given && !from[PAD].given) {
         axis->pad = (int32_t)((reach - axis->input) / 2);
     }
     if (reach + abs(axis->pad) > QC_MAX_SIZE) {
-        qc_message_set(problem, "the pads along %c reach past %d", letter, QC_MAX_SIZE);
-        return false;
+        return qc_error_set(problem, "the pads along %c reach past %d", letter, QC_MAX_SIZE);
     }
     return true;
 }
 
-static bool read_axes(const fields *all, qc_shape *shape, qc_message *problem) {
+static bool read_axes(const fields *all, qc_shape *shape, qc_error *problem) {
     const bool has_width = any_given(all->axes[WIDTH]);
     shape->height = qc_axis_make(1, 1, 1, 0, 0, 0);
     if ((!has_width || any_given(all->axes[HEIGHT])) &&
@@ -132,7 +127,7 @@ static bool read_axes(const fields *all, qc_shape *shape, qc_message *problem) {
     return !has_width || read_axis(all->axes[WIDTH], 'w', &shape->width, problem);
 }
 
-static bool read_channels(const fields *all, bool filtered, qc_shape *shape, qc_message *problem) {
+static bool read_channels(const fields *all, bool filtered, qc_shape *shape, qc_error *problem) {
     *shape = (qc_shape){.rank = 4,
                         .groups = value_or(all->scalars[GROUPS], 1),
                         .batch = value_or(all->scalars[BATCH], 2),
@@ -140,42 +135,39 @@ static bool read_channels(const fields *all, bool filtered, qc_shape *shape, qc_
                         .output_channels = filtered ? all->scalars[OUTPUT_CHANNELS].value : 0};
     for (int key = INPUT_CHANNELS; key <= (filtered ? OUTPUT_CHANNELS : INPUT_CHANNELS); key++) {
         if (!all->scalars[key].given) {
-            qc_message_set(problem, "%s is missing", scalar_keys[key]);
-            return false;
+            return qc_error_set(problem, "%s is missing", scalar_keys[key]);
         }
         if (all->scalars[key].value % shape->groups != 0) {
-            qc_message_set(problem, "%s%d is no multiple of g%d", scalar_keys[key],
-                           all->scalars[key].value, shape->groups);
-            return false;
+            return qc_error_set(problem, "%s%d is no multiple of g%d", scalar_keys[key],
+                                all->scalars[key].value, shape->groups);
         }
     }
     return true;
 }
 
-static qc_shape_reading parse(const char *text, bool filtered, qc_shape *shape,
-                              qc_message *message) {
+static qc_shape_reading parse(const char *text, bool filtered, qc_shape *shape, qc_error *error) {
     fields all = {0};
-    qc_message problem;
+    qc_error problem;
     qc_shape_reading reading = QC_SHAPE_BAD;
     if (read_fields(text, &all, &problem)) {
         if (any_given(all.axes[DEPTH])) {
-            qc_message_set(&problem, "3-D shapes are not supported");
+            qc_error_set(&problem, "3-D shapes are not supported");
             reading = QC_SHAPE_3D;
         } else if (read_channels(&all, filtered, shape, &problem) &&
                    read_axes(&all, shape, &problem)) {
             return QC_SHAPE_OK;
         }
     }
-    qc_message_set(message, "%.200s, in the shape \"%.200s\"", problem.text, text);
+    qc_error_set(error, "%.200s, in the shape \"%.200s\"", problem.text, text);
     return reading;
 }
 
-qc_shape_reading qc_shape_parse(const char *text, qc_shape *shape, qc_message *message) {
-    return parse(text, true, shape, message);
+qc_shape_reading qc_shape_parse(const char *text, qc_shape *shape, qc_error *error) {
+    return parse(text, true, shape, error);
 }
 
-qc_shape_reading qc_shape_parse_unfiltered(const char *text, qc_shape *shape, qc_message *message) {
-    return parse(text, false, shape, message);
+qc_shape_reading qc_shape_parse_unfiltered(const char *text, qc_shape *shape, qc_error *error) {
+    return parse(text, false, shape, error);
 }
 
 /* An axis's quantities, given only where the defaults would not do. */

@@ -1,10 +1,10 @@
-/* A case made real: stages over a table of tensors, with their values and accepted ranges. */
+/* A case as stages over a table of tensors. values.h gives it its data. */
 #ifndef QC_CASES_CASE_H
 #define QC_CASES_CASE_H
 
 #include "cases/random.h"
 #include "cases/spec.h"
-#include "ref/ref.h"
+#include "ref/op.h"
 
 #define QC_MAX_STAGES 4
 #define QC_MAX_TENSORS 24
@@ -25,23 +25,26 @@ typedef struct qc_case {
 /* Shapes and stages only; it allocates nothing. */
 void qc_case_build(qc_case *built, const qc_spec *spec);
 
-/* Call both for each stage in order, since a stage's scales are fitted to what the ones before it
- * should give. False means out of memory. */
-bool qc_case_fill(qc_case *built, uint32_t stage, uint64_t seed);
-bool qc_case_predict(qc_case *built, uint32_t stage);
+/* The stage that the tensor was added for. */
+uint32_t qc_case_stage_of(const qc_case *built, const qc_tensor *tensor);
 
-void qc_case_free(qc_case *built);
-
-/* Whether saturated, constant or two-answer outputs are what the case is for. */
-bool qc_case_is_lopsided_on_purpose(const qc_case *built);
+static inline bool qc_tensor_is_read_only(const qc_tensor *tensor) {
+    return tensor->role == QC_ROLE_INPUT || tensor->role == QC_ROLE_CONSTANT;
+}
 
 /* ---- For the ops' descriptors ---- */
 
-/* Takes the role, type, layout and sizes of `tensor`. A rank of 0 is 4. */
+/* Takes the role, type, layout and sizes of `tensor`. A rank of 0 is 4. Add tensors stage by stage,
+ * each stage's output last. */
 qc_tensor *qc_case_add_tensor(qc_case *built, const char *label, qc_tensor tensor);
 
 /* With one group, a 1x1 window and an alpha of 1. */
 qc_stage *qc_case_add_stage(qc_case *built, const qc_kernel *kernel, const qc_tensor *input,
                             const qc_tensor *output);
+
+/* A stage holds its tensors as constants; whoever fills the case may change them. */
+static inline qc_tensor *qc_case_writable(qc_case *built, const qc_tensor *tensor) {
+    return &built->tensors[tensor->index];
+}
 
 #endif

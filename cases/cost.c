@@ -1,6 +1,9 @@
-/* What a case takes, and the limits on that. */
+#include "cases/cost.h"
+
+#include "cases/case.h"
 #include "cases/op.h"
 #include "ref/accumulate.h"
+#include "util/memory.h"
 
 #define MAX_BYTES 0x1p32
 #define MAX_MULTIPLY_ADDS 0x1p42
@@ -12,16 +15,10 @@
 #define SECONDS_A_CONV_PIPELINE 0.3
 #define SECONDS_A_SIMPLE_PIPELINE 0.03
 
-static size_t depth_of(const qc_stage *stage) {
-    return (size_t)stage->weights->c * stage->weights->h * stage->weights->w;
-}
-
-/* A kernel pays for whole tiles, however little of them a thin shape fills. */
-static double padded_multiply_adds(const qc_kernel *kernel, const qc_stage *stage) {
-    const qc_tensor *output = stage->output;
-    return (double)output->n * output->h * (double)qc_round_up(output->w, 4) *
-           (double)qc_round_up(output->c, qc_tile_edge(kernel->tile_channels)) *
-           (double)qc_round_up(depth_of(stage), qc_tile_edge(kernel->tile_depth));
+/* A chain's stage may have no kernel; such a case never runs. */
+static qc_work work_of(const qc_stage *stage) {
+    const qc_case_op *op = stage->kernel ? qc_case_op_of(stage->kernel->op) : NULL;
+    return op && op->work ? op->work(stage) : (qc_work){0};
 }
 
 qc_cost qc_spec_cost(const qc_spec *spec) {
@@ -34,11 +31,9 @@ qc_cost qc_spec_cost(const qc_spec *spec) {
     }
     cost.seconds = built.stage_count * SECONDS_A_STAGE + cost.bytes * SECONDS_A_BYTE;
     for (const qc_stage *stage = built.stages; stage < built.stages + built.stage_count; stage++) {
-        if (stage->weights) {
-            cost.multiply_adds +=
-                (double)qc_tensor_elements(stage->output) * (double)depth_of(stage);
-            cost.seconds += padded_multiply_adds(spec->kernel, stage) * SECONDS_A_MULTIPLY_ADD;
-        }
+        const qc_work work = work_of(stage);
+        cost.multiply_adds += work.multiply_adds;
+        cost.seconds += work.tiled_multiply_adds * SECONDS_A_MULTIPLY_ADD;
     }
     cost.pipeline_seconds =
         cost.multiply_adds > 0 ? SECONDS_A_CONV_PIPELINE : SECONDS_A_SIMPLE_PIPELINE;
@@ -58,29 +53,26 @@ static double largest_tensor(const qc_shape *shape) {
     return larger > sizes[2] ? larger : sizes[2];
 }
 
-static bool within(double amount, double limit, const char *what, qc_message *message) {
-    if (amount > limit) {
-        qc_message_set(message, "%.6g %s is past the limit of %.0f", amount, what, limit);
-    }
-    return amount <= limit;
+static bool within(double amount, double limit, const char *what, qc_error *error) {
+    return amount <= limit ||
+           qc_error_set(error, "%.6g %s is past the limit of %.0f", amount, what, limit);
 }
 
-bool qc_spec_within_limits(const qc_spec *spec, qc_message *message) {
-    if (!within(largest_tensor(&spec->shape), QC_MAX_SIZE, "elements in one tensor", message)) {
+bool qc_spec_within_limits(const qc_spec *spec, qc_error *error) {
+    if (!within(largest_tensor(&spec->shape), QC_MAX_SIZE, "elements in one tensor", error)) {
         return false;
     }
     qc_case built;
     qc_case_build(&built, spec);
     for (uint32_t index = 0; index < built.stage_count; index++) {
-        if (built.stages[index].weights &&
-            !within((double)depth_of(&built.stages[index]), QC_MAX_DEPTH,
-                    "products in one output, which could overflow int32,", message)) {
+        if (!within(work_of(&built.stages[index]).depth, QC_MAX_DEPTH,
+                    "products in one output, which could overflow int32,", error)) {
             return false;
         }
     }
     const qc_cost cost = qc_spec_cost(spec);
-    return within(cost.bytes, MAX_BYTES, "bytes of tensors", message) &&
-           within(cost.multiply_adds, MAX_MULTIPLY_ADDS, "multiply-adds", message);
+    return within(cost.bytes, MAX_BYTES, "bytes of tensors", error) &&
+           within(cost.multiply_adds, MAX_MULTIPLY_ADDS, "multiply-adds", error);
 }
 
 uint64_t qc_spec_pipeline_key(const qc_spec *spec) {
@@ -92,7 +84,7 @@ uint64_t qc_spec_pipeline_key(const qc_spec *spec) {
                               qc_spec_has(spec, QC_OPTION_F16),
                               spec->op->pipeline_variant ? spec->op->pipeline_variant(spec) : 0};
     uint64_t key = qc_hash_text(0, kernel->pipeline_key ? kernel->pipeline_key : kernel->name);
-    for (size_t index = 0; index < sizeof parts / sizeof *parts; index++) {
+    for (size_t index = 0; index < QC_COUNT(parts); index++) {
         key = qc_hash_number(key, parts[index]);
     }
     return key;

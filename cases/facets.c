@@ -1,5 +1,8 @@
-/* A case told as keys and values, and in plain words. */
-#include "cases/op.h"
+#include "cases/facets.h"
+
+#include "cases/kernel.h"
+#include "ref/layout.h"
+#include "util/text.h"
 
 #include <inttypes.h>
 
@@ -63,7 +66,7 @@ void qc_spec_facets(const qc_spec *spec, qc_facet_sink *sink, void *user) {
     op->facets(spec, facets);
 }
 
-void qc_spec_describe(const qc_spec *spec, qc_message *description) {
+void qc_spec_describe(const qc_spec *spec, char description[QC_DESCRIPTION_CAPACITY]) {
     static const char *const options[QC_OPTION_COUNT] = {
         [QC_OPTION_F16] = "The floats are fp16.",
         [QC_OPTION_WINDOW_ORDER] = "The window is innermost in K.",
@@ -88,13 +91,14 @@ void qc_spec_describe(const qc_spec *spec, qc_message *description) {
         [QC_DATA_SATURATE] = "Many results lie far past both ends of int8.",
         [QC_DATA_TINY] = "The data holds denormals.",
     };
+    description[0] = '\0';
     spec->op->describe(spec, description);
     for (qc_option option = 0; option < QC_OPTION_COUNT; option++) {
         if (qc_spec_has(spec, option)) {
-            qc_append(description->text, sizeof description->text, " %s", options[option]);
+            qc_append(description, QC_DESCRIPTION_CAPACITY, " %s", options[option]);
         }
     }
     if (data[spec->data]) {
-        qc_append(description->text, sizeof description->text, " %s", data[spec->data]);
+        qc_append(description, QC_DESCRIPTION_CAPACITY, " %s", data[spec->data]);
     }
 }

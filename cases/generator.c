@@ -1,8 +1,8 @@
-#include "cases/op.h"
-#include "util/memory.h"
+#include "cases/generator.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "cases/name.h"
+#include "cases/support.h"
+#include "ref/layout.h"
 
 uint32_t qc_generator_count(const qc_generator *generator, qc_counts counts) {
     const uint32_t by_suite[] = {counts.smoke, counts.standard, counts.full};
@@ -39,100 +39,6 @@ void qc_generator_emit(qc_generator *generator, qc_suite smallest, qc_spec spec)
         spec.since = generator->version;
         generator->sink(generator->user, &spec);
     }
-}
-
-/* A kind is drawn for a kernel in the first version that has both. Drawing it again among newer
- * kernels would deal other layouts, and so add cases that show nothing new. */
-static bool is_due(const qc_generator_kind *kind, const qc_kernel *kernel, uint32_t version) {
-    return kind->since <= version &&
-           (kind->since == version || qc_kernel_since(kernel) == version ||
-            kind->uses_other_kernels);
-}
-
-static void generate_op(qc_generator *generator) {
-    for (uint32_t index = 0; index < generator->catalogue->kernel_count; index++) {
-        const qc_kernel *kernel = generator->catalogue->kernels[index];
-        if (kernel->op != generator->op->kernel_op) {
-            continue;
-        }
-        for (const qc_generator_kind *kind = generator->op->kinds; kind->generate; kind++) {
-            if (is_due(kind, kernel, generator->version)) {
-                kind->generate(generator, kernel);
-            }
-        }
-    }
-}
-
-void qc_suite_generate_ops(const qc_case_op *const *ops, const qc_catalogue *catalogue,
-                           qc_suite suite, uint32_t version, qc_spec_sink *sink, void *user) {
-    const qc_kernel **kernels = qc_allocate(catalogue->kernel_count, sizeof(const qc_kernel *));
-    qc_catalogue visible = *catalogue;
-    visible.kernels = kernels;
-    visible.kernel_count = 0;
-    qc_generator generator = {.catalogue = &visible,
-                              .whole_catalogue = catalogue,
-                              .suite = suite,
-                              .sink = sink,
-                              .user = user};
-    for (generator.version = 1; generator.version <= version; generator.version++) {
-        for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
-            if (qc_kernel_since(catalogue->kernels[index]) == generator.version) {
-                kernels[visible.kernel_count++] = catalogue->kernels[index];
-            }
-        }
-        for (const qc_case_op *const *op = ops; *op; op++) {
-            generator.op = *op;
-            generate_op(&generator);
-        }
-    }
-    qc_dictionary_free(&generator.names);
-    free(kernels);
-}
-
-void qc_suite_generate(const qc_catalogue *catalogue, qc_suite suite, uint32_t version,
-                       qc_spec_sink *sink, void *user) {
-    qc_suite_generate_ops(qc_case_ops, catalogue, suite, version, sink, user);
-}
-
-const char *qc_kernel_family(const qc_kernel *kernel) {
-    return kernel->family ? kernel->family : kernel->name;
-}
-
-/* Where a kernel stands among those of its op and family. */
-typedef struct rank {
-    uint32_t position, count;
-} rank;
-
-static rank rank_of(const qc_catalogue *catalogue, const qc_kernel *kernel) {
-    rank found = {0, 1};
-    bool passed = false;
-    for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
-        const qc_kernel *other = catalogue->kernels[index];
-        if (other == kernel) {
-            passed = true;
-        } else if (other->op == kernel->op &&
-                   strcmp(qc_kernel_family(other), qc_kernel_family(kernel)) == 0) {
-            found.position += !passed;
-            found.count++;
-        }
-    }
-    return found;
-}
-
-bool qc_kernel_leads_family(const qc_catalogue *catalogue, const qc_kernel *kernel) {
-    return rank_of(catalogue, kernel).position == 0;
-}
-
-const qc_kernel *qc_kernel_first_of_op(const qc_catalogue *catalogue, qc_op op) {
-    const qc_kernel *const *kernel = catalogue->kernels;
-    while ((*kernel)->op != op) {
-        kernel++;
-    }
-    return *kernel;
-}
-
-int32_t qc_tile_edge(uint32_t tile) {
-    return tile == 0 ? 4 : (int32_t)tile;
 }
 
 int32_t qc_size_near_edge(int32_t edge, uint32_t which) {
@@ -178,13 +84,13 @@ void qc_layouts_rotate(qc_spec *spec, uint32_t turn) {
 void qc_layouts_rotate_few(qc_spec *spec, uint32_t turn) {
     const uint32_t inputs = bit_count(spec->kernel->input_layouts);
     const uint32_t outputs = bit_count(spec->kernel->output_layouts);
-    const rank form = rank_of(spec->catalogue, spec->kernel);
+    const qc_family_place form = qc_kernel_place(spec->catalogue, spec->kernel);
     const uint32_t share = qc_divide_up(inputs > outputs ? inputs : outputs, form.count);
     const uint32_t input = form.position + turn % share * form.count;
     set_layouts(spec, input, input + 2, input + 1);
 }
 
-void qc_layouts_deal(qc_spec *spec, qc_suite smallest, uint32_t turn) {
+void qc_layouts_choose(qc_spec *spec, qc_suite smallest, uint32_t turn) {
     if (smallest == QC_SUITE_SMOKE) {
         qc_layouts_rotate_few(spec, turn);
     } else {

@@ -1,15 +1,17 @@
-/* What the ops' generators share: where cases go, and how layouts are dealt out. */
+/* What the ops' generators share: where cases go, and how layouts are chosen. */
 #ifndef QC_CASES_GENERATOR_H
 #define QC_CASES_GENERATOR_H
 
-#include "cases/cases.h"
-#include "cases/random.h"
+#include "cases/kernel.h"
+#include "cases/op.h"
 #include "util/dictionary.h"
+
+typedef enum qc_suite { QC_SUITE_SMOKE, QC_SUITE_STANDARD, QC_SUITE_FULL } qc_suite;
 
 typedef struct qc_generator {
     const qc_catalogue *catalogue; /* only the kernels up to `version`, the oldest first */
     const qc_catalogue *whole_catalogue;
-    const struct qc_case_op *op;
+    const qc_case_op *op;
     qc_suite suite;
     uint32_t version; /* whose additions are being drawn */
     qc_spec_sink *sink;
@@ -26,14 +28,6 @@ typedef struct qc_generator_kind {
     bool uses_other_kernels;
 } qc_generator_kind;
 
-/* qc_suite_generate, for a list of ops that ends with NULL. */
-void qc_suite_generate_ops(const struct qc_case_op *const *ops, const qc_catalogue *catalogue,
-                           qc_suite suite, uint32_t version, qc_spec_sink *sink, void *user);
-
-static inline uint32_t qc_kernel_since(const qc_kernel *kernel) {
-    return kernel->since == 0 ? 1 : kernel->since;
-}
-
 /* How many draws of one kind each suite holds. Each suite's are the first of the next one's. */
 typedef struct qc_counts {
     uint32_t smoke, standard, full;
@@ -47,7 +41,7 @@ qc_suite qc_counts_suite(qc_counts counts, uint32_t draw);
 /* A spec of the generator's op, with nothing else set but the kernel. */
 qc_spec qc_generator_spec(const qc_generator *generator, const qc_kernel *kernel);
 
-/* Numbers for one draw, which no other draw disturbs. The forms of a family get the same ones, so
+/* Numbers for one draw, which no other draw changes. The forms of a family get the same ones, so
  * that where one fails and its twin passes, the form is the only difference. */
 qc_random qc_generator_random(const qc_generator *generator, const qc_kernel *kernel,
                               const char *kind, uint32_t draw);
@@ -55,22 +49,6 @@ qc_random qc_generator_random(const qc_generator *generator, const qc_kernel *ke
 /* Adds the case to `smallest` and the suites above it, unless it is there already or not runnable.
  */
 void qc_generator_emit(qc_generator *generator, qc_suite smallest, qc_spec spec);
-
-/* Whether the kernel is the first of its op and family. */
-bool qc_kernel_leads_family(const qc_catalogue *catalogue, const qc_kernel *kernel);
-
-/* Of an op that the catalogue has. */
-const qc_kernel *qc_kernel_first_of_op(const qc_catalogue *catalogue, qc_op op);
-
-const char *qc_kernel_family(const qc_kernel *kernel);
-
-/* Whether its step through K is so long that a workgroup, not a thread, must own a tile. */
-static inline bool qc_kernel_is_tiled(const qc_kernel *kernel) {
-    return kernel->tile_depth >= 16;
-}
-
-/* One of a kernel's tile members, with its default. */
-int32_t qc_tile_edge(uint32_t tile);
 
 /* A size below, at, above, at a multiple of or past a multiple of an edge, as `which` goes round.
  */
@@ -87,7 +65,7 @@ void qc_layouts_rotate(qc_spec *spec, uint32_t turn);
 void qc_layouts_rotate_few(qc_spec *spec, uint32_t turn);
 
 /* The few in smoke, where pipelines are what takes time, and all of them elsewhere. */
-void qc_layouts_deal(qc_spec *spec, qc_suite smallest, uint32_t turn);
+void qc_layouts_choose(qc_spec *spec, qc_suite smallest, uint32_t turn);
 
 /* Mostly leaves the zero points to the seed, and sometimes gives them an end of the range. */
 void qc_draw_zero_points(qc_spec *spec, qc_random *random);

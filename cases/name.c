@@ -1,25 +1,29 @@
-/* op.kernel.layouts.shape.options, read and written. */
+#include "cases/name.h"
+
+#include "cases/cost.h"
 #include "cases/op.h"
+#include "ref/layout.h"
+#include "util/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define APPEND(message, ...) qc_append((message)->text, sizeof(message)->text, __VA_ARGS__)
+#define APPEND(error, ...) qc_append((error)->text, sizeof(error)->text, __VA_ARGS__)
 
-static bool parse_op(const char *part, qc_spec *spec, qc_message *message) {
-    qc_message_set(message, "there is no op \"%.40s\"; there are", part);
+static bool parse_op(const char *part, qc_spec *spec, qc_error *error) {
+    qc_error_set(error, "there is no op \"%.40s\"; there are", part);
     for (const qc_case_op *const *op = qc_case_ops; *op; op++) {
         if (strcmp((*op)->name, part) == 0) {
             spec->op = *op;
             return true;
         }
-        APPEND(message, " %s", (*op)->name);
+        APPEND(error, " %s", (*op)->name);
     }
     return false;
 }
 
-static bool parse_kernel(const char *part, qc_spec *spec, qc_message *message) {
+static bool parse_kernel(const char *part, qc_spec *spec, qc_error *error) {
     for (uint32_t index = 0; index < spec->catalogue->kernel_count; index++) {
         const qc_kernel *kernel = spec->catalogue->kernels[index];
         if (kernel->op == spec->op->kernel_op && strcmp(kernel->name, part) == 0) {
@@ -27,83 +31,80 @@ static bool parse_kernel(const char *part, qc_spec *spec, qc_message *message) {
             return true;
         }
     }
-    qc_message_set(message, "%s has no kernel \"%.60s\"; `qconform list '%s.*'` shows its kernels",
-                   spec->op->name, part, spec->op->name);
-    return false;
+    return qc_error_set(error,
+                        "%s has no kernel \"%.60s\"; `qconform list '%s.*'` shows its kernels",
+                        spec->op->name, part, spec->op->name);
 }
 
-static bool parse_layout(const char *word, qc_layout *layout, qc_message *message) {
+static bool parse_layout(const char *word, qc_layout *layout, qc_error *error) {
     for (*layout = 0; *layout < QC_LAYOUT_COUNT; (*layout)++) {
         if (strcmp(qc_layout_name(*layout), word) == 0) {
             return true;
         }
     }
-    qc_message_set(message, "there is no layout \"%.40s\"; there are", word);
+    qc_error_set(error, "there is no layout \"%.40s\"; there are", word);
     for (qc_layout known = 0; known < QC_LAYOUT_COUNT; known++) {
-        APPEND(message, " %s", qc_layout_name(known));
+        APPEND(error, " %s", qc_layout_name(known));
     }
     return false;
 }
 
-static bool parse_layouts(char *part, qc_spec *spec, qc_message *message) {
+static bool parse_layouts(char *part, qc_spec *spec, qc_error *error) {
     const bool three = spec->op->layout_count == 3;
     qc_layout *const layouts[] = {&spec->input_layout,
                                   three ? &spec->input_b_layout : &spec->output_layout,
                                   &spec->output_layout};
     uint32_t count = 0;
     for (; part && count < 2U + three; count++) {
-        if (!parse_layout(strsep(&part, "-"), layouts[count], message)) {
+        if (!parse_layout(strsep(&part, "-"), layouts[count], error)) {
             return false;
         }
     }
     if (part || count < spec->op->layout_count) {
-        qc_message_set(message, "%s takes the layouts %s", spec->op->name,
-                       three ? "A-B-OUTPUT" : "INPUT-OUTPUT");
-        return false;
+        return qc_error_set(error, "%s takes the layouts %s", spec->op->name,
+                            three ? "A-B-OUTPUT" : "INPUT-OUTPUT");
     }
     return true;
 }
 
-static bool parse_zero_point(const char *part, qc_zero_point *zero_point, qc_message *message) {
+static bool parse_zero_point(const char *part, qc_zero_point *zero_point, qc_error *error) {
     const char *number = part + 2;
     char *end = NULL;
     const long value = strtol(number, &end, 10);
     if (end == number || *end != '\0' || value < INT8_MIN || value > INT8_MAX ||
         zero_point->given) {
-        qc_message_set(message, "%.2s needs one zero point from -128 to 127, not \"%.40s\"", part,
-                       part);
-        return false;
+        return qc_error_set(error, "%.2s needs one zero point from -128 to 127, not \"%.40s\"",
+                            part, part);
     }
     *zero_point = (qc_zero_point){true, (int32_t)value};
     return true;
 }
 
-static bool refuse_option(const char *part, const qc_case_op *op, qc_message *message) {
-    qc_message_set(message, "%s has no option \"%.40s\"; it has", op->name, part);
+static bool refuse_option(const char *part, const qc_case_op *op, qc_error *error) {
+    qc_error_set(error, "%s has no option \"%.40s\"; it has", op->name, part);
     for (qc_recipe recipe = 1; op->has_recipe && recipe < QC_RECIPE_COUNT; recipe++) {
-        APPEND(message, " %s", qc_recipe_name(recipe));
+        APPEND(error, " %s", qc_recipe_name(recipe));
     }
     for (qc_option option = 0; option < QC_OPTION_COUNT; option++) {
         if (op->options & QC_BIT(option)) {
-            APPEND(message, " %s", qc_option_name(option));
+            APPEND(error, " %s", qc_option_name(option));
         }
     }
     for (qc_data data = 0; data < QC_DATA_COUNT; data++) {
         if ((op->data | QC_BIT(QC_DATA_RANDOM)) & QC_BIT(data)) {
-            APPEND(message, " %s", qc_data_name(data));
+            APPEND(error, " %s", qc_data_name(data));
         }
     }
-    APPEND(message, "%s%s", op->has_input_zero_point ? " ziN" : "",
+    APPEND(error, "%s%s", op->has_input_zero_point ? " ziN" : "",
            op->has_output_zero_point ? " zoN" : "");
     return false;
 }
 
-static bool refuse_pair(const char *first, const char *second, qc_message *message) {
-    qc_message_set(message, "\"%s\" and \"%s\" exclude each other", first, second);
-    return false;
+static bool refuse_pair(const char *first, const char *second, qc_error *error) {
+    return qc_error_set(error, "\"%s\" and \"%s\" exclude each other", first, second);
 }
 
-static bool parse_option(const char *part, qc_spec *spec, qc_message *message) {
+static bool parse_option(const char *part, qc_spec *spec, qc_error *error) {
     const qc_case_op *op = spec->op;
     for (qc_option option = 0; option < QC_OPTION_COUNT; option++) {
         if (op->options & QC_BIT(option) && strcmp(part, qc_option_name(option)) == 0) {
@@ -116,105 +117,103 @@ static bool parse_option(const char *part, qc_spec *spec, qc_message *message) {
             strcmp(part, qc_data_name(data)) == 0) {
             const qc_data before = spec->data;
             spec->data = data;
-            return before == QC_DATA_RANDOM || refuse_pair(qc_data_name(before), part, message);
+            return before == QC_DATA_RANDOM || refuse_pair(qc_data_name(before), part, error);
         }
     }
     for (qc_recipe recipe = 1; op->has_recipe && recipe < QC_RECIPE_COUNT; recipe++) {
         if (strcmp(part, qc_recipe_name(recipe)) == 0) {
             const qc_recipe before = spec->recipe;
             spec->recipe = recipe;
-            return before == QC_RECIPE_NONE || refuse_pair(qc_recipe_name(before), part, message);
+            return before == QC_RECIPE_NONE || refuse_pair(qc_recipe_name(before), part, error);
         }
     }
     if (op->has_input_zero_point && strncmp(part, "zi", 2) == 0) {
-        return parse_zero_point(part, &spec->input_zero_point, message);
+        return parse_zero_point(part, &spec->input_zero_point, error);
     }
     if (op->has_output_zero_point && strncmp(part, "zo", 2) == 0) {
-        return parse_zero_point(part, &spec->output_zero_point, message);
+        return parse_zero_point(part, &spec->output_zero_point, error);
     }
-    return refuse_option(part, op, message);
+    return refuse_option(part, op, error);
 }
 
 static bool takes_layout(const qc_spec *spec, const char *verb, uint32_t mask, qc_layout layout,
-                         qc_message *message) {
+                         qc_error *error) {
     if (mask & QC_BIT(layout)) {
         return true;
     }
-    qc_message_set(message, "%s.%s never %s %s, only", spec->op->name, spec->kernel->name, verb,
-                   qc_layout_name(layout));
+    qc_error_set(error, "%s.%s never %s %s, only", spec->op->name, spec->kernel->name, verb,
+                 qc_layout_name(layout));
     for (qc_layout other = 0; other < QC_LAYOUT_COUNT; other++) {
         if (mask & QC_BIT(other)) {
-            APPEND(message, " %s", qc_layout_name(other));
+            APPEND(error, " %s", qc_layout_name(other));
         }
     }
     return false;
 }
 
-static bool takes_layouts(const qc_spec *spec, qc_message *message) {
+static bool takes_layouts(const qc_spec *spec, qc_error *error) {
     const qc_kernel *kernel = spec->kernel;
     return spec->op->layout_count == 0 ||
-           (takes_layout(spec, "reads", kernel->input_layouts, spec->input_layout, message) &&
+           (takes_layout(spec, "reads", kernel->input_layouts, spec->input_layout, error) &&
             (spec->op->layout_count < 3 || qc_spec_has(spec, QC_OPTION_CONSTANT_B) ||
-             takes_layout(spec, "reads", kernel->input_layouts, spec->input_b_layout, message)) &&
+             takes_layout(spec, "reads", kernel->input_layouts, spec->input_b_layout, error)) &&
             (qc_spec_has(spec, QC_OPTION_ACCUMULATORS) ||
-             takes_layout(spec, "writes", kernel->output_layouts, spec->output_layout, message)));
+             takes_layout(spec, "writes", kernel->output_layouts, spec->output_layout, error)));
 }
 
-static bool has_part(const char *rest, const char *what, qc_message *message) {
+static bool has_part(const char *rest, const char *what, qc_error *error) {
     if (!rest) {
-        qc_message_set(message, "it ends before its %s", what);
+        qc_error_set(error, "it ends before its %s", what);
     }
     return rest != NULL;
 }
 
-static bool parse_parts(char *rest, qc_spec *spec, qc_message *message) {
-    if (!parse_op(strsep(&rest, "."), spec, message) || !has_part(rest, "kernel", message) ||
-        !parse_kernel(strsep(&rest, "."), spec, message)) {
+static bool parse_parts(char *rest, qc_spec *spec, qc_error *error) {
+    if (!parse_op(strsep(&rest, "."), spec, error) || !has_part(rest, "kernel", error) ||
+        !parse_kernel(strsep(&rest, "."), spec, error)) {
         return false;
     }
-    if (spec->op->layout_count > 0 && (!has_part(rest, "layouts", message) ||
-                                       !parse_layouts(strsep(&rest, "."), spec, message))) {
+    if (spec->op->layout_count > 0 &&
+        (!has_part(rest, "layouts", error) || !parse_layouts(strsep(&rest, "."), spec, error))) {
         return false;
     }
-    if (!has_part(rest, "shape", message) || !spec->op->parse(strsep(&rest, "."), spec, message)) {
+    if (!has_part(rest, "shape", error) || !spec->op->parse(strsep(&rest, "."), spec, error)) {
         return false;
     }
     while (rest) {
-        if (!parse_option(strsep(&rest, "."), spec, message)) {
+        if (!parse_option(strsep(&rest, "."), spec, error)) {
             return false;
         }
     }
-    return (!spec->op->settle || spec->op->settle(spec, message)) && takes_layouts(spec, message) &&
-           qc_spec_within_limits(spec, message);
+    return (!spec->op->normalize || spec->op->normalize(spec, error)) &&
+           takes_layouts(spec, error) && qc_spec_within_limits(spec, error);
 }
 
-static bool to_lower_case(const char *name, char lowered[QC_NAME_CAPACITY], qc_message *message) {
+static bool to_lower_case(const char *name, char lowered[QC_NAME_CAPACITY], qc_error *error) {
     const size_t length = strlen(name);
     if (length >= QC_NAME_CAPACITY) {
-        qc_message_set(message, "it is longer than the limit of %d characters",
-                       QC_NAME_CAPACITY - 1);
-        return false;
+        return qc_error_set(error, "it is longer than the limit of %d characters",
+                            QC_NAME_CAPACITY - 1);
     }
     for (size_t index = 0; index <= length; index++) {
         lowered[index] = (char)tolower((unsigned char)name[index]);
     }
     const size_t valid = strspn(lowered, "abcdefghijklmnopqrstuvwxyz0123456789_-.");
     if (valid < length) {
-        qc_message_set(message, "character %zu is none of a-z, 0-9, '_', '-' and '.'", valid + 1);
+        qc_error_set(error, "character %zu is none of a-z, 0-9, '_', '-' and '.'", valid + 1);
     }
     return valid == length;
 }
 
 bool qc_spec_parse(const qc_catalogue *catalogue, const char *name, qc_spec *spec,
-                   qc_message *message) {
+                   qc_error *error) {
     char lowered[QC_NAME_CAPACITY];
-    qc_message problem;
+    qc_error problem;
     *spec = (qc_spec){.catalogue = catalogue};
     if (to_lower_case(name, lowered, &problem) && parse_parts(lowered, spec, &problem)) {
         return true;
     }
-    qc_message_set(message, "bad case name \"%.160s\": %.320s", name, problem.text);
-    return false;
+    return qc_error_set(error, "bad case name \"%.160s\": %.320s", name, problem.text);
 }
 
 static void append_problem(const qc_spec *spec, char name[QC_NAME_CAPACITY]) {

@@ -1,11 +1,15 @@
-/* What each op tells the rest of cases/ about itself. */
+/* The descriptor of an op: all that the rest of cases/ and the harness know of it. */
 #ifndef QC_CASES_OP_H
 #define QC_CASES_OP_H
 
-#include "cases/case.h"
-#include "cases/cases.h"
-#include "cases/generator.h"
-#include "util/text.h"
+#include "cases/random.h"
+#include "cases/spec.h"
+
+struct qc_case;
+struct qc_generator_kind;
+
+/* The strings are good for the call only. */
+typedef void qc_facet_sink(void *user, const char *key, const char *value);
 
 typedef struct qc_facets {
     qc_facet_sink *sink;
@@ -17,67 +21,73 @@ typedef struct qc_shrinker {
     void *user;
 } qc_shrinker;
 
+/* The arithmetic of one stage. */
+typedef struct qc_work {
+    double multiply_adds;
+    double tiled_multiply_adds; /* with the unused parts of the kernel's tiles */
+    double depth;               /* the products that are summed for one output */
+} qc_work;
+
 typedef struct qc_case_op {
     const char *name;
     qc_op kernel_op;
-    uint32_t layout_count; /* in a name: 0; input and output; or input, b and output */
+    /* Set one: the first version of backend.h in which a plug-in may have the op; or that it tests
+     * the shader compiler, and only the built-in backend has it. */
+    uint32_t first_interface;
+    bool tests_compiler;
+
+    /* ---- Its names ---- */
+
+    uint32_t layout_count; /* 0; input and output; or input, b and output */
     uint32_t options;      /* a mask of QC_BIT(qc_option) */
     uint32_t data;         /* a mask of QC_BIT(qc_data); random is always allowed */
     bool has_input_zero_point, has_output_zero_point, has_recipe;
-
+    bool has_filters; /* its shape has output channels of its own */
     /* The part of the name between the layouts and the options. The kernel is already set. */
-    bool (*parse)(const char *text, qc_spec *spec, qc_message *message);
+    bool (*parse)(const char *text, qc_spec *spec, qc_error *error);
     void (*print)(const qc_spec *spec, char text[QC_SHAPE_CAPACITY]);
-    /* Optional: settles what options imply, and refuses those that contradict each other. */
-    bool (*settle)(qc_spec *spec, qc_message *message);
-
-    void (*build)(qc_case *built);
-    /* Draws the inputs and parameters of a stage of this op, into values that are allocated. */
-    void (*fill)(qc_case *built, qc_stage *stage, qc_random *random);
-
-    /* What the suites draw for each kernel of the op. It ends with a kind of zeros. */
-    const qc_generator_kind *kinds;
+    /* Optional: adds the options that others imply, and refuses those that contradict. */
+    bool (*normalize)(qc_spec *spec, qc_error *error);
     /* Those beside op, kernel, family, form, layouts, data, zero points and state. */
     void (*facets)(const qc_spec *spec, qc_facets facets);
-    /* Up to where the data and the options are told. */
-    void (*describe)(const qc_spec *spec, qc_message *description);
-    /* Smaller shapes or parameters. Options, data and zero points are dropped for it. */
+    /* Appends to an empty text. Sentences on the data and the options follow it. */
+    void (*describe)(const qc_spec *spec, char description[QC_DESCRIPTION_CAPACITY]);
+
+    /* ---- Its cases ---- */
+
+    /* Adds the tensors and the stages. */
+    void (*build)(struct qc_case *built);
+    /* What the suites draw for each kernel of the op. It ends with a kind of zeros. */
+    const struct qc_generator_kind *kinds;
+    /* Optional: the op runs the shapes of --shapes, and this completes the spec of one. */
+    void (*take_shape)(qc_spec *spec);
+    /* Offers smaller shapes or parameters. shrink.c drops options, data and zero points. */
     void (*shrink)(const qc_spec *spec, qc_shrinker shrinker);
     /* Optional: what decides its pipelines beside the kernel, the layouts and fp16. */
     uint64_t (*pipeline_variant)(const qc_spec *spec);
+    bool may_be_constant; /* many equal outputs do not make its case weak */
+
+    /* ---- A stage whose kernel is of `kernel_op`, in any case. Unused in a chain's own ---- */
+
+    /* Draws the inputs and parameters, into values that are allocated. */
+    void (*fill)(struct qc_case *built, qc_stage *stage, qc_random *random);
+    /* Needed where the stage has weights; other stages cost only their bytes. */
+    qc_work (*work)(const qc_stage *stage);
+    /* Optional: what the stage asks that its kernel does not take, or NULL. The kernel's flags are
+     * checked for every op. */
+    const char *(*unsupported)(const qc_stage *stage);
 } qc_case_op;
 
 extern const qc_case_op qc_case_pack, qc_case_unpack, qc_case_repack, qc_case_prepack,
     qc_case_quantize, qc_case_dequantize, qc_case_im2col, qc_case_conv, qc_case_float_conv,
     qc_case_add, qc_case_chain, qc_case_probe;
 
-/* Ends with NULL. */
+/* In the order of the suites. Ends with NULL. */
 extern const qc_case_op *const qc_case_ops[];
 
-/* The op that fills a stage with a kernel of that op. */
+/* The first with that `kernel_op`, or NULL. */
 const qc_case_op *qc_case_op_of(qc_op kernel_op);
 
-/* With its default. */
-uint32_t qc_kernel_float_types(const qc_kernel *kernel);
-
-const char *qc_option_name(qc_option option);
-const char *qc_data_name(qc_data data);
-const char *qc_recipe_name(qc_recipe recipe);
-
-/* The canonical name without its kernel and layouts, from which data is seeded. */
-void qc_spec_print_problem(const qc_spec *spec, char name[QC_NAME_CAPACITY]);
-
-/* Whether the case is within the limits on memory and work. */
-bool qc_spec_within_limits(const qc_spec *spec, qc_message *message);
-
-/* Settles the spec, and tells whether it is within the limits and supported. */
-bool qc_spec_is_runnable(qc_spec *spec);
-
-void qc_facet_text(qc_facets facets, const char *key, const char *value);
-void qc_facet_number(qc_facets facets, const char *key, int64_t value);
-void qc_facet_flag(qc_facets facets, const char *key, bool value);
-
-/* Passes the candidate on if it is runnable. */
-void qc_shrinker_offer(qc_shrinker shrinker, qc_spec candidate);
+bool qc_spec_tests_compiler(const qc_spec *spec);
 
 #endif

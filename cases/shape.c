@@ -41,7 +41,7 @@ qc_shape qc_shape_plain(int32_t n, int32_t c, int32_t h, int32_t w) {
                       .width = qc_axis_make(w, 1, 1, 0, 0, 0)};
 }
 
-bool qc_shape_parse_plain(const char *text, qc_shape *shape, qc_message *message) {
+bool qc_shape_parse_plain(const char *text, qc_shape *shape, qc_error *error) {
     int32_t sizes[4] = {1, 1, 1, 1};
     char *end = NULL;
     for (int32_t rank = 1; rank <= 4; rank++) {
@@ -51,8 +51,7 @@ bool qc_shape_parse_plain(const char *text, qc_shape *shape, qc_message *message
             break;
         }
         if (size < 1 || size > QC_MAX_SIZE) {
-            qc_message_set(message, "each size must be 1 to %d, in \"%s\"", QC_MAX_SIZE, text);
-            return false;
+            return qc_error_set(error, "each size must be 1 to %d, in \"%s\"", QC_MAX_SIZE, text);
         }
         for (int axis = 0; axis < 3; axis++) {
             sizes[axis] = sizes[axis + 1];
@@ -64,8 +63,7 @@ bool qc_shape_parse_plain(const char *text, qc_shape *shape, qc_message *message
             return true;
         }
     }
-    qc_message_set(message, "expected one to four sizes such as 2x5x3x6, not \"%s\"", text);
-    return false;
+    return qc_error_set(error, "expected one to four sizes such as 2x5x3x6, not \"%s\"", text);
 }
 
 void qc_shape_print_plain(const qc_shape *shape, char text[QC_SHAPE_CAPACITY]) {

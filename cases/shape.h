@@ -3,6 +3,7 @@
 #define QC_CASES_SHAPE_H
 
 #include "qconform/backend.h"
+#include "util/error.h"
 
 #define QC_SHAPE_CAPACITY 192
 /* No size, and no position along an axis, may pass this. */
@@ -25,13 +26,13 @@ typedef struct qc_shape {
 typedef enum qc_shape_reading { QC_SHAPE_OK, QC_SHAPE_3D, QC_SHAPE_BAD } qc_shape_reading;
 
 /* One token of benchdnn's notation. */
-qc_shape_reading qc_shape_parse(const char *text, qc_shape *shape, qc_message *message);
+qc_shape_reading qc_shape_parse(const char *text, qc_shape *shape, qc_error *error);
 void qc_shape_print(const qc_shape *shape, char text[QC_SHAPE_CAPACITY]);
 
 /* For a window with no filters: oc is not needed, and is left 0. */
-qc_shape_reading qc_shape_parse_unfiltered(const char *text, qc_shape *shape, qc_message *message);
+qc_shape_reading qc_shape_parse_unfiltered(const char *text, qc_shape *shape, qc_error *error);
 
-bool qc_shape_parse_plain(const char *text, qc_shape *shape, qc_message *message);
+bool qc_shape_parse_plain(const char *text, qc_shape *shape, qc_error *error);
 void qc_shape_print_plain(const qc_shape *shape, char text[QC_SHAPE_CAPACITY]);
 qc_shape qc_shape_plain(int32_t n, int32_t c, int32_t h, int32_t w);
 

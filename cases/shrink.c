@@ -1,5 +1,6 @@
-/* The steps toward a simpler case that every op shares. */
-#include "cases/op.h"
+#include "cases/shrink.h"
+
+#include "cases/support.h"
 
 void qc_shrinker_offer(qc_shrinker shrinker, qc_spec candidate) {
     if (qc_spec_is_runnable(&candidate)) {
@@ -52,4 +53,20 @@ void qc_spec_shrink(const qc_spec *spec, qc_spec_sink *sink, void *user) {
     if (clear_zero_point(spec->op->has_output_zero_point, &candidate.output_zero_point)) {
         qc_shrinker_offer(shrinker, candidate);
     }
+}
+
+int32_t qc_shrunk_size(int32_t size, int32_t step) {
+    /* Some keep the remainder by 4, on which a fault in a tail depends. */
+    const int32_t sizes[QC_SHRINK_STEPS] = {1,
+                                            size / 8,
+                                            size / 8 * 4 + size % 4,
+                                            size / 2,
+                                            size > 32 ? size - size / 32 * 4 : size - 4,
+                                            size - 1};
+    for (int32_t earlier = 0; earlier < step; earlier++) {
+        if (sizes[earlier] == sizes[step]) {
+            return 0;
+        }
+    }
+    return sizes[step] >= 1 && sizes[step] < size ? sizes[step] : 0;
 }

@@ -4,8 +4,9 @@
 
 #include "cases/shape.h"
 
-/* With its terminator. */
+/* With their terminators. */
 #define QC_NAME_CAPACITY 256
+#define QC_DESCRIPTION_CAPACITY 512
 
 /* Options that a name either has or has not, in the order in which they are printed. */
 typedef enum qc_option {
@@ -29,7 +30,7 @@ typedef enum qc_option {
 typedef enum qc_data {
     QC_DATA_RANDOM,
     QC_DATA_EXACT,    /* power-of-two scales: one answer, and many ties */
-    QC_DATA_CLOSE,    /* results a hair away from a tie, which show lost precision */
+    QC_DATA_CLOSE,    /* results very near a tie, which show lost precision */
     QC_DATA_RUNS,     /* runs of -128 and 127 */
     QC_DATA_PEAK,     /* products of one sign: the largest accumulators */
     QC_DATA_CANCEL,   /* a bias or an operand that cancels nearly all of the rest */
@@ -67,6 +68,13 @@ typedef struct qc_spec {
     /* No part of the name. From a suite: the first version of that suite to hold it. Else 0. */
     uint32_t since;
 } qc_spec;
+
+typedef void qc_spec_sink(void *user, const qc_spec *spec);
+
+/* As names spell them. */
+const char *qc_option_name(qc_option option);
+const char *qc_data_name(qc_data data);
+const char *qc_recipe_name(qc_recipe recipe);
 
 static inline bool qc_spec_has(const qc_spec *spec, qc_option option) {
     return (spec->options & QC_BIT(option)) != 0;

@@ -1,5 +1,9 @@
-/* Whether a case is one that the kernels' catalogue entries take. */
+#include "cases/support.h"
+
+#include "cases/case.h"
+#include "cases/cost.h"
 #include "cases/op.h"
+#include "util/memory.h"
 
 static bool pads(qc_window window) {
     return window.pad_before > 0 || window.pad_after > 0;
@@ -9,15 +13,10 @@ static bool crops(qc_window window) {
     return window.pad_before < 0 || window.pad_after <= -(int32_t)window.stride;
 }
 
-static bool uses_half_floats(const qc_stage *stage) {
-    return stage->input->type == QC_TYPE_F16 || stage->output->type == QC_TYPE_F16;
-}
-
 /* What the stage asks that its kernel does not take, or NULL. */
-static const char *obstacle(const qc_spec *spec, const qc_stage *stage) {
+static const char *unsupported(const qc_spec *spec, const qc_stage *stage) {
     const qc_window height = stage->height;
     const qc_window width = stage->width;
-    const bool conv = stage->kernel->op == QC_OP_CONV;
     const struct {
         bool asked;
         uint32_t narrowing, widening;
@@ -35,58 +34,46 @@ static const char *obstacle(const qc_spec *spec, const qc_stage *stage) {
         {qc_spec_has(spec, QC_OPTION_ALPHA), QC_KERNEL_NO_ALPHA, 0, "alpha"},
         {stage->bias && !qc_spec_has(spec, QC_OPTION_WHOLE_BIAS), QC_KERNEL_WHOLE_BIAS, 0,
          "a bias without the option wholebias"},
-        {conv && stage->output->type == QC_TYPE_I32, 0, QC_KERNEL_ACCUMULATORS,
+        {qc_spec_has(spec, QC_OPTION_ACCUMULATORS), 0, QC_KERNEL_ACCUMULATORS,
          "accumulators as its output"},
         {qc_spec_has(spec, QC_OPTION_CONSTANT_B), 0, QC_KERNEL_CONSTANT_B, "a constant b"},
         {stage->depth_order != QC_DEPTH_CHANNEL_INNERMOST, 0, QC_KERNEL_ALL_DEPTH_ORDERS,
          "this order of K"},
     };
     const uint32_t flags = stage->kernel->flags;
-    for (size_t index = 0; index < sizeof rules / sizeof *rules; index++) {
+    for (size_t index = 0; index < QC_COUNT(rules); index++) {
         if (rules[index].asked &&
             (flags & rules[index].narrowing || ~flags & rules[index].widening)) {
             return rules[index].what;
         }
     }
-    if (stage->kernel->op == QC_OP_QUANTIZE || stage->kernel->op == QC_OP_DEQUANTIZE) {
-        const qc_type type = uses_half_floats(stage) ? QC_TYPE_F16 : QC_TYPE_F32;
-        if (!(qc_kernel_float_types(stage->kernel) & QC_BIT(type))) {
-            return type == QC_TYPE_F16 ? "fp16" : "fp32";
-        }
-    }
-    return NULL;
+    const qc_case_op *op = qc_case_op_of(stage->kernel->op);
+    return op->unsupported ? op->unsupported(stage) : NULL;
 }
 
-uint32_t qc_kernel_float_types(const qc_kernel *kernel) {
-    return kernel->float_types == 0 ? QC_BIT(QC_TYPE_F32) : kernel->float_types;
-}
-
-bool qc_spec_supported(const qc_spec *spec, qc_message *message) {
+bool qc_spec_supported(const qc_spec *spec, qc_error *error) {
     qc_case built;
     qc_case_build(&built, spec);
     if (built.stage_count > 1 && !(spec->catalogue->flags & QC_CATALOGUE_CHAINS)) {
-        qc_message_set(message, "the backend does not take chains");
-        return false;
+        return qc_error_set(error, "the backend does not take chains");
     }
     for (uint32_t index = 0; index < built.stage_count; index++) {
         const qc_stage *stage = &built.stages[index];
         if (!stage->kernel) {
-            qc_message_set(message, "no kernel takes stage %u, from %s to %s", index + 1,
-                           qc_layout_name(stage->input->layout),
-                           qc_layout_name(stage->output->layout));
-            return false;
+            return qc_error_set(error, "no kernel takes stage %u, from %s to %s", index + 1,
+                                qc_layout_name(stage->input->layout),
+                                qc_layout_name(stage->output->layout));
         }
-        const char *what = obstacle(spec, stage);
+        const char *what = unsupported(spec, stage);
         if (what) {
-            qc_message_set(message, "%s does not take %s", stage->kernel->name, what);
-            return false;
+            return qc_error_set(error, "%s does not take %s", stage->kernel->name, what);
         }
     }
     return true;
 }
 
 bool qc_spec_is_runnable(qc_spec *spec) {
-    qc_message ignored;
-    return (!spec->op->settle || spec->op->settle(spec, &ignored)) &&
+    qc_error ignored;
+    return (!spec->op->normalize || spec->op->normalize(spec, &ignored)) &&
            qc_spec_within_limits(spec, &ignored) && qc_spec_supported(spec, &ignored);
 }

@@ -1,4 +1,4 @@
-#include "cases/data/data.h"
+#include "cases/data/draw.h"
 
 #include <math.h>
 #include <string.h>
@@ -53,10 +53,10 @@ void qc_tensor_set_scale(qc_tensor *tensor, double scale) {
 }
 
 void qc_fill_codes(qc_case *built, qc_stage *stage, qc_random *random) {
-    qc_tensor *input = qc_case_own(built, stage->input);
+    qc_tensor *input = qc_case_writable(built, stage->input);
     qc_draw_codes(random, built->spec.data, built->values[input->index], qc_tensor_elements(input));
     /* Never 0 by chance, since a tap outside the image must show that it holds the zero point. */
     const int32_t zero_point = qc_draw_zero_point(random, built->spec.input_zero_point);
     input->zero_point = zero_point == 0 && !built->spec.input_zero_point.given ? 1 : zero_point;
-    qc_case_own(built, stage->output)->zero_point = input->zero_point;
+    qc_case_writable(built, stage->output)->zero_point = input->zero_point;
 }

@@ -1,4 +1,6 @@
-#include "cases/data/data.h"
+#include "cases/data/fit.h"
+
+#include "cases/data/draw.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -80,7 +82,7 @@ static double power_of_two_near(double scale, double step) {
 
 double qc_fit_output(qc_case *built, const qc_stage *stage, const qc_samples *samples,
                      qc_random *random) {
-    qc_tensor *output = qc_case_own(built, stage->output);
+    qc_tensor *output = qc_case_writable(built, stage->output);
     const span results =
         span_of(samples, stage->relu && stage->bias ? RECTIFIED_SHARE : SATURATED_SHARE);
     const qc_zero_point wanted = built->spec.output_zero_point;

@@ -1,6 +1,10 @@
 /* Several stages in one job. The name gives the first conv, and the recipe the rest. */
-#include "cases/data/data.h"
-#include "cases/ops/window.h"
+#include "cases/facets.h"
+#include "cases/ops/conv.h"
+#include "cases/shrink.h"
+#include "cases/window/generate.h"
+#include "cases/window/window.h"
+#include "util/memory.h"
 
 #define SHARING (QC_BIT(QC_OPTION_REUSE) | QC_BIT(QC_OPTION_ALIAS))
 
@@ -59,8 +63,8 @@ static qc_stage *add_later_conv(qc_case *built, const qc_tensor *input, int32_t 
 
 static void share_memory(qc_case *built, const qc_tensor *later, const qc_tensor *earlier) {
     if (built->spec.options & SHARING) {
-        qc_case_own(built, later)->reuses = earlier;
-        qc_case_own(built, later)->aliases = qc_spec_has(&built->spec, QC_OPTION_ALIAS);
+        qc_case_writable(built, later)->reuses = earlier;
+        qc_case_writable(built, later)->aliases = qc_spec_has(&built->spec, QC_OPTION_ALIAS);
     }
 }
 
@@ -101,16 +105,16 @@ static bool can_share(qc_recipe recipe) {
     return recipe == QC_RECIPE_RESIDUAL || recipe == QC_RECIPE_FUNNEL;
 }
 
-static bool settle(qc_spec *spec, qc_message *message) {
+static bool normalize(qc_spec *spec, qc_error *error) {
     if (spec->recipe == QC_RECIPE_NONE) {
-        qc_message_set(message, "a chain needs one of floats, stack, residual and funnel");
+        qc_error_set(error, "a chain needs one of floats, stack, residual and funnel");
     } else if (qc_spec_has(spec, QC_OPTION_F16) && spec->recipe != QC_RECIPE_FLOATS) {
-        qc_message_set(message, "f16 goes with floats");
+        qc_error_set(error, "f16 goes with floats");
     } else if ((spec->options & SHARING) == SHARING ||
                (spec->options & SHARING && !can_share(spec->recipe))) {
-        qc_message_set(message, "either reuse or alias goes with residual or funnel");
+        qc_error_set(error, "either reuse or alias goes with residual or funnel");
     } else {
-        return qc_conv_settle(spec, message);
+        return qc_conv_normalize(spec, error);
     }
     return false;
 }
@@ -122,7 +126,7 @@ static void draw_state(qc_spec *spec, uint32_t turn) {
                                       QC_BIT(QC_OPTION_SUBMITS),
                                       QC_BIT(QC_OPTION_REPEAT),
                                       QC_BIT(QC_OPTION_ALIAS) | QC_BIT(QC_OPTION_SUBMITS)};
-    spec->options = states[turn % (sizeof states / sizeof *states)];
+    spec->options = states[turn % QC_COUNT(states)];
     if (!can_share(spec->recipe)) {
         spec->options &= ~SHARING;
     }
@@ -134,7 +138,7 @@ static void draw_state(qc_spec *spec, uint32_t turn) {
 static void generate(qc_generator *generator, const qc_kernel *kernel) {
     const bool in_smoke = kernel == qc_kernel_first_of_op(generator->catalogue, kernel->op) ||
                           (kernel->flags & QC_KERNEL_SHOWS_COLUMNS &&
-                           qc_kernel_leads_family(generator->catalogue, kernel));
+                           qc_kernel_is_first_of_family(generator->catalogue, kernel));
     const qc_counts counts = {in_smoke ? 24 : 0, 48, 480};
     for (uint32_t draw = 0; draw < qc_generator_count(generator, counts); draw++) {
         qc_random random = qc_generator_random(generator, kernel, "chain", draw);
@@ -146,12 +150,12 @@ static void generate(qc_generator *generator, const qc_kernel *kernel) {
             spec.options |= QC_BIT(QC_OPTION_RELU);
         }
         spec.data = qc_random_one_in(&random, 4) ? QC_DATA_EXACT : QC_DATA_RANDOM;
-        qc_sketch sketch = qc_sketch_any(&random);
+        qc_constraints constraints = qc_constraints_any(&random);
         if (spec.recipe == QC_RECIPE_FUNNEL) {
-            sketch.width = qc_random_between(&random, 17, 30);
+            constraints.width = qc_random_between(&random, 17, 30);
         }
-        qc_window_draw(&spec, sketch, &random);
-        qc_layouts_deal(&spec, suite, suite == QC_SUITE_SMOKE ? 0 : draw / 3);
+        qc_window_draw(&spec, constraints, &random);
+        qc_layouts_choose(&spec, suite, suite == QC_SUITE_SMOKE ? 0 : draw / 3);
         qc_generator_emit(generator, suite, spec);
     }
 }
@@ -181,12 +185,14 @@ const qc_case_op qc_case_chain = {
     QC_WINDOW_OP_MEMBERS,
     .name = "chain",
     .kernel_op = QC_OP_CONV,
+    .first_interface = 1,
+    .has_filters = true,
     .options = QC_BIT(QC_OPTION_F16) | QC_BIT(QC_OPTION_NO_BIAS) | QC_BIT(QC_OPTION_WHOLE_BIAS) |
                QC_BIT(QC_OPTION_RELU) | SHARING | QC_BIT(QC_OPTION_SUBMITS) |
                QC_BIT(QC_OPTION_REPEAT),
     .data = QC_BIT(QC_DATA_EXACT),
     .has_recipe = true,
-    .settle = settle,
+    .normalize = normalize,
     .build = build,
     .kinds = (const qc_generator_kind[]){{1, generate, .uses_other_kernels = true}, {0}},
     .facets = facets_of,

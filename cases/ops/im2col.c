@@ -1,5 +1,6 @@
-#include "cases/data/data.h"
-#include "cases/ops/window.h"
+#include "cases/data/draw.h"
+#include "cases/window/generate.h"
+#include "cases/window/window.h"
 
 static void build(qc_case *built) {
     const qc_spec *spec = &built->spec;
@@ -22,6 +23,7 @@ const qc_case_op qc_case_im2col = {
     QC_WINDOW_OP_MEMBERS,
     .name = "im2col",
     .kernel_op = QC_OP_IM2COL,
+    .first_interface = 1,
     .options = QC_BIT(QC_OPTION_WINDOW_ORDER) | QC_BIT(QC_OPTION_REPEAT),
     .data = QC_BIT(QC_DATA_RUNS),
     .has_input_zero_point = true,
@@ -30,4 +32,5 @@ const qc_case_op qc_case_im2col = {
     .kinds = qc_window_kinds,
     .facets = facets_of,
     .shrink = qc_window_shrink,
+    .may_be_constant = true,
 };

@@ -1,9 +1,12 @@
 /* Weights, from OIHW to the rows that the convs read. */
-#include "cases/data/data.h"
-#include "cases/ops/plain.h"
+#include "cases/data/draw.h"
+#include "cases/plain/generate.h"
+#include "cases/plain/plain.h"
+#include "ref/depth.h"
+#include "util/memory.h"
 
-static bool settle(qc_spec *spec, qc_message *message) {
-    qc_message_set(message, "\"window\" and \"taps\" exclude each other");
+static bool normalize(qc_spec *spec, qc_error *error) {
+    qc_error_set(error, "\"window\" and \"taps\" exclude each other");
     return !qc_spec_has(spec, QC_OPTION_WINDOW_ORDER) || !qc_spec_has(spec, QC_OPTION_PADDED_TAPS);
 }
 
@@ -30,18 +33,35 @@ static void facets_of(const qc_spec *spec, qc_facets facets) {
     qc_depth_order_facet(spec, facets);
 }
 
+static void generate_large(qc_generator *generator, const qc_kernel *kernel) {
+    /* All but the last fit a 2D image of the guaranteed size. */
+    static const qc_large_shape filters[] = {
+        {1, 1, 1, 1, QC_SUITE_SMOKE, QC_SUITE_SMOKE},
+        {16381, 7, 1, 1, QC_SUITE_SMOKE, QC_SUITE_SMOKE},
+        {5, 1819, 3, 3, QC_SUITE_SMOKE, QC_SUITE_SMOKE},
+        {4099, 455, 3, 3, QC_SUITE_STANDARD, QC_SUITE_STANDARD},
+        {263003, 3, 1, 1, QC_SUITE_FULL, QC_SUITE_FULL},
+    };
+    qc_plain_generate_large(generator, kernel, filters, QC_COUNT(filters));
+}
+
+static const qc_generator_kind kinds[] = {{.since = 1, .generate = qc_plain_generate_small},
+                                          {.since = 1, .generate = generate_large},
+                                          {0}};
+
 const qc_case_op qc_case_prepack = {
     QC_PLAIN_OP_MEMBERS,
     .name = "prepack",
     .kernel_op = QC_OP_PREPACK,
+    .first_interface = 1,
     .layout_count = 2,
     .options =
         QC_BIT(QC_OPTION_WINDOW_ORDER) | QC_BIT(QC_OPTION_PADDED_TAPS) | QC_BIT(QC_OPTION_REPEAT),
     .data = QC_BIT(QC_DATA_RUNS),
-    .settle = settle,
+    .normalize = normalize,
     .build = build,
     .fill = qc_fill_codes,
-    .kinds = qc_plain_kinds,
+    .kinds = kinds,
     .facets = facets_of,
-    .describe = qc_plain_describe,
+    .may_be_constant = true,
 };

@@ -1,4 +1,5 @@
 #include "cases/probes/data.h"
+#include "util/memory.h"
 
 #include <string.h>
 
@@ -57,7 +58,7 @@ static uint32_t edge_word(uint32_t digits) {
 /* The limits of int32 meet at 2^31, and those of uint32 at 0. */
 static uint32_t accumulator(qc_random *random) {
     static const int32_t distances[] = {0, 0, 1, 127, 128, 255, 16129, 16256, 16384, 65025, 65536};
-    const int32_t count = sizeof distances / sizeof *distances;
+    const int32_t count = QC_COUNT(distances);
     const int32_t choice = qc_random_between(random, 0, 2 * count + 3);
     if (choice >= 2 * count) {
         return random_word(random);

@@ -1,5 +1,7 @@
 #include "cases/probes/families.h"
 
+#include "util/memory.h"
+
 #include <string.h>
 
 /* No multiple of any usual local size, and enough for every byte in every lane. */
@@ -92,7 +94,7 @@ static const qc_probe_family families[] = {
 };
 
 const qc_probe_family *qc_probe_family_of(const qc_kernel *kernel) {
-    for (size_t i = 0; kernel->family && i < sizeof families / sizeof *families; i++) {
+    for (size_t i = 0; kernel->family && i < QC_COUNT(families); i++) {
         if (strcmp(families[i].name, kernel->family) == 0) {
             return &families[i];
         }

@@ -2,7 +2,7 @@
 #ifndef QC_CASES_PROBES_FAMILIES_H
 #define QC_CASES_PROBES_FAMILIES_H
 
-#include "cases/op.h"
+#include "cases/generator.h"
 #include "cases/probes/data.h"
 #include "ref/probes/probes.h"
 
@@ -40,11 +40,11 @@ void qc_probe_set_defaults(const qc_probe_family *family, uint32_t *parameters);
 /* The items are a multiple of this. */
 uint32_t qc_probe_item_multiple(const qc_probe_family *family);
 
-bool qc_probe_parse(const char *text, qc_spec *spec, qc_message *message);
+bool qc_probe_parse(const char *text, qc_spec *spec, qc_error *error);
 void qc_probe_print(const qc_spec *spec, char text[QC_SHAPE_CAPACITY]);
 
 /* Refuses parameters out of their bounds. */
-bool qc_probe_settle(qc_spec *spec, qc_message *message);
+bool qc_probe_normalize(qc_spec *spec, qc_error *error);
 
 void qc_probe_generate(qc_generator *generator, const qc_kernel *kernel);
 

@@ -1,5 +1,6 @@
 /* The suites' probes. They depend on the family alone, so every form has its twin's cases. */
 #include "cases/probes/families.h"
+#include "util/memory.h"
 
 /* A size past the 128 invocations that Vulkan guarantees cannot be in the must-pass list. */
 static const struct {
@@ -40,7 +41,7 @@ static void sweep_steps_and_variants(qc_generator *generator, const qc_probe_fam
 static void sweep_local_sizes(qc_generator *generator, const qc_probe_family *family,
                               qc_spec usual) {
     const bool sweeps = family->traits & QC_PROBE_SWEEPS_LOCAL_SIZES;
-    for (size_t i = 0; i < sizeof local_sizes / sizeof *local_sizes; i++) {
+    for (size_t i = 0; i < QC_COUNT(local_sizes); i++) {
         qc_spec spec =
             with(repeated_if_unsteady(usual, family), QC_PROBE_LOCAL_X, local_sizes[i].x);
         spec = with(spec, QC_PROBE_LOCAL_Y, local_sizes[i].y);

@@ -1,5 +1,6 @@
 /* A probe's parameters in its name, such as n1000x8y8k2: letters with numbers, in any order. */
 #include "cases/probes/families.h"
+#include "util/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -34,24 +35,23 @@ static bounds bounds_of(const qc_probe_family *family, size_t parameter) {
     return all[parameter];
 }
 
-static bool refuse_text(const qc_probe_family *family, const char *text, qc_message *message) {
-    qc_message_set(message, "cannot read \"%.40s\": %s takes a number after each of the letters",
-                   text, family->name);
+static bool refuse_text(const qc_probe_family *family, const char *text, qc_error *error) {
+    qc_error_set(error, "cannot read \"%.40s\": %s takes a number after each of the letters", text,
+                 family->name);
     for (size_t parameter = 0; parameter < QC_PROBE_PARAMETERS; parameter++) {
         if (bounds_of(family, parameter).taken) {
-            qc_append(message->text, sizeof message->text, " %c", letters[parameter]);
+            qc_append(error->text, sizeof error->text, " %c", letters[parameter]);
         }
     }
-    qc_append(message->text, sizeof message->text, ", and each letter once at most");
+    qc_append(error->text, sizeof error->text, ", and each letter once at most");
     return false;
 }
 
-bool qc_probe_parse(const char *text, qc_spec *spec, qc_message *message) {
+bool qc_probe_parse(const char *text, qc_spec *spec, qc_error *error) {
     const qc_probe_family *family = qc_probe_family_of(spec->kernel);
     if (!family) {
-        qc_message_set(message, "%s is of no family of probes that qconform knows",
-                       spec->kernel->name);
-        return false;
+        return qc_error_set(error, "%s is of no family of probes that qconform knows",
+                            spec->kernel->name);
     }
     qc_probe_set_defaults(family, spec->probe_parameters);
     uint32_t given = 0;
@@ -59,7 +59,7 @@ bool qc_probe_parse(const char *text, qc_spec *spec, qc_message *message) {
         const size_t parameter = strcspn(letters, (const char[]){*text, 0});
         if (parameter == QC_PROBE_PARAMETERS || !bounds_of(family, parameter).taken ||
             given & QC_BIT(parameter) || !isdigit((unsigned char)text[1])) {
-            return refuse_text(family, text, message);
+            return refuse_text(family, text, error);
         }
         char *end = NULL;
         const unsigned long long value = strtoull(text + 1, &end, 10);
@@ -106,20 +106,19 @@ static const char *conflict(const qc_probe_family *family, const uint32_t *param
                                                          : NULL;
 }
 
-bool qc_probe_settle(qc_spec *spec, qc_message *message) {
+bool qc_probe_normalize(qc_spec *spec, qc_error *error) {
     const qc_probe_family *family = qc_probe_family_of(spec->kernel);
     for (size_t parameter = 0; parameter < QC_PROBE_PARAMETERS; parameter++) {
         const bounds allowed = bounds_of(family, parameter);
         const uint32_t value = spec->probe_parameters[parameter];
         if (allowed.taken && (value < allowed.least || value > allowed.most)) {
-            qc_message_set(message, "%c must be from %u to %u", letters[parameter], allowed.least,
-                           allowed.most);
-            return false;
+            return qc_error_set(error, "%c must be from %u to %u", letters[parameter],
+                                allowed.least, allowed.most);
         }
     }
     const char *what = conflict(family, spec->probe_parameters);
     if (what) {
-        qc_message_set(message, "%s", what);
+        qc_error_set(error, "%s", what);
     }
     return !what;
 }

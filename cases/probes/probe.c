@@ -1,5 +1,9 @@
 /* The op `probe`: one shader construct alone, or the plain twin that avoids it. */
+#include "cases/case.h"
+#include "cases/facets.h"
 #include "cases/probes/families.h"
+#include "cases/shrink.h"
+#include "util/text.h"
 
 #include <string.h>
 
@@ -59,29 +63,29 @@ static void tell_facets(const qc_spec *spec, qc_facets facets) {
     }
 }
 
-static void describe(const qc_spec *spec, qc_message *description) {
+static void describe(const qc_spec *spec, char description[QC_DESCRIPTION_CAPACITY]) {
     const qc_probe_family *family = qc_probe_family_of(spec->kernel);
     const uint32_t *parameters = spec->probe_parameters;
     const char *form = spec->kernel->form ? spec->kernel->form : spec->kernel->name;
     if (strcmp(form, "plain") == 0) {
-        qc_message_set(description, "The plain twin, which avoids the construct, of a probe of %s.",
-                       family->what);
+        qc_append(description, QC_DESCRIPTION_CAPACITY,
+                  "The plain twin, which avoids the construct, of a probe of %s.", family->what);
     } else {
-        qc_message_set(description, "A probe of %s, in the form \"%s\". Its twin is %s-plain.",
-                       family->what, form, family->name);
+        qc_append(description, QC_DESCRIPTION_CAPACITY,
+                  "A probe of %s, in the form \"%s\". Its twin is %s-plain.", family->what, form,
+                  family->name);
     }
-    char *text = description->text;
-    const size_t capacity = sizeof description->text;
-    qc_append(text, capacity, " Items: %u.", parameters[QC_PROBE_ITEMS]);
+    qc_append(description, QC_DESCRIPTION_CAPACITY, " Items: %u.", parameters[QC_PROBE_ITEMS]);
     if (family->most_steps) {
-        qc_append(text, capacity, " Steps: %u.", parameters[QC_PROBE_STEPS]);
+        qc_append(description, QC_DESCRIPTION_CAPACITY, " Steps: %u.", parameters[QC_PROBE_STEPS]);
     }
     if (!(family->traits & QC_PROBE_HAS_NO_LOCAL_SIZE)) {
-        qc_append(text, capacity, " Local size: %ux%u.", parameters[QC_PROBE_LOCAL_X],
-                  parameters[QC_PROBE_LOCAL_Y]);
+        qc_append(description, QC_DESCRIPTION_CAPACITY, " Local size: %ux%u.",
+                  parameters[QC_PROBE_LOCAL_X], parameters[QC_PROBE_LOCAL_Y]);
     }
     if (parameters[QC_PROBE_SUBGROUP]) {
-        qc_append(text, capacity, " Subgroup size: %u.", parameters[QC_PROBE_SUBGROUP]);
+        qc_append(description, QC_DESCRIPTION_CAPACITY, " Subgroup size: %u.",
+                  parameters[QC_PROBE_SUBGROUP]);
     }
 }
 
@@ -123,10 +127,12 @@ static uint64_t pipeline_variant(const qc_spec *spec) {
 const qc_case_op qc_case_probe = {
     .name = "probe",
     .kernel_op = QC_OP_PROBE,
+    .tests_compiler = true,
+    .may_be_constant = true,
     .options = QC_BIT(QC_OPTION_REPEAT),
     .parse = qc_probe_parse,
     .print = qc_probe_print,
-    .settle = qc_probe_settle,
+    .normalize = qc_probe_normalize,
     .build = build,
     .fill = fill,
     .kinds = (const qc_generator_kind[]){{.since = 1, .generate = qc_probe_generate}, {0}},

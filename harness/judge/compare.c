@@ -46,9 +46,3 @@ double qc_element_error(const qc_element *element) {
                ? INFINITY
                : fmax(element->lowest - element->actual, element->actual - element->highest);
 }
-
-bool qc_stage_quantizes(const qc_stage *stage) {
-    const qc_op op = stage->kernel->op;
-    return stage->output->type == QC_TYPE_I8 &&
-           (op == QC_OP_QUANTIZE || op == QC_OP_CONV || op == QC_OP_ADD);
-}

@@ -2,7 +2,7 @@
 #ifndef QC_HARNESS_JUDGE_COMPARE_H
 #define QC_HARNESS_JUDGE_COMPARE_H
 
-#include "ref/ref.h"
+#include "ref/op.h"
 #include "reports/results/mismatch.h"
 
 typedef struct qc_comparison {
@@ -26,9 +26,6 @@ bool qc_is_wrong(const qc_comparison *comparison, size_t index);
 
 /* How far outside its range an element lies; infinite for a NaN. */
 double qc_element_error(const qc_element *element);
-
-/* Whether the stage rounds and clamps to int8. */
-bool qc_stage_quantizes(const qc_stage *stage);
 
 /* Fills in the count and the summary of the wrong values. */
 void qc_mismatch_summarize(const qc_comparison *comparison, qc_mismatch *mismatch);

@@ -3,7 +3,7 @@
 #define QC_HARNESS_JUDGE_GUARDED_H
 
 #include "cases/random.h"
-#include "ref/ref.h"
+#include "ref/op.h"
 
 #define QC_GUARD_BYTES 1024
 

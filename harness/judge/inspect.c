@@ -26,7 +26,7 @@ static qc_mismatch *open_mismatch(qc_trial *trial, qc_mismatch_kind kind, uint32
     mismatch->stage = steps_before(built, stage + 1) - columns;
     mismatch->stages = steps_before(built, built->stage_count);
     (void)snprintf(mismatch->op, sizeof mismatch->op, "%s",
-                   qc_op_name(columns ? QC_OP_IM2COL : built->stages[stage].kernel->op));
+                   columns ? qc_ref_im2col.name : qc_op_name(built->stages[stage].kernel->op));
     (void)snprintf(mismatch->tensor, sizeof mismatch->tensor, "%s", built->labels[tensor->index]);
     return mismatch;
 }
@@ -53,10 +53,7 @@ static void report_values(qc_trial *trial, uint32_t stage, const qc_comparison *
 
 /* Reports the conv's im2col instead of its output, if that is wrong already. */
 static bool report_columns(qc_trial *trial, uint32_t index) {
-    qc_stage stage = trial->built.stages[index];
-    stage.kernel = &(const qc_kernel){.op = QC_OP_IM2COL};
-    stage.output = stage.columns;
-    stage.relu = false;
+    const qc_stage stage = qc_columns_stage(&trial->built.stages[index]);
     const size_t count = qc_tensor_elements(stage.output);
     int8_t *block = malloc(3 * count);
     if (!block) {
@@ -121,15 +118,6 @@ static void inspect_values(qc_trial *trial) {
     }
 }
 
-/* Tensors are added to a case stage by stage, each stage's output last. */
-static uint32_t stage_of(const qc_case *built, const qc_tensor *tensor) {
-    uint32_t stage = 0;
-    while (stage + 1 < built->stage_count && built->stages[stage].output->index < tensor->index) {
-        stage++;
-    }
-    return stage;
-}
-
 /* Damage leads the patterns of a mismatch that is there already: it may be what caused it. */
 static bool report_damage(qc_trial *trial, const qc_tensor *tensor, qc_damage damage,
                           qc_pattern_id id, const char *what) {
@@ -140,7 +128,7 @@ static bool report_damage(qc_trial *trial, const qc_tensor *tensor, qc_damage da
     qc_message_set(&text, "%zu bytes %s the %s, the first at offset %" PRId64, damage.bytes, what,
                    trial->built.labels[tensor->index], damage.first_offset);
     if (!trial->mismatch) {
-        open_mismatch(trial, QC_MISMATCH_BYTES, stage_of(&trial->built, tensor), tensor);
+        open_mismatch(trial, QC_MISMATCH_BYTES, qc_case_stage_of(&trial->built, tensor), tensor);
         trial->mismatch->wrong = damage.bytes;
         trial->mismatch->first_offset = damage.first_offset;
         trial->reason = text;
@@ -160,7 +148,7 @@ static bool inspect_buffer(qc_trial *trial, const qc_guarded *buffer) {
                          "were written before") ||
            report_damage(trial, tensor, qc_guarded_check_after(buffer), QC_PATTERN_OUT_OF_BOUNDS,
                          "were written past") ||
-           ((tensor->role == QC_ROLE_INPUT || tensor->role == QC_ROLE_CONSTANT) &&
+           (qc_tensor_is_read_only(tensor) &&
             report_damage(trial, tensor, qc_guarded_check_unchanged(buffer),
                           QC_PATTERN_INPUT_CHANGED, "were changed in"));
 }

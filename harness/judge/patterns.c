@@ -2,6 +2,7 @@
  * them, and would rarely do so by chance. */
 #include "harness/judge/compare.h"
 #include "harness/judge/guarded.h"
+#include "util/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -46,7 +47,7 @@ static bool reaches_outside(qc_window window, uint32_t position, uint32_t size) 
 
 static bool is_border(const evidence *seen, const qc_element *element) {
     const qc_stage *stage = seen->comparison->stage;
-    return (stage->weights || stage->kernel->op == QC_OP_IM2COL) &&
+    return qc_stage_uses(stage, QC_USES_WINDOW) &&
            (reaches_outside(stage->height, element->h, stage->input->h) ||
             reaches_outside(stage->width, element->w, stage->input->w));
 }
@@ -107,7 +108,7 @@ static const struct region {
     {QC_PATTERN_LATER_BATCHES, "lies past the first image of the batch", is_later_image},
 };
 
-#define REGION_COUNT (sizeof regions / sizeof *regions)
+#define REGION_COUNT QC_COUNT(regions)
 
 typedef struct counts {
     size_t elements, wrong, unwritten, off_by_one;
@@ -205,8 +206,8 @@ void qc_patterns_find(const qc_comparison *comparison, qc_mismatch *mismatch) {
     const double wrong = (double)counted.wrong;
     if ((double)counted.unwritten >= NEARLY_ALL * wrong) {
         qc_mismatch_add_pattern(mismatch, QC_PATTERN_UNWRITTEN,
-                                "%zu elements still hold their poison: they seem never "
-                                "to have been written.",
+                                "%zu elements still hold the wrong value that they were filled "
+                                "with before the run, so they seem never to have been written.",
                                 counted.unwritten);
     }
     size_t located = name_regions(&counted, mismatch);
@@ -223,8 +224,8 @@ void qc_patterns_find(const qc_comparison *comparison, qc_mismatch *mismatch) {
         located++;
     }
     if (located == 0) {
-        qc_mismatch_add_pattern(mismatch, QC_PATTERN_EVERYWHERE,
-                                "The wrong elements keep to no border, tail, lane, "
-                                "group or image.");
+        qc_mismatch_add_pattern(
+            mismatch, QC_PATTERN_EVERYWHERE,
+            "The wrong elements are not confined to a border, tail, lane, group or image.");
     }
 }

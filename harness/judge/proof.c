@@ -1,6 +1,6 @@
 #include "harness/judge/proof.h"
 
-#include "harness/judge/compare.h"
+#include "cases/values.h"
 
 #include <math.h>
 #include <string.h>
@@ -63,6 +63,6 @@ qc_proof qc_proof_measure(const qc_case *built) {
                       (shares.saturated > MOST_SATURATED || shares.constant > MOST_CONSTANT ||
                        shares.two_answers > MOST_TWO_ANSWERS);
     }
-    proof.weak &= !qc_case_is_lopsided_on_purpose(built);
+    proof.weak &= !qc_case_is_skewed_on_purpose(built);
     return proof;
 }

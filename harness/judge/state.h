@@ -2,6 +2,7 @@
 #ifndef QC_HARNESS_JUDGE_STATE_H
 #define QC_HARNESS_JUDGE_STATE_H
 
+#include "cases/values.h"
 #include "harness/judge/guarded.h"
 #include "harness/judge/proof.h"
 #include "harness/judge/trial.h"

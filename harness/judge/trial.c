@@ -79,7 +79,9 @@ static bool make_problem(qc_trial *trial, uint64_t seed) {
 }
 
 static qc_outcome prepare(qc_trial *trial, uint64_t seed) {
-    if (!qc_spec_supported(&trial->built.spec, &trial->reason)) {
+    qc_error declined;
+    if (!qc_spec_supported(&trial->built.spec, &declined)) {
+        qc_message_set(&trial->reason, "%.500s", declined.text);
         return QC_SKIP_DECLINED;
     }
     if (!make_problem(trial, seed)) {

@@ -78,18 +78,17 @@ static bool read_token(reader *self, const qc_line *line, const char *token, qc_
         return true;
     }
     qc_shape shape;
-    qc_message message;
-    qc_shape_reading reading = qc_shape_parse(token, &shape, &message);
+    qc_shape_reading reading = qc_shape_parse(token, &shape, error);
     if (reading == QC_SHAPE_BAD) {
-        return qc_error_set(error, "%s", message.text);
+        return false;
     }
     if (reading == QC_SHAPE_3D) {
         omit(&self->volumes, line, token);
         return true;
     }
     shape.batch = self->batch ? self->batch : shape.batch;
-    return self->sink(self->user, &shape, &message) ||
-           qc_error_set(error, "%.200s: %s", token, message.text);
+    return self->sink(self->user, &shape, error) ||
+           qc_error_set(error, "%.200s: %s", token, error->text);
 }
 
 /* A quoted name may hold blanks. */

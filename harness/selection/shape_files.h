@@ -9,8 +9,8 @@
 #define QC_MAX_INCLUDES 10000
 #define QC_MAX_SHAPE_TOKENS 1000000
 
-/* To stop, fill the message with the cause and return false. */
-typedef bool qc_shape_sink(void *user, const qc_shape *shape, qc_message *message);
+/* To stop, fill the error with the cause and return false. */
+typedef bool qc_shape_sink(void *user, const qc_shape *shape, qc_error *error);
 
 /* Reads a file and its `--batch` includes, which are found beside the file that names them. A
  * `batch` other than 0 replaces each shape's own. What it leaves out, it tells on standard error.

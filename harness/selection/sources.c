@@ -93,15 +93,18 @@ static void add_suites(const gathering *self, const suite_versions *asked, bool 
     }
 }
 
-static bool add_name(gathering *self, const char *name, qc_error *error) {
-    qc_spec spec;
-    qc_message message;
-    if (!qc_spec_parse(self->catalogue, name, &spec, &message)) {
-        return qc_error_set(error, "%s", message.text);
-    }
-    qc_selection_add(self->selection, &spec);
+static bool has_room(const gathering *self, qc_error *error) {
     return self->selection->count <= QC_MAX_CASES ||
            qc_error_set(error, "more than %d cases are selected", QC_MAX_CASES);
+}
+
+static bool add_name(gathering *self, const char *name, qc_error *error) {
+    qc_spec spec;
+    if (!qc_spec_parse(self->catalogue, name, &spec, error)) {
+        return false;
+    }
+    qc_selection_add(self->selection, &spec);
+    return has_room(self, error);
 }
 
 static bool add_listed(void *user, const qc_line *line, qc_status status, qc_error *error) {
@@ -115,29 +118,27 @@ static void add_shape_case(void *user, const qc_spec *spec) {
     qc_selection_add(self->selection, spec);
 }
 
-static bool add_shape(void *user, const qc_shape *shape, qc_message *message) {
+static bool add_shape(void *user, const qc_shape *shape, qc_error *error) {
     gathering *self = user;
     uint32_t first = self->shape_number++;
     self->supported = false;
     for (uint32_t i = 0; i < (self->options->every_layout ? LAYOUT_PAIRS : 1); i++) {
         if (!qc_shape_generate(self->catalogue, self->selection->version, shape, first + i,
-                               add_shape_case, self, message)) {
+                               add_shape_case, self, error)) {
             return false;
         }
     }
     self->unsupported_shapes += !self->supported;
-    qc_message_set(message, "more than %d cases are selected", QC_MAX_CASES);
-    return self->selection->count <= QC_MAX_CASES;
+    return has_room(self, error);
 }
 
 static bool add_default_shapes(gathering *self, const char *const *shapes, qc_error *error) {
     for (; *shapes; shapes++) {
         qc_shape shape = {0};
-        qc_message message;
-        bool read = qc_shape_parse(*shapes, &shape, &message) == QC_SHAPE_OK;
+        bool read = qc_shape_parse(*shapes, &shape, error) == QC_SHAPE_OK;
         shape.batch = self->options->batch ? (int32_t)self->options->batch : shape.batch;
-        if (!read || !add_shape(self, &shape, &message)) {
-            return qc_error_set(error, "%s: %s", *shapes, message.text);
+        if (!read || !add_shape(self, &shape, error)) {
+            return qc_error_set(error, "%s: %s", *shapes, error->text);
         }
     }
     return true;

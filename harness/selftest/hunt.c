@@ -16,7 +16,7 @@ typedef struct queue {
 } queue;
 
 static turn turn_of(const qc_spec *spec, const qc_kernel *previous) {
-    if (spec->kernel->op == QC_OP_PROBE) {
+    if (qc_spec_tests_compiler(spec)) {
         return TURN_PROBES;
     }
     if (qc_spec_cost(spec).seconds > SLOW_SECONDS) {

@@ -9,11 +9,9 @@ int qc_one_case_run(const qc_options *options, qc_case_command *command) {
     qc_session session = {0};
     qc_selection selection = {0};
     qc_error error;
-    qc_message message;
     qc_spec spec;
     bool good = qc_session_begin(&session, options, &error) &&
-                (qc_spec_parse(session.catalogue, options->arguments.items[0], &spec, &message) ||
-                 qc_error_set(&error, "%s", message.text)) &&
+                qc_spec_parse(session.catalogue, options->arguments.items[0], &spec, &error) &&
                 qc_session_find_devices(&session, &error) && qc_folder_claim(options->out, &error);
     if (good) {
         qc_selection_add(&selection, &spec);

@@ -151,16 +151,17 @@ static void add_facet(void *facets, const char *key, const char *value) {
 
 void qc_session_complete(const qc_session *session, const char *name, json_t *record) {
     qc_spec spec;
-    qc_message message;
+    qc_error error;
     json_object_set_new(record, "name", json_string(name));
-    if (!qc_spec_parse(session->catalogue, name, &spec, &message)) {
+    if (!qc_spec_parse(session->catalogue, name, &spec, &error)) {
         return;
     }
     json_t *facets = json_object();
     qc_spec_facets(&spec, add_facet, facets);
     json_object_set_new(record, "facets", facets);
     if (qc_status_failed(qc_record_status(record)) || json_object_get(record, "timing")) {
-        qc_spec_describe(&spec, &message);
-        qc_member_set(record, "description", "%s", message.text);
+        char description[QC_DESCRIPTION_CAPACITY];
+        qc_spec_describe(&spec, description);
+        qc_member_set(record, "description", "%s", description);
     }
 }

@@ -105,10 +105,10 @@ static bool examine(search *self, const qc_request *request, qc_error *error) {
 /* Moves on to the first new candidate that fails alike, if there is one. */
 static bool step(search *self, bool *moved, qc_error *error) {
     qc_spec spec;
-    qc_message message;
+    qc_error ignored;
     const json_t *smallest = json_array_get(self->trail, json_array_size(self->trail) - 1);
     qc_selection candidates = {0};
-    if (qc_spec_parse(self->session->catalogue, qc_member(smallest, "name"), &spec, &message)) {
+    if (qc_spec_parse(self->session->catalogue, qc_member(smallest, "name"), &spec, &ignored)) {
         qc_spec_shrink(&spec, qc_selection_add, &candidates);
     }
     bool good = true;

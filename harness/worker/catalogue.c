@@ -1,6 +1,7 @@
 #include "harness/worker/catalogue.h"
 
 #include "cases/cases.h"
+#include "ref/op.h"
 
 #include <string.h>
 
@@ -29,17 +30,18 @@ static const size_t texts[] = {offsetof(qc_kernel, name), offsetof(qc_kernel, fa
 
 _Static_assert(sizeof(qc_op) == sizeof(uint32_t), "enums travel as 32-bit numbers");
 
-static const char *kernel_flaw(const qc_kernel *kernel) {
+static const char *kernel_flaw(const qc_kernel *kernel, uint32_t interface_version) {
     size_t length = kernel->name ? strlen(kernel->name) : 0;
     if (length == 0 || length > MAX_NAME ||
         strspn(kernel->name, "abcdefghijklmnopqrstuvwxyz0123456789_-") != length) {
         return "its name must be 1 to 47 of [a-z0-9_-]";
     }
-    if ((uint32_t)kernel->op > QC_OP_PROBE) {
-        return "its op is unknown";
+    const qc_case_op *op = qc_case_op_of(kernel->op);
+    if (!op || op->first_interface > interface_version) {
+        return "its op is unknown in its version of the interface";
     }
-    if (kernel->op == QC_OP_PROBE) {
-        return "probes test shader compilers, and only the built-in backend has them";
+    if (op->tests_compiler) {
+        return "its op tests shader compilers, and only the built-in backend can have it";
     }
     if (!kernel->input_layouts || !kernel->output_layouts) {
         return "input_layouts and output_layouts each need a QC_BIT of a layout";
@@ -64,7 +66,8 @@ static const char *kernel_flaw(const qc_kernel *kernel) {
         return "its tier or its tie rule is unknown";
     }
     if (kernel->multiplier_bits != 0 &&
-        (kernel->op != QC_OP_ADD || kernel->multiplier_bits < 8 || kernel->multiplier_bits > 31)) {
+        (!(qc_ref_op_of(kernel->op)->uses & QC_USES_MULTIPLIER_BITS) ||
+         kernel->multiplier_bits < 8 || kernel->multiplier_bits > 31)) {
         return "its multiplier_bits must be 0, or 8 to 31 for an add";
     }
     if (kernel->since > QC_SUITE_VERSION) {
@@ -73,13 +76,14 @@ static const char *kernel_flaw(const qc_kernel *kernel) {
     return NULL;
 }
 
-bool qc_catalogue_check(const qc_catalogue *catalogue, qc_error *error) {
+bool qc_catalogue_check(const qc_catalogue *catalogue, uint32_t interface_version,
+                        qc_error *error) {
     if ((catalogue->flags & ~(uint32_t)ALL_CATALOGUE_FLAGS) != 0) {
         return qc_error_set(error, "its catalogue has a flag that this release does not know");
     }
     for (uint32_t i = 0; i < catalogue->kernel_count; i++) {
         const qc_kernel *kernel = catalogue->kernels[i];
-        const char *flaw = kernel_flaw(kernel);
+        const char *flaw = kernel_flaw(kernel, interface_version);
         for (uint32_t j = 0; !flaw && j < i; j++) {
             const qc_kernel *earlier = catalogue->kernels[j];
             if (earlier->op == kernel->op && strcmp(earlier->name, kernel->name) == 0) {

@@ -6,7 +6,7 @@
 #include "qconform/backend.h"
 
 /* Refuses what backend.h rules out. Each struct must already have this release's size. */
-bool qc_catalogue_check(const qc_catalogue *catalogue, qc_error *error);
+bool qc_catalogue_check(const qc_catalogue *catalogue, uint32_t interface_version, qc_error *error);
 
 json_t *qc_catalogue_to_json(const qc_catalogue *catalogue);
 

@@ -106,7 +106,7 @@ static bool copy_catalogue(qc_plugin *plugin, qc_error *error) {
     }
     catalogue->kernels = plugin->kernels;
     plugin->backend.catalogue = catalogue;
-    return qc_catalogue_check(catalogue, error);
+    return qc_catalogue_check(catalogue, plugin->backend.interface_version, error);
 }
 
 qc_plugin *qc_plugin_load(const char *library, qc_error *error) {

@@ -217,9 +217,9 @@ static json_t *carry_out(qc_trial *trial, const qc_spec *spec, const char *task,
 
 static json_t *try_case(const qc_subject *subject, const char *task, const json_t *request) {
     qc_spec spec;
-    qc_message message = {0};
-    if (!qc_spec_parse(subject->backend->catalogue, qc_member(request, "name"), &spec, &message)) {
-        return refusal(message.text);
+    qc_error error;
+    if (!qc_spec_parse(subject->backend->catalogue, qc_member(request, "name"), &spec, &error)) {
+        return refusal(error.text);
     }
     uint64_t seed = (uint64_t)json_integer_value(json_object_get(request, "seed"));
     char *folder = qc_bytes_decode(json_object_get(request, "folder"));

@@ -1,5 +1,5 @@
 /* The integer and float steps that indexing and requantizing rest on. */
-#include "ref/probes/item.h"
+#include "ref/probes/problem.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Bytes and halves of words, and their dot products. */
 #include "ref/floats.h"
-#include "ref/probes/item.h"
+#include "ref/probes/problem.h"
 
 #include <string.h>
 

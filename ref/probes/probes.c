@@ -1,5 +1,6 @@
-#include "ref/floats.h"
-#include "ref/probes/item.h"
+#include "ref/probes/probes.h"
+
+#include "ref/op.h"
 
 #include <string.h>
 
@@ -16,28 +17,7 @@ const qc_probe_problem *qc_probe_problem_find(const char *family) {
     return NULL;
 }
 
-void qc_probe_expect_between(const qc_probe_item *item, size_t result, uint32_t low,
-                             uint32_t high) {
-    ((uint32_t *)item->lowest)[result] = low;
-    ((uint32_t *)item->highest)[result] = high;
-}
-
-void qc_probe_expect(const qc_probe_item *item, size_t result, uint32_t word) {
-    qc_probe_expect_between(item, result, word, word);
-}
-
-void qc_probe_expect_float(const qc_probe_item *item, size_t result, double exact) {
-    ((float *)item->lowest)[result] = qc_float_below(exact, QC_TYPE_F32);
-    ((float *)item->highest)[result] = qc_float_above(exact, QC_TYPE_F32);
-}
-
-int64_t qc_probe_field(uint32_t word, unsigned first_bit, unsigned bits, bool is_signed) {
-    const int64_t span = INT64_C(1) << bits;
-    const int64_t value = (word >> first_bit) & (span - 1);
-    return is_signed && value >= span / 2 ? value - span : value;
-}
-
-bool qc_ref_probe(const qc_stage *stage, void *const *values, qc_range range) {
+static bool predict(const qc_stage *stage, void *const *values, qc_range range) {
     const qc_probe_problem *problem = qc_probe_problem_find(stage->kernel->family);
     const size_t result_bytes = stage->output->w * sizeof(uint32_t);
     qc_probe_item item = {.parameters = stage->probe_parameters,
@@ -51,3 +31,8 @@ bool qc_ref_probe(const qc_stage *stage, void *const *values, qc_range range) {
     }
     return true;
 }
+
+const qc_ref_op qc_ref_probe = {
+    .name = "probe",
+    .predict = predict,
+};

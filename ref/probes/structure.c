@@ -1,6 +1,6 @@
 /* Loops, indexing, constants, memory and order: the arithmetic is only there to show that each word
  * came from the right place. */
-#include "ref/probes/item.h"
+#include "ref/probes/problem.h"
 
 static uint32_t variant(const qc_probe_item *item) {
     return item->parameters[QC_PROBE_VARIANT];

@@ -5,9 +5,9 @@
 
 qc_spec spec_named(const char *name) {
     qc_spec spec;
-    qc_message message;
-    if (!qc_spec_parse(qc_kernels_catalogue(), name, &spec, &message)) {
-        fail_msg("%s", message.text);
+    qc_error error;
+    if (!qc_spec_parse(qc_kernels_catalogue(), name, &spec, &error)) {
+        fail_msg("%s", error.text);
     }
     return spec;
 }

@@ -2,8 +2,8 @@
 #ifndef QC_TESTS_CASES_MADE_H
 #define QC_TESTS_CASES_MADE_H
 
-#include "cases/case.h"
 #include "cases/cases.h"
+#include "cases/values.h"
 
 qc_spec spec_named(const char *name);
 

@@ -64,19 +64,19 @@ UNIT_TEST(a_bad_name_is_refused_with_its_cause) {
     };
     for (size_t index = 0; index < sizeof pairs / sizeof *pairs; index++) {
         qc_spec spec;
-        qc_message message;
-        assert_false(qc_spec_parse(qc_kernels_catalogue(), pairs[index][0], &spec, &message));
-        if (!strstr(message.text, pairs[index][1])) {
-            fail_msg("\"%s\" lacks \"%s\"", message.text, pairs[index][1]);
+        qc_error error;
+        assert_false(qc_spec_parse(qc_kernels_catalogue(), pairs[index][0], &spec, &error));
+        if (!strstr(error.text, pairs[index][1])) {
+            fail_msg("\"%s\" lacks \"%s\"", error.text, pairs[index][1]);
         }
     }
 }
 
 UNIT_TEST(a_kernel_declines_what_its_entry_rules_out) {
-    qc_message message;
+    qc_error error;
     const qc_spec spec = spec_named("conv.pointwise-dot.4c-4c.ic4ih5oc4kh3");
-    assert_false(qc_spec_supported(&spec, &message));
-    assert_string_equal(message.text, "pointwise-dot does not take a window other than 1x1");
+    assert_false(qc_spec_supported(&spec, &error));
+    assert_string_equal(error.text, "pointwise-dot does not take a window other than 1x1");
 }
 
 typedef struct choice {

@@ -5,8 +5,8 @@
 
 static qc_shape parsed(const char *text) {
     qc_shape shape;
-    qc_message message;
-    assert_int_equal(qc_shape_parse(text, &shape, &message), QC_SHAPE_OK);
+    qc_error error;
+    assert_int_equal(qc_shape_parse(text, &shape, &error), QC_SHAPE_OK);
     return shape;
 }
 
@@ -61,13 +61,13 @@ UNIT_TEST(a_bad_shape_names_its_key_and_is_echoed) {
         {"ic3ih9oc4oh1000000kh3sh1000000", "reach past"},
     };
     qc_shape shape;
-    qc_message message;
+    qc_error error;
     for (size_t index = 0; index < sizeof pairs / sizeof *pairs; index++) {
-        assert_int_equal(qc_shape_parse(pairs[index][0], &shape, &message), QC_SHAPE_BAD);
-        assert_non_null(strstr(message.text, pairs[index][0]));
-        assert_non_null(strstr(message.text, pairs[index][1]));
+        assert_int_equal(qc_shape_parse(pairs[index][0], &shape, &error), QC_SHAPE_BAD);
+        assert_non_null(strstr(error.text, pairs[index][0]));
+        assert_non_null(strstr(error.text, pairs[index][1]));
     }
-    assert_int_equal(qc_shape_parse("ic3id4ih9oc4kd1kh3", &shape, &message), QC_SHAPE_3D);
+    assert_int_equal(qc_shape_parse("ic3id4ih9oc4kd1kh3", &shape, &error), QC_SHAPE_3D);
 }
 
 int main(void) {

@@ -1,5 +1,5 @@
 /* What is added in a later version of the suites leaves the earlier lists alone. */
-#include "cases/op.h"
+#include "cases/case.h"
 #include "gpu/kernels/kernels.h"
 #include "harness/selection/selection.h"
 #include "tests/unit.h"
@@ -53,8 +53,8 @@ static listing assert_only_adds(const qc_case_op *const *ops, const qc_catalogue
 
 static qc_spec parsed(const qc_catalogue *catalogue, const char *name) {
     qc_spec spec;
-    qc_message message;
-    assert_true(qc_spec_parse(catalogue, name, &spec, &message));
+    qc_error error;
+    assert_true(qc_spec_parse(catalogue, name, &spec, &error));
     return spec;
 }
 

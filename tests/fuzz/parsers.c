@@ -36,27 +36,28 @@ static void check_spec(void *user, const qc_spec *spec) {
     char name[QC_NAME_CAPACITY];
     char again[QC_NAME_CAPACITY];
     qc_spec parsed;
-    qc_message message;
+    qc_error error;
     qc_spec_print(spec, name);
-    require(qc_spec_parse(spec->catalogue, name, &parsed, &message));
+    require(qc_spec_parse(spec->catalogue, name, &parsed, &error));
     qc_spec_print(&parsed, again);
     require(strcmp(name, again) == 0);
     qc_spec_facets(spec, ignore_facet, user);
-    qc_spec_describe(spec, &message);
+    char description[QC_DESCRIPTION_CAPACITY];
+    qc_spec_describe(spec, description);
 }
 
 static void parse_name(const char *name) {
     qc_spec spec;
-    qc_message message;
-    if (qc_spec_parse(qc_kernels_catalogue(), name, &spec, &message)) {
+    qc_error error;
+    if (qc_spec_parse(qc_kernels_catalogue(), name, &spec, &error)) {
         check_spec(NULL, &spec);
         qc_spec_shrink(&spec, check_spec, NULL);
     }
 }
 
-static bool check_shape(void *user, const qc_shape *shape, qc_message *message) {
+static bool check_shape(void *user, const qc_shape *shape, qc_error *error) {
     return qc_shape_generate(qc_kernels_catalogue(), QC_SUITE_VERSION, shape, 0, check_spec, user,
-                             message);
+                             error);
 }
 
 static void parse_expectations(qc_expectation_files files) {

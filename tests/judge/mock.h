@@ -3,7 +3,7 @@
 #define QC_TESTS_JUDGE_MOCK_H
 
 #include "harness/judge/trial.h"
-#include "ref/ref.h"
+#include "ref/op.h"
 
 typedef struct mock {
     /* Gives an output element's value; NULL gives the lowest accepted one. */

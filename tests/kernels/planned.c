@@ -56,9 +56,9 @@ planned *plan_spec(const qc_spec *spec, const qc_traits *traits) {
 
 planned *plan_name(const char *name, const qc_traits *traits) {
     qc_spec spec;
-    qc_message message;
-    if (!qc_spec_parse(qc_kernels_catalogue(), name, &spec, &message)) {
-        fail_msg("%s", message.text);
+    qc_error error;
+    if (!qc_spec_parse(qc_kernels_catalogue(), name, &spec, &error)) {
+        fail_msg("%s", error.text);
     }
     return plan_spec(&spec, traits);
 }

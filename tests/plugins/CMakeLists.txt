@@ -1,4 +1,6 @@
 qc_add_unit_test(declared_rounding_test qc_ref m)
+qc_add_unit_test(interface_1_test qc_cases qc_kernels)
+target_sources(interface_1_test PRIVATE interface_1.c)
 
 if(CMAKE_CROSSCOMPILING)
   return()

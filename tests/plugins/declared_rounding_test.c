@@ -1,5 +1,5 @@
 /* The tie rules and the fixed-point add that a backend may declare. */
-#include "ref/ref.h"
+#include "ref/op.h"
 #include "tests/unit.h"
 
 #include <math.h>
@@ -27,13 +27,14 @@ static qc_tensor row(uint32_t index, float scale, int32_t zero_point) {
 }
 
 static void predict(sum *self) {
+    self->kernel.op = QC_OP_ADD;
     const qc_stage stage = {.kernel = &self->kernel,
                             .input = &self->a,
                             .input_b = &self->b,
                             .output = &self->output,
                             .alpha = self->alpha};
     void *const values[] = {self->codes[0], self->codes[1]};
-    assert_true(qc_ref_add(&stage, values, (qc_range){self->lowest, self->highest}));
+    assert_true(qc_ref_predict(&stage, values, (qc_range){self->lowest, self->highest}));
 }
 
 UNIT_TEST(each_tie_rule_has_its_own_answers) {

@@ -1,5 +1,7 @@
 /* The probes' names, twins and place in the suites. */
+#include "cases/cases.h"
 #include "cases/probes/families.h"
+#include "cases/values.h"
 #include "gpu/kernels/kernels.h"
 #include "tests/unit.h"
 
@@ -7,9 +9,9 @@
 
 static qc_spec parse(const char *name) {
     qc_spec spec;
-    qc_message message;
-    if (!qc_spec_parse(qc_kernels_catalogue(), name, &spec, &message)) {
-        fail_msg("%s", message.text);
+    qc_error error;
+    if (!qc_spec_parse(qc_kernels_catalogue(), name, &spec, &error)) {
+        fail_msg("%s", error.text);
     }
     return spec;
 }
@@ -45,10 +47,10 @@ UNIT_TEST(a_bad_name_is_refused_with_its_cause) {
     };
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
         qc_spec spec;
-        qc_message message = {{0}};
-        assert_false(qc_spec_parse(qc_kernels_catalogue(), rows[i][0], &spec, &message));
-        if (!strstr(message.text, rows[i][1])) {
-            fail_msg("%s", message.text);
+        qc_error error = {{0}};
+        assert_false(qc_spec_parse(qc_kernels_catalogue(), rows[i][0], &spec, &error));
+        if (!strstr(error.text, rows[i][1])) {
+            fail_msg("%s", error.text);
         }
     }
 }

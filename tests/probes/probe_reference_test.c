@@ -1,4 +1,5 @@
 /* Answers worked out by hand. The end-to-end tests hold every problem against two shaders. */
+#include "ref/op.h"
 #include "ref/probes/probes.h"
 #include "tests/unit.h"
 

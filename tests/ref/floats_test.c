@@ -1,6 +1,6 @@
 #include "cases/random.h"
 #include "ref/floats.h"
-#include "ref/ref.h"
+#include "ref/op.h"
 #include "tests/unit.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Each op on a few values whose answers were worked out from the definitions. */
-#include "ref/ref.h"
+#include "ref/op.h"
 #include "tests/unit.h"
 
 #define MOST 16

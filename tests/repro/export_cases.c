@@ -18,7 +18,9 @@ static void leave(UNUSED void *user) {
 
 static bool export_case(const qc_subject *subject, const char *name, qc_message *message) {
     qc_spec spec;
-    if (!qc_spec_parse(subject->backend->catalogue, name, &spec, message)) {
+    qc_error error;
+    if (!qc_spec_parse(subject->backend->catalogue, name, &spec, &error)) {
+        qc_message_set(message, "%.500s", error.text);
         return false;
     }
     qc_trial *trial = NULL;

@@ -1,0 +1,22 @@
+/* What a case takes to run, and the limits on that. */
+#ifndef QC_CASES_COST_H
+#define QC_CASES_COST_H
+
+#include "cases/spec.h"
+
+typedef struct qc_cost {
+    double multiply_adds;
+    double bytes;            /* of its tensors, scratch left out */
+    double seconds;          /* a rough guess for one core of a software driver */
+    double pipeline_seconds; /* likewise, paid once for each pipeline key */
+} qc_cost;
+
+qc_cost qc_spec_cost(const qc_spec *spec);
+
+/* Whether the case is within the limits on memory and work. */
+bool qc_spec_within_limits(const qc_spec *spec, qc_error *error);
+
+/* Equal for cases that build the same pipelines. */
+uint64_t qc_spec_pipeline_key(const qc_spec *spec);
+
+#endif

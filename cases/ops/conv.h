@@ -1,0 +1,15 @@
+/* The parts of conv that a chain is made of. */
+#ifndef QC_CASES_OPS_CONV_H
+#define QC_CASES_OPS_CONV_H
+
+#include "cases/case.h"
+#include "cases/op.h"
+
+/* Adds a conv stage by the case's kernel, with its weights and its output. */
+qc_stage *qc_conv_add_stage(qc_case *built, const qc_shape *shape, const qc_tensor *input,
+                            qc_layout output_layout);
+
+bool qc_conv_normalize(qc_spec *spec, qc_error *error);
+void qc_conv_facets(const qc_spec *spec, qc_facets facets);
+
+#endif

@@ -1,0 +1,44 @@
+#include "cases/data/draw.h"
+#include "cases/plain/generate.h"
+#include "cases/plain/plain.h"
+
+/* Within the scales' bounds only an fp16 result can be a denormal. */
+static bool normalize(qc_spec *spec, qc_error *error) {
+    (void)error;
+    spec->options |= spec->data == QC_DATA_TINY ? QC_BIT(QC_OPTION_F16) : 0;
+    return true;
+}
+
+static void build(qc_case *built) {
+    qc_plain_build(built, QC_TYPE_I8, qc_float_type(&built->spec));
+}
+
+static void fill(qc_case *built, qc_stage *stage, qc_random *random) {
+    qc_tensor *input = qc_case_writable(built, stage->input);
+    if (input->role == QC_ROLE_OUTPUT) {
+        return;
+    }
+    const qc_data data = built->spec.data;
+    qc_draw_codes(random, data, built->values[input->index], qc_tensor_elements(input));
+    input->zero_point = qc_draw_zero_point(random, built->spec.input_zero_point);
+    /* 255 steps of the greatest scale still fit fp16, and one step of the least is no denormal. */
+    qc_tensor_set_scale(input, data == QC_DATA_TINY ? qc_draw_scale(random, data, -21, -18)
+                                                    : qc_draw_scale(random, data, -13, 7));
+}
+
+const qc_case_op qc_case_dequantize = {
+    QC_PLAIN_OP_MEMBERS,
+    .name = "dequantize",
+    .kernel_op = QC_OP_DEQUANTIZE,
+    .first_interface = 1,
+    .layout_count = 2,
+    .options = QC_BIT(QC_OPTION_F16) | QC_BIT(QC_OPTION_REPEAT),
+    .data = QC_BIT(QC_DATA_EXACT) | QC_BIT(QC_DATA_RUNS) | QC_BIT(QC_DATA_TINY),
+    .has_input_zero_point = true,
+    .normalize = normalize,
+    .facets = qc_plain_facets,
+    .build = build,
+    .kinds = qc_plain_kinds,
+    .fill = fill,
+    .unsupported = qc_unsupported_float_type,
+};

@@ -1,0 +1,98 @@
+#include "cases/data/draw.h"
+#include "cases/plain/generate.h"
+#include "cases/plain/plain.h"
+#include "ref/floats.h"
+
+#include <math.h>
+
+#define HALF_GREATEST 65504.0
+
+static float step_away(float value, int32_t steps, qc_type type) {
+    for (; steps > 0; steps--) {
+        value = qc_float_above(nextafter((double)value, INFINITY), type);
+    }
+    for (; steps < 0; steps++) {
+        value = qc_float_below(nextafter((double)value, -INFINITY), type);
+    }
+    return value;
+}
+
+static double draw_huge(qc_random *random, qc_type type) {
+    const double size = qc_draw_scale(random, QC_DATA_RANDOM, 0, type == QC_TYPE_F16 ? 15 : 89);
+    return (type == QC_TYPE_F16 ? fmin(size, HALF_GREATEST) : size) * qc_random_sign(random);
+}
+
+static double draw_tiny(qc_random *random, qc_type type) {
+    const double least_normal = type == QC_TYPE_F16 ? 0x1p-14 : 0x1p-126;
+    const double size = qc_random_one_in(random, 8) ? 0 : qc_random_real(random, 0, least_normal);
+    return size * qc_random_sign(random);
+}
+
+static float draw_input(qc_random *random, qc_data data, qc_type type, const qc_tensor *output) {
+    /* A few steps past both ends of int8. */
+    const double steps = qc_random_real(random, INT8_MIN - 4, INT8_MAX + 4) - output->zero_point;
+    if (data == QC_DATA_EXACT) {
+        return (float)(floor(steps * 4) / 4 * output->scale);
+    }
+    if (data == QC_DATA_CLOSE) {
+        const double tie = qc_random_one_in(random, 8) ? 0.5 : floor(steps) + 0.5;
+        const float near = qc_float_below(tie / output->inverse_scale, type);
+        return step_away(near, qc_random_between(random, -5, 5), type);
+    }
+    if (data == QC_DATA_SATURATE && qc_random_one_in(random, 2)) {
+        return qc_float_below(draw_huge(random, type), type);
+    }
+    if (data == QC_DATA_TINY && qc_random_one_in(random, 2)) {
+        return qc_float_below(draw_tiny(random, type), type);
+    }
+    return qc_float_below(steps * output->scale, type);
+}
+
+static float draw_quantize_scale(qc_random *random, qc_data data, qc_type type) {
+    if (data == QC_DATA_CLOSE && qc_random_one_in(random, 2)) {
+        return qc_draw_scale(random, QC_DATA_EXACT, -8, 2);
+    }
+    if (type == QC_TYPE_F16 && data == QC_DATA_SATURATE) {
+        /* Small enough that the greatest fp16 values land past int32. */
+        return qc_draw_scale(random, data, -18, -17);
+    }
+    if (type == QC_TYPE_F16 && data == QC_DATA_TINY) {
+        /* A denormal is then under one step, so that flushed or not it has two answers at most. */
+        return qc_draw_scale(random, data, -14, -14);
+    }
+    return qc_draw_scale(random, data, -8, 2);
+}
+
+static void fill(qc_case *built, qc_stage *stage, qc_random *random) {
+    const qc_data data = built->spec.data;
+    const qc_type type = stage->input->type;
+    qc_tensor *output = qc_case_writable(built, stage->output);
+    qc_tensor_set_scale(output, draw_quantize_scale(random, data, type));
+    output->zero_point = qc_draw_zero_point(random, built->spec.output_zero_point);
+    float *values = built->values[stage->input->index];
+    const size_t count = qc_tensor_elements(output);
+    for (size_t index = 0; index < count; index++) {
+        values[index] = draw_input(random, data, type, output);
+    }
+}
+
+static void build(qc_case *built) {
+    qc_plain_build(built, qc_float_type(&built->spec), QC_TYPE_I8);
+}
+
+const qc_case_op qc_case_quantize = {
+    QC_PLAIN_OP_MEMBERS,
+    .name = "quantize",
+    .kernel_op = QC_OP_QUANTIZE,
+    .first_interface = 1,
+    .layout_count = 2,
+    .options = QC_BIT(QC_OPTION_F16) | QC_BIT(QC_OPTION_REPEAT),
+    .data = QC_BIT(QC_DATA_EXACT) | QC_BIT(QC_DATA_CLOSE) | QC_BIT(QC_DATA_SATURATE) |
+            QC_BIT(QC_DATA_TINY),
+    .has_output_zero_point = true,
+    .facets = qc_plain_facets,
+    .build = build,
+    .kinds = qc_plain_kinds,
+    .fill = fill,
+    .unsupported = qc_unsupported_float_type,
+};

@@ -1,0 +1,85 @@
+#include "cases/suites.h"
+
+#include "cases/cost.h"
+#include "cases/support.h"
+#include "util/memory.h"
+
+#include <stdlib.h>
+
+/* A kind is drawn for a kernel in the first version that has both. Drawing it again among newer
+ * kernels would deal other layouts, and so add cases that show nothing new. */
+static bool is_due(const qc_generator_kind *kind, const qc_kernel *kernel, uint32_t version) {
+    return kind->since <= version &&
+           (kind->since == version || qc_kernel_since(kernel) == version ||
+            kind->uses_other_kernels);
+}
+
+static void generate_op(qc_generator *generator) {
+    for (uint32_t index = 0; index < generator->catalogue->kernel_count; index++) {
+        const qc_kernel *kernel = generator->catalogue->kernels[index];
+        if (kernel->op != generator->op->kernel_op) {
+            continue;
+        }
+        for (const qc_generator_kind *kind = generator->op->kinds; kind->generate; kind++) {
+            if (is_due(kind, kernel, generator->version)) {
+                kind->generate(generator, kernel);
+            }
+        }
+    }
+}
+
+void qc_suite_generate_ops(const qc_case_op *const *ops, const qc_catalogue *catalogue,
+                           qc_suite suite, uint32_t version, qc_spec_sink *sink, void *user) {
+    const qc_kernel **kernels = qc_allocate(catalogue->kernel_count, sizeof(const qc_kernel *));
+    qc_catalogue visible = *catalogue;
+    visible.kernels = kernels;
+    visible.kernel_count = 0;
+    qc_generator generator = {.catalogue = &visible,
+                              .whole_catalogue = catalogue,
+                              .suite = suite,
+                              .sink = sink,
+                              .user = user};
+    for (generator.version = 1; generator.version <= version; generator.version++) {
+        for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
+            if (qc_kernel_since(catalogue->kernels[index]) == generator.version) {
+                kernels[visible.kernel_count++] = catalogue->kernels[index];
+            }
+        }
+        for (const qc_case_op *const *op = ops; *op; op++) {
+            generator.op = *op;
+            generate_op(&generator);
+        }
+    }
+    qc_dictionary_free(&generator.names);
+    free(kernels);
+}
+
+void qc_suite_generate(const qc_catalogue *catalogue, qc_suite suite, uint32_t version,
+                       qc_spec_sink *sink, void *user) {
+    qc_suite_generate_ops(qc_case_ops, catalogue, suite, version, sink, user);
+}
+
+bool qc_shape_generate(const qc_catalogue *catalogue, uint32_t version, const qc_shape *shape,
+                       uint32_t rotation, qc_spec_sink *sink, void *user, qc_error *error) {
+    /* A shape may be too large for floats alone, and then only their kernels leave it out. */
+    bool tried = false;
+    bool within_limits = false;
+    for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
+        const qc_kernel *kernel = catalogue->kernels[index];
+        qc_spec spec = {.op = qc_case_op_of(kernel->op),
+                        .catalogue = catalogue,
+                        .kernel = kernel,
+                        .shape = *shape};
+        if (!spec.op->take_shape || qc_kernel_since(kernel) > version) {
+            continue;
+        }
+        tried = true;
+        within_limits = within_limits || qc_spec_within_limits(&spec, error);
+        qc_layouts_rotate(&spec, rotation);
+        spec.op->take_shape(&spec);
+        if (qc_spec_is_runnable(&spec)) {
+            sink(user, &spec);
+        }
+    }
+    return within_limits || !tried;
+}

@@ -1,0 +1,52 @@
+#include "cases/values.h"
+
+#include "cases/name.h"
+#include "cases/op.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool qc_case_fill(qc_case *built, uint32_t stage, uint64_t seed) {
+    for (uint32_t index = 0; index < built->tensor_count; index++) {
+        if (!built->values[index] && built->tensors[index].role != QC_ROLE_SCRATCH) {
+            built->values[index] = malloc(qc_values_bytes(&built->tensors[index]));
+            if (!built->values[index]) {
+                return false;
+            }
+        }
+    }
+    char problem[QC_NAME_CAPACITY];
+    qc_spec_print_problem(&built->spec, problem);
+    qc_random random = {qc_hash_number(qc_hash_number(qc_hash_text(0, problem), seed), stage)};
+    qc_case_op_of(built->stages[stage].kernel->op)->fill(built, &built->stages[stage], &random);
+    return true;
+}
+
+bool qc_case_predict(qc_case *built, uint32_t stage) {
+    const qc_tensor *output = built->stages[stage].output;
+    const size_t bytes = qc_values_bytes(output);
+    qc_range *range = &built->ranges[stage];
+    *range = (qc_range){malloc(bytes), malloc(bytes)};
+    if (!range->lowest || !range->highest ||
+        !qc_ref_predict(&built->stages[stage], built->values, *range)) {
+        return false;
+    }
+    memcpy(built->values[output->index], range->lowest, bytes);
+    return true;
+}
+
+void qc_case_free(qc_case *built) {
+    for (uint32_t index = 0; index < built->tensor_count; index++) {
+        free(built->values[index]);
+    }
+    for (uint32_t stage = 0; stage < built->stage_count; stage++) {
+        free(built->ranges[stage].lowest);
+        free(built->ranges[stage].highest);
+    }
+}
+
+bool qc_case_is_skewed_on_purpose(const qc_case *built) {
+    const uint32_t skewed = QC_BIT(QC_DATA_CLOSE) | QC_BIT(QC_DATA_RUNS) | QC_BIT(QC_DATA_PEAK) |
+                            QC_BIT(QC_DATA_SATURATE) | QC_BIT(QC_DATA_TINY);
+    return skewed & QC_BIT(built->spec.data) || built->spec.op->may_be_constant;
+}

@@ -1,0 +1,97 @@
+/* One stage of a trial as arrays and parameters, for `dump`. */
+#include "harness/judge/state.h"
+
+#include <string.h>
+
+static const qc_stage *shown(const qc_trial *trial) {
+    return &trial->built.stages[trial->shown_stage];
+}
+
+static bool give_array(const char *name, const qc_tensor *tensor, uint32_t rank, const void *values,
+                       qc_trial_array_sink *sink, void *user) {
+    qc_trial_array array = {.name = name,
+                            .type = tensor->type == QC_TYPE_F16 ? QC_TYPE_F32 : tensor->type,
+                            .rank = rank,
+                            .values = values};
+    const uint32_t sizes[] = {tensor->n, tensor->c, tensor->h, tensor->w};
+    memcpy(array.shape, sizes + 4 - rank, rank * sizeof *sizes);
+    return sink(user, &array);
+}
+
+bool qc_trial_arrays(const qc_trial *trial, qc_trial_array_sink *sink, void *user) {
+    const qc_case *built = &trial->built;
+    const qc_stage *stage = shown(trial);
+    for (uint32_t index = 0; index < built->tensor_count; index++) {
+        const qc_tensor *tensor = &built->tensors[index];
+        const void *values = built->values[index];
+        bool given = true;
+        if (tensor == stage->input || tensor == stage->input_b) {
+            /* In a chain these are labelled as the outputs of earlier stages. */
+            given = give_array(tensor == stage->input ? "input" : "input_b", tensor, 4, values,
+                               sink, user);
+        } else if (qc_tensor_is_read_only(tensor) &&
+                   qc_case_stage_of(built, tensor) == trial->shown_stage) {
+            given = give_array(built->labels[index], tensor, tensor->rank, values, sink, user);
+        }
+        if (!given) {
+            return false;
+        }
+    }
+    const qc_range range = built->ranges[trial->shown_stage];
+    return give_array("expected_lo", stage->output, 4, range.lowest, sink, user) &&
+           give_array("expected_hi", stage->output, 4, range.highest, sink, user) &&
+           give_array("actual", stage->output, 4, trial->actual[trial->shown_stage], sink, user);
+}
+
+const qc_tensor *qc_trial_output(const qc_trial *trial) {
+    return shown(trial)->output;
+}
+
+#define TEXT(name, value) sink(user, &(qc_parameter){.key = (name), .text = (value)})
+#define REAL(name, value) sink(user, &(qc_parameter){.key = (name), .real = (value)})
+#define INTEGERS(name, count, ...)                                                                 \
+    sink(user, &(qc_parameter){.key = (name), .integers = {__VA_ARGS__}, .integer_count = (count)})
+
+static void window_parameters(const qc_stage *stage, qc_parameter_sink *sink, void *user) {
+    const qc_window height = stage->height;
+    const qc_window width = stage->width;
+    INTEGERS("groups", 1, stage->groups);
+    INTEGERS("window", 2, height.taps, width.taps);
+    INTEGERS("stride", 2, height.stride, width.stride);
+    INTEGERS("dilation", 2, height.dilation, width.dilation);
+    INTEGERS("padding", 4, height.pad_before, width.pad_before, height.pad_after, width.pad_after);
+}
+
+void qc_trial_parameters(const qc_trial *trial, qc_parameter_sink *sink, void *user) {
+    const qc_stage *stage = shown(trial);
+    const qc_tensor *input = stage->input;
+    const qc_tensor *output = stage->output;
+    TEXT("op", qc_op_name(stage->kernel->op));
+    INTEGERS("stage", 1, trial->shown_stage + 1);
+    TEXT("input_layout", qc_layout_name(input->layout));
+    TEXT("output_layout", qc_layout_name(output->layout));
+    TEXT("input_type", qc_type_name(input->type));
+    TEXT("output_type", qc_type_name(output->type));
+    if (qc_stage_uses(stage, QC_USES_WINDOW)) {
+        window_parameters(stage, sink, user);
+    }
+    if (qc_stage_uses(stage, QC_USES_INPUT_SCALE)) {
+        REAL("input_scale", input->scale);
+    }
+    if (qc_stage_uses(stage, QC_USES_INPUT_ZERO_POINT)) {
+        INTEGERS("input_zero_point", 1, input->zero_point);
+    }
+    if (qc_stage_quantizes(stage)) {
+        REAL("output_scale", output->scale);
+        REAL("output_inv_scale", output->inverse_scale);
+        INTEGERS("output_zero_point", 1, output->zero_point);
+    }
+    if (qc_stage_uses(stage, QC_USES_ACTIVATION)) {
+        TEXT("activation", stage->relu ? "relu" : "none");
+    }
+    if (qc_stage_uses(stage, QC_USES_SECOND_OPERAND)) {
+        REAL("input_b_scale", stage->input_b->scale);
+        INTEGERS("input_b_zero_point", 1, stage->input_b->zero_point);
+        REAL("alpha", stage->alpha);
+    }
+}

@@ -1,0 +1,55 @@
+#include "ref/op.h"
+
+/* A switch with no default, so that the compiler refuses it when an op is missing. */
+const qc_ref_op *qc_ref_op_of(qc_op op) {
+    switch (op) {
+    case QC_OP_PACK:
+        return &qc_ref_pack;
+    case QC_OP_UNPACK:
+        return &qc_ref_unpack;
+    case QC_OP_REPACK:
+        return &qc_ref_repack;
+    case QC_OP_PREPACK:
+        return &qc_ref_prepack;
+    case QC_OP_QUANTIZE:
+        return &qc_ref_quantize;
+    case QC_OP_DEQUANTIZE:
+        return &qc_ref_dequantize;
+    case QC_OP_IM2COL:
+        return &qc_ref_im2col;
+    case QC_OP_CONV:
+        return &qc_ref_conv;
+    case QC_OP_FCONV:
+        return &qc_ref_float_conv;
+    case QC_OP_ADD:
+        return &qc_ref_add;
+    case QC_OP_PROBE:
+        return &qc_ref_probe;
+    }
+    return NULL;
+}
+
+const char *qc_op_name(qc_op op) {
+    return qc_ref_op_of(op)->name;
+}
+
+bool qc_stage_uses(const qc_stage *stage, qc_op_use use) {
+    return (qc_ref_op_of(stage->kernel->op)->uses & use) != 0;
+}
+
+bool qc_stage_quantizes(const qc_stage *stage) {
+    return stage->output->type == QC_TYPE_I8 && qc_stage_uses(stage, QC_USES_QUANTIZER);
+}
+
+bool qc_ref_predict(const qc_stage *stage, void *const *values, qc_range range) {
+    return qc_ref_op_of(stage->kernel->op)->predict(stage, values, range);
+}
+
+qc_stage qc_columns_stage(const qc_stage *conv) {
+    static const qc_kernel im2col = {.op = QC_OP_IM2COL};
+    qc_stage stage = *conv;
+    stage.kernel = &im2col;
+    stage.output = conv->columns;
+    stage.relu = false;
+    return stage;
+}

@@ -1,0 +1,45 @@
+/* The reference: what each op reads, and every answer that Vulkan allows it to give. */
+#ifndef QC_REF_OP_H
+#define QC_REF_OP_H
+
+#include "ref/range.h"
+
+/* The parameters of a stage that an op's result depends on, beside its tensors' values. */
+typedef enum qc_op_use {
+    QC_USES_WINDOW = 1 << 0, /* groups, height and width */
+    QC_USES_INPUT_SCALE = 1 << 1,
+    QC_USES_INPUT_ZERO_POINT = 1 << 2,
+    QC_USES_QUANTIZER = 1 << 3,      /* an int8 output's scale and zero point, and the tie rule */
+    QC_USES_ACTIVATION = 1 << 4,     /* relu */
+    QC_USES_SECOND_OPERAND = 1 << 5, /* input_b's scale and zero point, and alpha */
+    QC_USES_MULTIPLIER_BITS = 1 << 6
+} qc_op_use;
+
+/* All that the judge knows of an op. */
+typedef struct qc_ref_op {
+    const char *name;
+    uint32_t uses; /* a mask of qc_op_use */
+    /* Fills the range from the stage's inputs, whose values are indexed by tensor, and from its
+     * kernel's tier and tie rule. It reads no tensor's `data`. False means out of memory. */
+    bool (*predict)(const qc_stage *stage, void *const *values, qc_range range);
+} qc_ref_op;
+
+extern const qc_ref_op qc_ref_pack, qc_ref_unpack, qc_ref_repack, qc_ref_prepack, qc_ref_quantize,
+    qc_ref_dequantize, qc_ref_im2col, qc_ref_conv, qc_ref_float_conv, qc_ref_add, qc_ref_probe;
+
+/* NULL for a number that is no op. */
+const qc_ref_op *qc_ref_op_of(qc_op op);
+
+const char *qc_op_name(qc_op op);
+bool qc_stage_uses(const qc_stage *stage, qc_op_use use);
+
+/* Whether the stage rounds and clamps to int8. */
+bool qc_stage_quantizes(const qc_stage *stage);
+
+/* The `predict` of the stage's op. */
+bool qc_ref_predict(const qc_stage *stage, void *const *values, qc_range range);
+
+/* For a conv that has `columns`: the im2col stage that should have written them. */
+qc_stage qc_columns_stage(const qc_stage *conv);
+
+#endif

@@ -1,0 +1,109 @@
+#include "ref/op.h"
+#include "ref/quantizer.h"
+
+#include <math.h>
+
+#define ADD_UNITS 4
+/* Two 9-bit operands this far apart still sum within 24 bits. */
+#define EXACT_RATIO 0x1p15
+
+/* One rounding to the nearest fp32 on the host, with room for the products of such errors. */
+#define HOST_ROUNDING 0x1.00001p-24
+
+typedef struct interval {
+    double low, high;
+} interval;
+
+static bool has_exact_factors(const qc_stage *stage) {
+    return qc_is_power_of_two(stage->input->scale) && qc_is_power_of_two(stage->input_b->scale) &&
+           qc_is_power_of_two(stage->alpha) && qc_is_power_of_two(stage->output->inverse_scale);
+}
+
+static bool is_exact(const qc_stage *stage) {
+    const double ratio = fabs((double)stage->alpha * stage->input_b->scale / stage->input->scale);
+    return has_exact_factors(stage) && ratio <= EXACT_RATIO && ratio >= 1 / EXACT_RATIO;
+}
+
+static double error_units(const qc_stage *stage, const qc_quantizer *quantizer) {
+    const double natural = ADD_UNITS + (stage->alpha != 1 ? 1 : 0);
+    if (quantizer->divides) {
+        return natural + QC_DIVISION_UNITS;
+    }
+    return is_exact(stage) ? 0 : natural;
+}
+
+/* What a fixed-point kernel may multiply by in place of `factor`. The host's own factors are off by
+ * two roundings, or three with alpha, which can tip a multiplier and, near a power of two, the
+ * shift. */
+static interval multipliers(const qc_stage *stage, double factor, double largest) {
+    const double host_error =
+        has_exact_factors(stage) ? 0 : (stage->alpha != 1 ? 3 : 2) * HOST_ROUNDING;
+    interval found = {INFINITY, -INFINITY};
+    for (int side = -1; side <= 1; side += 2) {
+        const int shift =
+            (int)stage->kernel->multiplier_bits - 1 - ilogb(largest * (1 + side * host_error));
+        const double scaled = ldexp(factor, shift);
+        const double reach = host_error * fabs(scaled) + 0.5;
+        found.low = fmin(found.low, ldexp(ceil(scaled - reach), -shift));
+        found.high = fmax(found.high, ldexp(floor(scaled + reach), -shift));
+    }
+    return found;
+}
+
+static void bound_fixed_point(const qc_stage *stage, const int8_t *a, const int8_t *b,
+                              double factor_a, double factor_b, qc_range range) {
+    const qc_quantizer quantizer = qc_quantizer_of(stage);
+    const double largest = fmax(factor_a, fabs(factor_b));
+    const interval by_a = multipliers(stage, factor_a, largest);
+    const interval by_b = multipliers(stage, factor_b, largest);
+    const size_t count = qc_tensor_elements(stage->output);
+    for (size_t index = 0; index < count; index++) {
+        const int32_t steps_a = a[index] - stage->input->zero_point;
+        const int32_t steps_b = b[index] - stage->input_b->zero_point;
+        const double low = fmin(steps_a * by_a.low, steps_a * by_a.high) +
+                           fmin(steps_b * by_b.low, steps_b * by_b.high);
+        const double high = fmax(steps_a * by_a.low, steps_a * by_a.high) +
+                            fmax(steps_b * by_b.low, steps_b * by_b.high);
+        ((int8_t *)range.lowest)[index] = qc_quantizer_lowest(&quantizer, low);
+        ((int8_t *)range.highest)[index] = qc_quantizer_highest(&quantizer, high);
+    }
+}
+
+static void bound_naturally(const qc_stage *stage, const int8_t *a, const int8_t *b,
+                            double factor_a, double factor_b, qc_range range) {
+    const qc_quantizer quantizer = qc_quantizer_of(stage);
+    const double tolerance = error_units(stage, &quantizer) * QC_ROUNDING_UNIT;
+    const int32_t zero_point_a = stage->input->zero_point;
+    const int32_t zero_point_b = stage->input_b->zero_point;
+    int8_t *lowest = range.lowest;
+    int8_t *highest = range.highest;
+    const size_t count = qc_tensor_elements(stage->output);
+    for (size_t index = 0; index < count; index++) {
+        const double term_a = (a[index] - zero_point_a) * factor_a;
+        const double term_b = (b[index] - zero_point_b) * factor_b;
+        const double error = tolerance * (fabs(term_a) + fabs(term_b));
+        lowest[index] = qc_quantizer_lowest(&quantizer, term_a + term_b - error);
+        highest[index] = qc_quantizer_highest(&quantizer, term_a + term_b + error);
+    }
+}
+
+static bool predict(const qc_stage *stage, void *const *values, qc_range range) {
+    const double inverse_scale = stage->output->inverse_scale;
+    const double factor_a = inverse_scale * stage->input->scale;
+    const double factor_b = inverse_scale * stage->input_b->scale * stage->alpha;
+    const int8_t *a = values[stage->input->index];
+    const int8_t *b = values[stage->input_b->index];
+    if (stage->kernel->multiplier_bits != 0) {
+        bound_fixed_point(stage, a, b, factor_a, factor_b, range);
+    } else {
+        bound_naturally(stage, a, b, factor_a, factor_b, range);
+    }
+    return true;
+}
+
+const qc_ref_op qc_ref_add = {
+    .name = "add",
+    .uses = QC_USES_INPUT_SCALE | QC_USES_INPUT_ZERO_POINT | QC_USES_SECOND_OPERAND |
+            QC_USES_QUANTIZER | QC_USES_MULTIPLIER_BITS,
+    .predict = predict,
+};

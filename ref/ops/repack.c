@@ -1,0 +1,14 @@
+/* pack, unpack and repack: the same elements in another layout. */
+#include "ref/op.h"
+
+#include <string.h>
+
+static bool predict(const qc_stage *stage, void *const *values, qc_range range) {
+    memcpy(range.lowest, values[stage->input->index], qc_tensor_elements(stage->output));
+    memcpy(range.highest, range.lowest, qc_tensor_elements(stage->output));
+    return true;
+}
+
+const qc_ref_op qc_ref_pack = {.name = "pack", .predict = predict};
+const qc_ref_op qc_ref_unpack = {.name = "unpack", .predict = predict};
+const qc_ref_op qc_ref_repack = {.name = "repack", .predict = predict};
