@@ -127,7 +127,7 @@ static qc_outcome prepare(void *session, const qc_problem *problem, void **prepa
     return outcome_of(result, message);
 }
 
-static void carry(const conv *self, bool to_device) {
+static void copy_buffers(const conv *self, bool to_device) {
     for (int index = 0; index < CHANNELS; index++) {
         char *host = (char *)self->tensors[index]->data - self->tensors[index]->guard_bytes;
         char *device = self->buffers[index].mapped;
@@ -153,10 +153,10 @@ static qc_outcome execute(void *prepared, qc_message *message) {
                               .output_zero_point = output->zero_point,
                               .least_output = self->stage->relu ? output->zero_point : INT8_MIN,
                               .inverse_scale = output->inverse_scale};
-    carry(self, true);
+    copy_buffers(self, true);
     const VkResult result = gpu_dispatch(self->device, self->buffers, &values,
                                          (values.output_count - 1) / OUTPUTS_IN_A_WORKGROUP + 1);
-    carry(self, false);
+    copy_buffers(self, false);
     return outcome_of(result, message);
 }
 

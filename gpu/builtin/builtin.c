@@ -2,6 +2,7 @@
 
 #include "gpu/builtin/options.h"
 #include "gpu/builtin/shader_dir.h"
+#include "gpu/job/fits.h"
 #include "gpu/kernels/kernels.h"
 #include "gpu/repro/files.h"
 #include "gpu/repro/repro.h"

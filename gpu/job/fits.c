@@ -1,5 +1,4 @@
-/* Holds a job against a device's features and limits. */
-#include "gpu/job/job.h"
+#include "gpu/job/fits.h"
 
 #include <inttypes.h>
 

@@ -163,13 +163,6 @@ uint32_t qc_pipeline_local_size(const qc_job_pipeline *pipeline, uint32_t axis);
 /* The size of an id's specialization, or 0 where it has none. */
 uint32_t qc_pipeline_constant_bytes(const qc_job_pipeline *pipeline, uint32_t id);
 
-/* QC_OK, or the Skip that names the first feature that the device lacks. A feature that its
- * Vulkan version makes mandatory excuses nothing: that is QC_INVALID, and the case fails. */
-qc_outcome qc_job_check_features(const qc_job *job, const qc_traits *traits, qc_error *error);
-
-/* The same, and then the Skip that names the first limit that the job passes. */
-qc_outcome qc_job_fits(const qc_job *job, const qc_traits *traits, qc_error *error);
-
 void qc_job_free(qc_job *job);
 
 #endif

@@ -31,9 +31,9 @@ static qc_dispatch conv_dispatch(qc_builder *builder, const qc_stage *stage,
     dispatch.bindings[0] = qc_metadata_upload(builder, stage);
     dispatch.bindings[1] = qc_builder_tensor(builder, stage->output);
     dispatch.bindings[2] = input;
-    dispatch.bindings[4] = qc_builder_upload(
-        builder, "channel table", QC_BINDING_STORAGE_BUFFER, qc_channel_table(builder, stage),
-        qc_divide_up(stage->output->c, 4) * sizeof(qc_channel_block));
+    dispatch.bindings[4] =
+        qc_builder_upload_kept(builder, "channel table", qc_channel_table(builder, stage),
+                               qc_divide_up(stage->output->c, 4) * sizeof(qc_channel_block));
     dispatch.bindings[3] = qc_weights_pack(builder, stage->weights, shader->depth_order, in_image);
     return dispatch;
 }
@@ -74,14 +74,14 @@ static qc_outcome plan_im2col(qc_builder *builder, const qc_stage *stage,
 
     uint32_t row_count = columns.n * columns.h;
     uint32_t slice_rows = row_count;
-    qc_binding room;
+    qc_binding buffer;
     if (stage->columns &&
         stage->columns->bytes + stage->columns->guard_bytes <= builder->traits->max_storage_range) {
-        room = qc_builder_tensor(builder, stage->columns);
+        buffer = qc_builder_tensor(builder, stage->columns);
     } else {
         size_t row_bytes = qc_tensor_strides(&columns).h * 4;
         slice_rows = row_bytes < SLICE_BYTES ? qc_smaller(SLICE_BYTES / row_bytes, row_count) : 1;
-        room = qc_builder_scratch(builder, "columns", slice_rows * row_bytes);
+        buffer = qc_builder_scratch(builder, "columns", slice_rows * row_bytes);
     }
 
     qc_stage gather = *stage;
@@ -90,8 +90,8 @@ static qc_outcome plan_im2col(qc_builder *builder, const qc_stage *stage,
     qc_stage multiply = *stage;
     multiply.input = &columns;
     multiply.height = multiply.width = (qc_window){.taps = 1, .stride = 1, .dilation = 1};
-    qc_dispatch gathering = qc_im2col_dispatch(builder, &gather, room);
-    qc_dispatch multiplying = conv_dispatch(builder, &multiply, row->details, room);
+    qc_dispatch gathering = qc_im2col_dispatch(builder, &gather, buffer);
+    qc_dispatch multiplying = conv_dispatch(builder, &multiply, row->details, buffer);
     for (uint32_t first = 0; first < row_count; first += slice_rows) {
         qc_row_range rows = {first, qc_smaller(first + slice_rows, row_count)};
         qc_im2col_pass(builder, &gather, gathering, rows);

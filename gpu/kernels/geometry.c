@@ -55,8 +55,7 @@ static qc_binding upload_folded_table(qc_builder *builder, const qc_stage *stage
             block->sums[i] *= -stage->input->zero_point;
         }
     }
-    return qc_builder_upload(builder, "folded channel table", QC_BINDING_STORAGE_BUFFER, table,
-                             blocks * sizeof *table);
+    return qc_builder_upload_kept(builder, "folded channel table", table, blocks * sizeof *table);
 }
 
 void qc_geometry_pass(qc_builder *builder, const qc_stage *stage, const qc_conv_geometry *geometry,

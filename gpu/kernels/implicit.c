@@ -69,7 +69,7 @@ static qc_binding upload_filters(qc_builder *builder, const qc_stage *stage, bun
             }
         }
     }
-    return qc_builder_upload(builder, "filters", QC_BINDING_STORAGE_BUFFER, packed, bytes);
+    return qc_builder_upload_kept(builder, "filters", packed, bytes);
 }
 
 static qc_job_pipeline tiled_pipeline(const char *module, const qc_tiling *tiling,

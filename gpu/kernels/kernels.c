@@ -1,14 +1,13 @@
 #include "gpu/kernels/kernels.h"
 
+#include "gpu/job/fits.h"
 #include "gpu/kernels/rows.h"
 #include "util/memory.h"
 
 #include <threads.h>
 
-static const qc_kernel_row *const row_lists[] = {
-    qc_repack_rows,   qc_prepack_rows, qc_quantize_rows, qc_im2col_rows, qc_conv_rows,
-    qc_implicit_rows, qc_sliding_rows, qc_auto_rows,     qc_add_rows,    qc_probe_rows,
-};
+#define POINTER(name) name,
+static const qc_kernel_row *const row_lists[] = {QC_ROW_LISTS(POINTER)};
 
 static qc_catalogue catalogue = {.struct_size = sizeof catalogue, .flags = QC_CATALOGUE_CHAINS};
 

@@ -16,16 +16,20 @@ struct qc_kernel_row {
     const void *details;  /* the planner's own */
 };
 
-/* Each list ends with a row that has no name. */
-extern const qc_kernel_row qc_repack_rows[];
-extern const qc_kernel_row qc_prepack_rows[];
-extern const qc_kernel_row qc_quantize_rows[];
-extern const qc_kernel_row qc_im2col_rows[];
-extern const qc_kernel_row qc_conv_rows[];
-extern const qc_kernel_row qc_implicit_rows[];
-extern const qc_kernel_row qc_sliding_rows[];
-extern const qc_kernel_row qc_auto_rows[];
-extern const qc_kernel_row qc_add_rows[];
-extern const qc_kernel_row qc_probe_rows[];
+/* Every list of rows, in the catalogue's order. Each ends with a row that has no name. */
+#define QC_ROW_LISTS(LIST)                                                                         \
+    LIST(qc_repack_rows)                                                                           \
+    LIST(qc_prepack_rows)                                                                          \
+    LIST(qc_quantize_rows)                                                                         \
+    LIST(qc_im2col_rows)                                                                           \
+    LIST(qc_conv_rows)                                                                             \
+    LIST(qc_implicit_rows)                                                                         \
+    LIST(qc_sliding_rows)                                                                          \
+    LIST(qc_auto_rows)                                                                             \
+    LIST(qc_add_rows)                                                                              \
+    LIST(qc_probe_rows)
+
+#define QC_DECLARE_ROWS(name) extern const qc_kernel_row name[];
+QC_ROW_LISTS(QC_DECLARE_ROWS)
 
 #endif

@@ -38,7 +38,7 @@ static qc_binding upload_column_weights(qc_builder *builder, const qc_tensor *we
             }
         }
     }
-    return qc_builder_upload(builder, "column weights", QC_BINDING_STORAGE_BUFFER, words, bytes);
+    return qc_builder_upload_kept(builder, "column weights", words, bytes);
 }
 
 static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kernel_row *row) {

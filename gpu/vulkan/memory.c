@@ -64,18 +64,18 @@ static void free_block(const qc_arena *arena, block *old) {
     free(old);
 }
 
-static bool place_in(block *home, const VkMemoryRequirements *requirements,
+static bool place_in(block *owner, const VkMemoryRequirements *requirements,
                      qc_placement *placement) {
     const VkDeviceSize alignment = requirements->alignment;
-    const VkDeviceSize offset = (home->used + alignment - 1) / alignment * alignment;
-    if (offset + requirements->size > home->bytes) {
+    const VkDeviceSize offset = (owner->used + alignment - 1) / alignment * alignment;
+    if (offset + requirements->size > owner->bytes) {
         return false;
     }
-    home->used = offset + requirements->size;
+    owner->used = offset + requirements->size;
     *placement = (qc_placement){
-        .memory = home->memory,
+        .memory = owner->memory,
         .offset = offset,
-        .mapped = home->mapped ? (char *)home->mapped + offset : NULL,
+        .mapped = owner->mapped ? (char *)owner->mapped + offset : NULL,
     };
     return true;
 }

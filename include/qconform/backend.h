@@ -94,7 +94,7 @@ typedef enum qc_role {
 } qc_role;
 
 /* `data` holds `bytes` bytes, a multiple of 16, with `guard_bytes` more before and after it.
- * A backend with memory of its own carries the whole of that to the device and back, guard bands
+ * A backend with memory of its own copies the whole of that to the device and back, guard bands
  * included, and keeps the trailing band inside the range that it binds. Padding lanes of inputs
  * hold garbage. */
 typedef struct qc_tensor {
@@ -112,7 +112,7 @@ typedef struct qc_tensor {
     size_t bytes;
     size_t guard_bytes; /* a multiple of 256 */
     /* Chains only: an earlier tensor, no smaller and no longer needed, whose device memory this one
-     * takes over. Carry that one back, and this one in, before the stage that first uses this. */
+     * takes over. Download that one, and upload this one, before the stage that first uses this. */
     const struct qc_tensor *reuses;
     bool aliases; /* with `reuses`: through a new buffer object, not through the earlier one */
 } qc_tensor;
@@ -344,7 +344,7 @@ typedef struct qc_backend {
     /* Skips belong here. Every buffer is already filled. */
     qc_outcome (*prepare)(void *session, const qc_problem *problem, void **prepared,
                           qc_message *message);
-    /* Carries the buffers in, runs the stages, waits, and carries them back. It may be called
+    /* Uploads the buffers, runs the stages, waits, and downloads them. It may be called
      * again, with the outputs poisoned anew. */
     qc_outcome (*execute)(void *prepared, qc_message *message);
     void (*release)(void *prepared);

@@ -90,7 +90,7 @@ static const char *broken_rule(const qc_job *job) {
         if (job->buffers[i].destination) {
             use(&run, &run.of[0][i], QC_ACCESS_HOST_READ);
             if (!run.of[0][i].writer) {
-                return "a tensor is never carried back";
+                return "a tensor is never downloaded";
             }
         }
     }
