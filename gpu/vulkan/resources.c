@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-/* A pipeline of a software driver takes up to a few megabytes. */
-#define KEPT_PIPELINES 256
+/* A worker's cases come sorted by pipeline, so a few suffice. Each takes about 3 MB on lavapipe. */
+#define KEPT_PIPELINES 16
 
 bool qc_resources_build_pipelines(qc_resources *resources, qc_error *error) {
     const qc_job *job = resources->job;
