@@ -17,6 +17,7 @@ qc_tensor *qc_case_add_tensor(qc_case *built, const char *label, qc_tensor tenso
     tensor.scale = 1;
     tensor.inverse_scale = 1;
     tensor.bytes = qc_layout_bytes(&tensor);
+    tensor.guard_bytes = QC_GUARD_BYTES;
     built->labels[tensor.index] = label;
     built->tensors[tensor.index] = tensor;
     return &built->tensors[tensor.index];
@@ -46,4 +47,9 @@ uint32_t qc_case_stage_of(const qc_case *built, const qc_tensor *tensor) {
         stage++;
     }
     return stage;
+}
+
+bool qc_case_owns_values(const qc_case *built, const qc_tensor *tensor) {
+    return tensor->role != QC_ROLE_SCRATCH &&
+           tensor != built->stages[built->stage_count - 1].output;
 }

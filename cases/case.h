@@ -8,6 +8,7 @@
 
 #define QC_MAX_STAGES 4
 #define QC_MAX_TENSORS 24
+#define QC_GUARD_BYTES 1024
 
 /* It points into itself, so it stays where it was built. */
 typedef struct qc_case {
@@ -17,7 +18,8 @@ typedef struct qc_case {
     uint32_t tensor_count;
     qc_stage stages[QC_MAX_STAGES]; /* a kernel is NULL where the catalogue has none that fits */
     uint32_t stage_count;
-    /* Once filled. An output's values start as the low end of its range; scratch has none. */
+    /* Once filled. An output's values start as the low end of its range, and the last output's are
+     * that very array. Scratch has none. */
     void *values[QC_MAX_TENSORS];
     qc_range ranges[QC_MAX_STAGES];
 } qc_case;
@@ -31,6 +33,13 @@ uint32_t qc_case_stage_of(const qc_case *built, const qc_tensor *tensor);
 static inline bool qc_tensor_is_read_only(const qc_tensor *tensor) {
     return tensor->role == QC_ROLE_INPUT || tensor->role == QC_ROLE_CONSTANT;
 }
+
+static inline size_t qc_guarded_bytes(const qc_tensor *tensor) {
+    return tensor->bytes + 2 * tensor->guard_bytes;
+}
+
+/* Whether its values are an array of their own. */
+bool qc_case_owns_values(const qc_case *built, const qc_tensor *tensor);
 
 /* ---- For the ops' descriptors ---- */
 

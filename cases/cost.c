@@ -5,6 +5,11 @@
 #include "ref/accumulate.h"
 #include "util/memory.h"
 
+#include <math.h>
+
+/* The judge's own state, and the alignment of its buffers. */
+#define FIXED_HOST_BYTES 32768
+
 #define MAX_BYTES 0x1p32
 #define MAX_MULTIPLY_ADDS 0x1p42
 
@@ -21,10 +26,45 @@ static qc_work work_of(const qc_stage *stage) {
     return op && op->work ? op->work(stage) : (qc_work){0};
 }
 
+/* What the judge allocates for a moment. It predicts a chain's later stage again from its real
+ * inputs. To explain a wrong output, it compares the columns, and tries the other tie rule. */
+static double judging_bytes(const qc_stage *stage, bool is_later) {
+    const bool quantizes = qc_stage_quantizes(stage);
+    const double reference = quantizes || is_later ? (double)qc_ref_scratch_bytes(stage) : 0;
+    const double ties = quantizes ? (double)qc_range_bytes(stage) : 0;
+    return fmax(reference + ties, stage->columns ? 2 * (double)qc_values_bytes(stage->columns) : 0);
+}
+
+/* This follows values.c and harness/judge/, and tests/judge/memory_test.c holds it to them. */
+static void count_memory(const qc_case *built, qc_cost *cost) {
+    double always = FIXED_HOST_BYTES;
+    for (uint32_t index = 0; index < built->tensor_count; index++) {
+        const qc_tensor *tensor = &built->tensors[index];
+        cost->device_bytes += (double)qc_guarded_bytes(tensor);
+        always += qc_case_owns_values(built, tensor) ? (double)qc_values_bytes(tensor) : 0;
+    }
+    double buffers = cost->device_bytes;
+    double predicting = 0;
+    double judging = 0;
+    for (uint32_t index = 0; index < built->stage_count; index++) {
+        const qc_stage *stage = &built->stages[index];
+        if (stage->kernel) {
+            always += (double)qc_range_bytes(stage);
+            buffers +=
+                qc_layout_is_values(stage->output) ? 0 : (double)qc_values_bytes(stage->output);
+            predicting = fmax(predicting, (double)qc_ref_scratch_bytes(stage));
+            judging = fmax(judging, judging_bytes(stage, index > 0));
+        }
+    }
+    /* The buffers are made after the first prediction. */
+    cost->host_bytes = always + fmax(predicting, buffers + judging);
+}
+
 qc_cost qc_spec_cost(const qc_spec *spec) {
     qc_case built;
     qc_case_build(&built, spec);
     qc_cost cost = {0};
+    count_memory(&built, &cost);
     for (uint32_t index = 0; index < built.tensor_count; index++) {
         const qc_tensor *tensor = &built.tensors[index];
         cost.bytes += tensor->role == QC_ROLE_SCRATCH ? 0 : (double)tensor->bytes;

@@ -9,6 +9,10 @@ typedef struct qc_cost {
     double bytes;            /* of its tensors, scratch left out */
     double seconds;          /* a rough guess for one core of a software driver */
     double pipeline_seconds; /* likewise, paid once for each pipeline key */
+    /* The most that qconform itself holds at once to run and judge the case, whether it passes or
+     * fails. What the backend allocates is not in it. */
+    double host_bytes;
+    double device_bytes; /* one copy of its tensors, with guard bands and scratch */
 } qc_cost;
 
 qc_cost qc_spec_cost(const qc_spec *spec);

@@ -55,3 +55,7 @@ void qc_random_bytes(qc_random *random, void *bytes, size_t count) {
         *byte++ = (uint8_t)qc_random_bits(random);
     }
 }
+
+qc_random qc_random_after(qc_random random, uint64_t draws) {
+    return (qc_random){random.state + draws * GOLDEN_GAMMA};
+}

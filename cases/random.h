@@ -28,4 +28,7 @@ int32_t qc_random_sign(qc_random *random);
 
 void qc_random_bytes(qc_random *random, void *bytes, size_t count);
 
+/* The generator as it is after that many calls of qc_random_bits, or 8 times as many bytes. */
+qc_random qc_random_after(qc_random random, uint64_t draws);
+
 #endif

@@ -8,7 +8,7 @@
 
 bool qc_case_fill(qc_case *built, uint32_t stage, uint64_t seed) {
     for (uint32_t index = 0; index < built->tensor_count; index++) {
-        if (!built->values[index] && built->tensors[index].role != QC_ROLE_SCRATCH) {
+        if (!built->values[index] && qc_case_owns_values(built, &built->tensors[index])) {
             built->values[index] = malloc(qc_values_bytes(&built->tensors[index]));
             if (!built->values[index]) {
                 return false;
@@ -24,24 +24,27 @@ bool qc_case_fill(qc_case *built, uint32_t stage, uint64_t seed) {
 
 bool qc_case_predict(qc_case *built, uint32_t stage) {
     const qc_tensor *output = built->stages[stage].output;
-    const size_t bytes = qc_values_bytes(output);
     qc_range *range = &built->ranges[stage];
-    *range = (qc_range){malloc(bytes), malloc(bytes)};
-    if (!range->lowest || !range->highest ||
+    if (!qc_range_allocate(&built->stages[stage], range) ||
         !qc_ref_predict(&built->stages[stage], built->values, *range)) {
         return false;
     }
-    memcpy(built->values[output->index], range->lowest, bytes);
+    if (qc_case_owns_values(built, output)) {
+        memcpy(built->values[output->index], range->lowest, qc_values_bytes(output));
+    } else {
+        built->values[output->index] = range->lowest;
+    }
     return true;
 }
 
 void qc_case_free(qc_case *built) {
     for (uint32_t index = 0; index < built->tensor_count; index++) {
-        free(built->values[index]);
+        if (qc_case_owns_values(built, &built->tensors[index])) {
+            free(built->values[index]);
+        }
     }
     for (uint32_t stage = 0; stage < built->stage_count; stage++) {
-        free(built->ranges[stage].lowest);
-        free(built->ranges[stage].highest);
+        qc_range_free(built->ranges[stage]);
     }
 }
 

@@ -11,6 +11,8 @@
 /* Keeps a tile and its products in the second-level cache. */
 #define TILE_FLOATS ((size_t)1 << 17)
 #define LEAST_TILE_PIXELS 64
+/* Enough that widening the weights again for each band costs little. */
+#define BAND_ACCUMULATORS ((size_t)1 << 20)
 
 int32_t qc_accumulate_one(const qc_stage *stage, void *const *values, size_t index) {
     const qc_tensor *input = stage->input;
@@ -45,9 +47,30 @@ int32_t qc_accumulate_one(const qc_stage *stage, void *const *values, size_t ind
 
 typedef struct workspace {
     qc_product product;
-    size_t tile_pixels;
+    size_t tile_rows, tile_pixels, band_pixels;
     float *weights, *columns, *sums;
+    int32_t *accumulators;
 } workspace;
+
+static workspace plan(const qc_stage *stage) {
+    const qc_product product = qc_product_of(stage);
+    const size_t rows = qc_divide_up(product.depth, qc_divide_up(product.depth, EXACT_ROWS));
+    const size_t tile_pixels =
+        qc_round_up(TILE_FLOATS / (rows + product.filters) + 1, LEAST_TILE_PIXELS);
+    const size_t band_pixels = qc_round_up(BAND_ACCUMULATORS / product.filters + 1, tile_pixels);
+    return (workspace){.product = product,
+                       .tile_rows = rows,
+                       .tile_pixels = qc_least(product.pixels, tile_pixels),
+                       .band_pixels = qc_least(product.pixels, band_pixels)};
+}
+
+size_t qc_accumulate_bytes(const qc_stage *stage) {
+    const workspace work = plan(stage);
+    const size_t filters = work.product.filters;
+    return (filters * work.tile_rows + (work.tile_rows + filters) * work.tile_pixels) *
+               sizeof(float) +
+           filters * work.band_pixels * sizeof(int32_t);
+}
 
 static void widen_weights(const workspace *work, const int8_t *weights, qc_tile tile) {
     for (size_t filter = 0; filter < work->product.filters; filter++) {
@@ -59,50 +82,83 @@ static void widen_weights(const workspace *work, const int8_t *weights, qc_tile 
     }
 }
 
-static void multiply_tile(const workspace *work, qc_tile tile, int32_t *slice_accumulators) {
+static void multiply_tile(const workspace *work, qc_tile tile, const qc_band *band) {
     cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, (int)work->product.filters,
                 (int)tile.pixels, (int)tile.rows, 1, work->weights, (int)tile.rows, work->columns,
                 (int)tile.pixels, 0, work->sums, (int)tile.pixels);
     for (size_t filter = 0; filter < work->product.filters; filter++) {
         const float *from = work->sums + filter * tile.pixels;
-        int32_t *to = slice_accumulators + filter * work->product.pixels + tile.first_pixel;
+        int32_t *to =
+            work->accumulators + filter * band->pixels + (tile.first_pixel - band->first_pixel);
         for (size_t pixel = 0; pixel < tile.pixels; pixel++) {
             to[pixel] = (tile.first_row == 0 ? 0 : to[pixel]) + (int32_t)from[pixel];
         }
     }
 }
 
-bool qc_accumulate(const qc_stage *stage, void *const *values, int32_t *accumulators) {
-    const qc_product product = qc_product_of(stage);
-    const size_t rows = qc_divide_up(product.depth, qc_divide_up(product.depth, EXACT_ROWS));
-    workspace work = {.product = product};
-    work.tile_pixels = qc_least(
-        product.pixels, qc_round_up(TILE_FLOATS / (rows + product.filters) + 1, LEAST_TILE_PIXELS));
-    work.weights = malloc((product.filters * rows + (rows + product.filters) * work.tile_pixels) *
-                          sizeof(float));
+static void sum_band(const qc_stage *stage, void *const *values, const workspace *work,
+                     size_t slice, const qc_band *band) {
+    const qc_product product = work->product;
+    const int8_t *weights = (const int8_t *)values[stage->weights->index] +
+                            slice % stage->groups * product.filters * product.depth;
+    const size_t end = band->first_pixel + band->pixels;
+    for (qc_tile tile = {.slice = slice}; tile.first_row < product.depth;
+         tile.first_row += tile.rows) {
+        tile.rows = qc_least(work->tile_rows, product.depth - tile.first_row);
+        widen_weights(work, weights, tile);
+        for (tile.first_pixel = band->first_pixel; tile.first_pixel < end;
+             tile.first_pixel += tile.pixels) {
+            tile.pixels = qc_least(work->tile_pixels, end - tile.first_pixel);
+            qc_columns_gather(stage, values[stage->input->index], tile, work->columns);
+            multiply_tile(work, tile, band);
+        }
+    }
+}
+
+bool qc_accumulate_bands(const qc_stage *stage, void *const *values, qc_band_sink *sink,
+                         void *user) {
+    workspace work = plan(stage);
+    const qc_product product = work.product;
+    work.weights = malloc(qc_accumulate_bytes(stage));
     if (!work.weights) {
         return false;
     }
-    work.columns = work.weights + product.filters * rows;
-    work.sums = work.columns + rows * work.tile_pixels;
+    work.columns = work.weights + product.filters * work.tile_rows;
+    work.sums = work.columns + work.tile_rows * work.tile_pixels;
+    work.accumulators = (int32_t *)(work.sums + product.filters * work.tile_pixels);
 
     /* Cases run side by side in processes, which leaves no core for OpenBLAS's own threads. */
     openblas_set_num_threads(1);
-    const int8_t *weights = values[stage->weights->index];
-    for (qc_tile tile = {0}; tile.slice < product.slices; tile.slice++) {
-        const size_t group = tile.slice % stage->groups;
-        for (tile.first_row = 0; tile.first_row < product.depth; tile.first_row += rows) {
-            tile.rows = qc_least(rows, product.depth - tile.first_row);
-            widen_weights(&work, weights + group * product.filters * product.depth, tile);
-            for (tile.first_pixel = 0; tile.first_pixel < product.pixels;
-                 tile.first_pixel += tile.pixels) {
-                tile.pixels = qc_least(work.tile_pixels, product.pixels - tile.first_pixel);
-                qc_columns_gather(stage, values[stage->input->index], tile, work.columns);
-                multiply_tile(&work, tile,
-                              accumulators + tile.slice * product.filters * product.pixels);
-            }
+    for (size_t slice = 0; slice < product.slices; slice++) {
+        qc_band band = {.first_plane = slice * product.filters,
+                        .planes = product.filters,
+                        .accumulators = work.accumulators};
+        for (; band.first_pixel < product.pixels; band.first_pixel += band.pixels) {
+            band.pixels = qc_least(work.band_pixels, product.pixels - band.first_pixel);
+            sum_band(stage, values, &work, slice, &band);
+            sink(user, &band);
         }
     }
     free(work.weights);
     return true;
+}
+
+typedef struct whole_output {
+    int32_t *accumulators;
+    size_t pixels;
+} whole_output;
+
+static void copy_band(void *user, const qc_band *band) {
+    const whole_output *whole = user;
+    for (size_t plane = 0; plane < band->planes; plane++) {
+        memcpy(whole->accumulators + (band->first_plane + plane) * whole->pixels +
+                   band->first_pixel,
+               band->accumulators + plane * band->pixels, band->pixels * sizeof(int32_t));
+    }
+}
+
+bool qc_accumulate(const qc_stage *stage, void *const *values, int32_t *accumulators) {
+    whole_output whole = {.pixels = (size_t)stage->output->h * stage->output->w};
+    whole.accumulators = accumulators;
+    return qc_accumulate_bands(stage, values, copy_band, &whole);
 }

@@ -10,7 +10,24 @@
 /* The definition: a plain loop for the output element of that index. */
 int32_t qc_accumulate_one(const qc_stage *stage, void *const *values, size_t index);
 
-/* All of them, by im2col and sgemm. False means out of memory. */
+/* The accumulators of some output pixels, for consecutive planes (image * channels + channel). */
+typedef struct qc_band {
+    size_t first_plane, planes;
+    size_t first_pixel, pixels;
+    const int32_t *accumulators; /* planes x pixels, and good for the call only */
+} qc_band;
+
+typedef void qc_band_sink(void *user, const qc_band *band);
+
+/* All of them, by im2col and sgemm, a band at a time so that they need little memory. False means
+ * out of memory. */
+bool qc_accumulate_bands(const qc_stage *stage, void *const *values, qc_band_sink *sink,
+                         void *user);
+
+/* The same, into one array. */
 bool qc_accumulate(const qc_stage *stage, void *const *values, int32_t *accumulators);
+
+/* What either call allocates. */
+size_t qc_accumulate_bytes(const qc_stage *stage);
 
 #endif

@@ -58,13 +58,23 @@ size_t qc_layout_offset(const qc_tensor *tensor, size_t n, size_t c, size_t h, s
     return ((n * channels + c) * height + h) * width + w;
 }
 
-/* Along a row every layout advances by one step within four elements and by another across them. */
-typedef struct row_steps {
-    size_t within, across;
-} row_steps;
+qc_row_steps qc_layout_row_steps(const qc_tensor *tensor) {
+    return (qc_row_steps){qc_layout_offset(tensor, 0, 0, 0, 1),
+                          qc_layout_offset(tensor, 0, 0, 0, 4)};
+}
 
-static inline size_t row_offset(row_steps steps, size_t w) {
-    return w / 4 * steps.across + w % 4 * steps.within;
+qc_tensor qc_layout_with_padding(const qc_tensor *tensor) {
+    qc_tensor padded = *tensor;
+    uint32_t *const sizes[] = {&padded.c, &padded.h, &padded.w};
+    for (int axis = 0; axis < 3; axis++) {
+        /* The layout pads just those axes that can be rounded up with no more slots. */
+        const uint32_t size = *sizes[axis];
+        *sizes[axis] = qc_round_up(size, 4);
+        if (qc_layout_slots(&padded) != qc_layout_slots(tensor)) {
+            *sizes[axis] = size;
+        }
+    }
+    return padded;
 }
 
 static inline void move_element(qc_type type, bool packing, char *slot, char *value) {
@@ -80,8 +90,7 @@ static inline void move_element(qc_type type, bool packing, char *slot, char *va
 /* Always inlined, so that each type and direction gets a loop with no branch in it. */
 __attribute__((always_inline)) static inline void
 move_rows(const qc_tensor *tensor, qc_type type, bool packing, char *buffer, char *values) {
-    const row_steps steps = {qc_layout_offset(tensor, 0, 0, 0, 1),
-                             qc_layout_offset(tensor, 0, 0, 0, 4)};
+    const qc_row_steps steps = qc_layout_row_steps(tensor);
     const size_t width = tensor->w;
     for (size_t n = 0; n < tensor->n; n++) {
         for (size_t h = 0; h < tensor->h; h++) {
@@ -90,7 +99,8 @@ move_rows(const qc_tensor *tensor, qc_type type, bool packing, char *buffer, cha
                 char *row =
                     values + ((n * tensor->c + c) * tensor->h + h) * width * qc_value_bytes(type);
                 for (size_t w = 0; w < width; w++) {
-                    move_element(type, packing, slots + row_offset(steps, w) * qc_type_bytes(type),
+                    move_element(type, packing,
+                                 slots + qc_row_offset(steps, w) * qc_type_bytes(type),
                                  row + w * qc_value_bytes(type));
                 }
             }
@@ -103,7 +113,9 @@ __attribute__((always_inline)) static inline void move(const qc_tensor *tensor, 
     if (tensor->type == QC_TYPE_F16) {
         move_rows(tensor, QC_TYPE_F16, packing, buffer, values);
     } else if (tensor->layout == QC_LAYOUT_NCHW) {
-        memcpy(packing ? buffer : values, packing ? values : buffer, qc_values_bytes(tensor));
+        if (buffer != values) {
+            memcpy(packing ? buffer : values, packing ? values : buffer, qc_values_bytes(tensor));
+        }
     } else if (tensor->type == QC_TYPE_I8) {
         move_rows(tensor, QC_TYPE_I8, packing, buffer, values);
     } else {

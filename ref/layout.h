@@ -50,7 +50,26 @@ size_t qc_layout_bytes(const qc_tensor *tensor);
 /* In elements. */
 size_t qc_layout_offset(const qc_tensor *tensor, size_t n, size_t c, size_t h, size_t w);
 
-/* Leaves the padding lanes as they are. */
+/* Along a row every layout advances by one step within four elements and by another across them. */
+typedef struct qc_row_steps {
+    size_t within, across;
+} qc_row_steps;
+
+qc_row_steps qc_layout_row_steps(const qc_tensor *tensor);
+
+static inline size_t qc_row_offset(qc_row_steps steps, size_t w) {
+    return w / 4 * steps.across + w % 4 * steps.within;
+}
+
+/* The same tensor, with its sizes rounded up so that its padding lanes are elements too. */
+qc_tensor qc_layout_with_padding(const qc_tensor *tensor);
+
+/* Whether the buffer starts with the very bytes of the values. */
+static inline bool qc_layout_is_values(const qc_tensor *tensor) {
+    return tensor->layout == QC_LAYOUT_NCHW && tensor->type != QC_TYPE_F16;
+}
+
+/* Leaves the padding lanes as they are. With qc_layout_is_values, both may be one array. */
 void qc_layout_pack(const qc_tensor *tensor, const void *values, void *buffer);
 void qc_layout_unpack(const qc_tensor *tensor, const void *buffer, void *values);
 

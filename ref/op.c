@@ -1,5 +1,7 @@
 #include "ref/op.h"
 
+#include <stdlib.h>
+
 /* A switch with no default, so that the compiler refuses it when an op is missing. */
 const qc_ref_op *qc_ref_op_of(qc_op op) {
     switch (op) {
@@ -39,6 +41,32 @@ bool qc_stage_uses(const qc_stage *stage, qc_op_use use) {
 
 bool qc_stage_quantizes(const qc_stage *stage) {
     return stage->output->type == QC_TYPE_I8 && qc_stage_uses(stage, QC_USES_QUANTIZER);
+}
+
+bool qc_always_one_answer(const qc_stage *stage) {
+    (void)stage;
+    return true;
+}
+
+static bool has_one_answer(const qc_stage *stage) {
+    const qc_ref_op *op = qc_ref_op_of(stage->kernel->op);
+    return op->has_one_answer && op->has_one_answer(stage);
+}
+
+bool qc_range_allocate(const qc_stage *stage, qc_range *range) {
+    const size_t bytes = qc_values_bytes(stage->output);
+    range->lowest = malloc(bytes);
+    range->highest = has_one_answer(stage) ? range->lowest : malloc(bytes);
+    return range->lowest && range->highest;
+}
+
+size_t qc_range_bytes(const qc_stage *stage) {
+    return qc_values_bytes(stage->output) * (has_one_answer(stage) ? 1 : 2);
+}
+
+size_t qc_ref_scratch_bytes(const qc_stage *stage) {
+    const qc_ref_op *op = qc_ref_op_of(stage->kernel->op);
+    return op->scratch_bytes ? op->scratch_bytes(stage) : 0;
 }
 
 bool qc_ref_predict(const qc_stage *stage, void *const *values, qc_range range) {

@@ -22,7 +22,14 @@ typedef struct qc_ref_op {
     /* Fills the range from the stage's inputs, whose values are indexed by tensor, and from its
      * kernel's tier and tie rule. It reads no tensor's `data`. False means out of memory. */
     bool (*predict)(const qc_stage *stage, void *const *values, qc_range range);
+    /* Optional: whether every element has one answer. Both ends are then one array. */
+    bool (*has_one_answer)(const qc_stage *stage);
+    /* Needed where `predict` allocates: the most that it holds. */
+    size_t (*scratch_bytes)(const qc_stage *stage);
 } qc_ref_op;
+
+/* A `has_one_answer` that is true of every stage. */
+bool qc_always_one_answer(const qc_stage *stage);
 
 extern const qc_ref_op qc_ref_pack, qc_ref_unpack, qc_ref_repack, qc_ref_prepack, qc_ref_quantize,
     qc_ref_dequantize, qc_ref_im2col, qc_ref_conv, qc_ref_float_conv, qc_ref_add, qc_ref_probe;
@@ -35,6 +42,12 @@ bool qc_stage_uses(const qc_stage *stage, qc_op_use use);
 
 /* Whether the stage rounds and clamps to int8. */
 bool qc_stage_quantizes(const qc_stage *stage);
+
+/* Room for the range of the stage's output. False means out of memory; free it all the same. */
+bool qc_range_allocate(const qc_stage *stage, qc_range *range);
+size_t qc_range_bytes(const qc_stage *stage);
+
+size_t qc_ref_scratch_bytes(const qc_stage *stage);
 
 /* The `predict` of the stage's op. */
 bool qc_ref_predict(const qc_stage *stage, void *const *values, qc_range range);

@@ -29,29 +29,29 @@ static double pick(const double *sorted, size_t count, double share) {
     return sorted[(size_t)(share * (double)count)];
 }
 
-typedef struct span {
+typedef struct result_span {
     double low, high;
-} span;
+} result_span;
 
-static span span_of(const qc_samples *samples, double low_share) {
+static result_span span_of(const qc_samples *samples, double low_share) {
     double sorted[QC_SAMPLE_COUNT];
     memcpy(sorted, samples->values, samples->count * sizeof *sorted);
     qsort(sorted, samples->count, sizeof *sorted, compare_values);
-    span found = {pick(sorted, samples->count, low_share),
-                  pick(sorted, samples->count, 1 - SATURATED_SHARE)};
+    result_span found = {pick(sorted, samples->count, low_share),
+                         pick(sorted, samples->count, 1 - SATURATED_SHARE)};
     if (found.high - found.low < samples->step) {
         const double margin = fmax(fabs(found.high), 64 * samples->step);
-        found = (span){found.low - margin, found.high + margin};
+        found = (result_span){found.low - margin, found.high + margin};
     }
     return found;
 }
 
 double qc_samples_spread(const qc_samples *samples) {
-    const span found = span_of(samples, SATURATED_SHARE);
+    const result_span found = span_of(samples, SATURATED_SHARE);
     return found.high - found.low;
 }
 
-static int32_t choose_zero_point(const qc_stage *stage, span results, qc_random *random) {
+static int32_t choose_zero_point(const qc_stage *stage, result_span results, qc_random *random) {
     if (stage->relu) {
         /* Above -128, where ReLU would change nothing. */
         return qc_random_between(random, -120, 40);
@@ -65,7 +65,7 @@ static int32_t choose_zero_point(const qc_stage *stage, span results, qc_random 
 }
 
 /* For results that no bias can move. */
-static double scale_in_place(span results, int32_t zero_point, bool relu) {
+static double scale_in_place(result_span results, int32_t zero_point, bool relu) {
     const double room_above = INT8_MAX - zero_point;
     const double room_below = relu ? 0 : zero_point - INT8_MIN;
     const double scale = fmax(room_above < LEAST_ROOM ? 0 : results.high / room_above,
@@ -83,7 +83,7 @@ static double power_of_two_near(double scale, double step) {
 double qc_fit_output(qc_case *built, const qc_stage *stage, const qc_samples *samples,
                      qc_random *random) {
     qc_tensor *output = qc_case_writable(built, stage->output);
-    const span results =
+    const result_span results =
         span_of(samples, stage->relu && stage->bias ? RECTIFIED_SHARE : SATURATED_SHARE);
     const qc_zero_point wanted = built->spec.output_zero_point;
     output->zero_point = wanted.given ? wanted.value : choose_zero_point(stage, results, random);

@@ -8,13 +8,13 @@ typedef struct partial_axis {
     int32_t output, taps, stride, gap, before, after;
 } partial_axis;
 
-typedef struct bounds {
+typedef struct draw_range {
     int32_t least, most;
-} bounds;
+} draw_range;
 
 /* What each axis is drawn from. Pads of {-1, -1} keep the size, as far as the window allows. */
 static const struct geometry {
-    bounds taps, stride, gap, pads;
+    draw_range taps, stride, gap, pads;
     bool square;
 } geometries[QC_WINDOW_CLASS_COUNT] = {
     [QC_WINDOW_POINT] = {{1, 1}, {1, 1}, {0, 0}, {0, 0}, true},
@@ -34,7 +34,7 @@ static const struct geometry {
     [QC_WINDOW_MIXED] = {{1, 4}, {1, 3}, {0, 2}, {-1, 3}, false},
 };
 
-static int32_t draw(qc_random *random, bounds from) {
+static int32_t draw(qc_random *random, draw_range from) {
     return qc_random_between(random, from.least, from.most);
 }
 

@@ -30,7 +30,8 @@ double qc_element_error(const qc_element *element);
 /* Fills in the count and the summary of the wrong values. */
 void qc_mismatch_summarize(const qc_comparison *comparison, qc_mismatch *mismatch);
 
-/* Appends what the wrong elements have in common, the most telling first. */
-void qc_patterns_find(const qc_comparison *comparison, qc_mismatch *mismatch);
+/* Appends what the wrong elements have in common, the most specific first. False where there was no
+ * memory to look for one of those things. */
+bool qc_patterns_find(const qc_comparison *comparison, qc_mismatch *mismatch);
 
 #endif

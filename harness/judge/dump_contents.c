@@ -1,5 +1,6 @@
 /* One stage of a trial as arrays and parameters, for `dump`. */
 #include "harness/judge/state.h"
+#include "harness/judge/trial.h"
 
 #include <string.h>
 
@@ -40,7 +41,8 @@ bool qc_trial_arrays(const qc_trial *trial, qc_trial_array_sink *sink, void *use
     const qc_range range = built->ranges[trial->shown_stage];
     return give_array("expected_lo", stage->output, 4, range.lowest, sink, user) &&
            give_array("expected_hi", stage->output, 4, range.highest, sink, user) &&
-           give_array("actual", stage->output, 4, trial->actual[trial->shown_stage], sink, user);
+           give_array("actual", stage->output, 4, trial->buffers.actual[trial->shown_stage], sink,
+                      user);
 }
 
 const qc_tensor *qc_trial_output(const qc_trial *trial) {

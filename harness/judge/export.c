@@ -1,5 +1,6 @@
 /* The trial's checks as plain buffers, for a reproducer that has no judge. */
 #include "harness/judge/state.h"
+#include "harness/judge/trial.h"
 #include "ref/floats.h"
 
 #include <math.h>
@@ -22,46 +23,50 @@ static void open_side(const qc_tensor *tensor, bool high, uint8_t *data) {
     }
 }
 
-/* A plain range cannot say "this denormal, or zero", so it is stretched to zero. */
-static void allow_flushing(const qc_tensor *output, qc_range range, bool high, float *side) {
+/* A plain range cannot say "this denormal, or zero", so it is widened to zero. */
+static void allow_flushing(const qc_tensor *output, qc_range range, bool high, uint8_t *data) {
+    const size_t size = qc_type_bytes(output->type);
     for (size_t index = 0; index < qc_tensor_elements(output); index++) {
-        if (qc_range_accepts(output->type, ((const float *)range.lowest)[index],
-                             ((const float *)range.highest)[index], 0)) {
-            side[index] = high ? fmaxf(side[index], 0) : fminf(side[index], 0);
+        const float lowest = ((const float *)range.lowest)[index];
+        const float highest = ((const float *)range.highest)[index];
+        if (qc_range_accepts(output->type, lowest, highest, 0) &&
+            (high ? highest < 0 : lowest > 0)) {
+            const size_t row = index / output->w;
+            const size_t plane = row / output->h;
+            memset(data + size * qc_layout_offset(output, plane / output->c, plane % output->c,
+                                                  row % output->h, index % output->w),
+                   0, size);
         }
     }
 }
 
-static void bound_output(qc_trial *trial, uint32_t index, bool high, uint8_t *data) {
-    const qc_stage *stage = &trial->built.stages[index];
+static void bound_output(const qc_case *built, uint32_t index, bool high, uint8_t *data) {
+    const qc_stage *stage = &built->stages[index];
     const qc_tensor *output = stage->output;
-    const qc_range range = trial->built.ranges[index];
-    /* Nothing has run yet, so the room for the actual values is free. */
-    void *side = trial->actual[index];
-    memcpy(side, high ? range.highest : range.lowest, qc_values_bytes(output));
-    if (qc_type_is_float(output->type)) {
-        allow_flushing(output, range, high, side);
-    }
+    const qc_range range = built->ranges[index];
     if (stage->kernel->flags & QC_KERNEL_ZERO_PADDING) {
         memset(data, 0, qc_layout_slots(output) * qc_type_bytes(output->type));
     }
-    qc_layout_pack(output, side, data);
+    qc_layout_pack(output, high ? range.highest : range.lowest, data);
+    if (qc_type_is_float(output->type)) {
+        allow_flushing(output, range, high, data);
+    }
 }
 
-static uint8_t *make_side(qc_trial *trial, const qc_guarded *buffer, bool high) {
+/* Nothing has run yet, so an input's buffer is what it must still hold afterwards. */
+static uint8_t *make_side(const qc_case *built, const qc_guarded *buffer, bool high) {
     const qc_tensor *tensor = buffer->tensor;
+    if (qc_tensor_is_read_only(tensor)) {
+        return buffer->block;
+    }
     uint8_t *block = malloc(qc_guarded_bytes(tensor));
     if (!block) {
         return NULL;
     }
-    memcpy(block, buffer->sent, qc_guarded_bytes(tensor));
-    if (tensor->role == QC_ROLE_OUTPUT || tensor->role == QC_ROLE_SCRATCH) {
-        open_side(tensor, high, block + tensor->guard_bytes);
-    }
-    for (uint32_t index = 0; index < trial->built.stage_count; index++) {
-        if (trial->built.stages[index].output == tensor) {
-            bound_output(trial, index, high, block + tensor->guard_bytes);
-        }
+    memcpy(block, buffer->block, qc_guarded_bytes(tensor));
+    open_side(tensor, high, block + tensor->guard_bytes);
+    if (tensor->role == QC_ROLE_OUTPUT) {
+        bound_output(built, qc_case_stage_of(built, tensor), high, block + tensor->guard_bytes);
     }
     return block;
 }
@@ -81,8 +86,8 @@ qc_outcome qc_trial_export(qc_trial *trial, const char *folder, qc_message *mess
             .struct_size = sizeof *expectations,
             .tensor = tensor,
             .label = built->labels[index],
-            .lowest = make_side(trial, &trial->buffers[index], false),
-            .highest = make_side(trial, &trial->buffers[index], true),
+            .lowest = make_side(built, &trial->buffers.guarded[index], false),
+            .highest = make_side(built, &trial->buffers.guarded[index], true),
             .feeds_later_stages = tensor->role == QC_ROLE_OUTPUT &&
                                   tensor != built->stages[built->stage_count - 1].output};
         allocated &= expectations[index].lowest && expectations[index].highest;
@@ -91,10 +96,12 @@ qc_outcome qc_trial_export(qc_trial *trial, const char *folder, qc_message *mess
     qc_message_set(message, "the host ran out of memory for the expected values");
     const qc_outcome outcome =
         allocated ? trial->subject.backend->export_job(trial->prepared, list, folder, message)
-                  : QC_ERROR;
+                  : QC_OUT_OF_MEMORY;
     for (uint32_t index = 0; index < built->tensor_count; index++) {
-        free((void *)expectations[index].lowest);
-        free((void *)expectations[index].highest);
+        if (!qc_tensor_is_read_only(&built->tensors[index])) {
+            free((void *)expectations[index].lowest);
+            free((void *)expectations[index].highest);
+        }
     }
     return outcome;
 }

@@ -1,15 +1,15 @@
-/* A tensor's buffer between its guard bands, and a copy of what it held when it was sent. */
+/* A tensor's buffer between its guard bands. No copy of it is kept: what it was sent with follows
+ * from its values and the seed of its garbage. */
 #ifndef QC_HARNESS_JUDGE_GUARDED_H
 #define QC_HARNESS_JUDGE_GUARDED_H
 
+#include "cases/case.h"
 #include "cases/random.h"
-#include "ref/op.h"
-
-#define QC_GUARD_BYTES 1024
 
 typedef struct qc_guarded {
     const qc_tensor *tensor;
-    uint8_t *block, *sent;
+    uint8_t *block;
+    qc_random garbage; /* from the start of the block */
 } qc_guarded;
 
 /* Bytes that changed and must not have. Offsets count from the tensor's data. */
@@ -18,24 +18,21 @@ typedef struct qc_damage {
     int64_t first_offset;
 } qc_damage;
 
-static inline size_t qc_guarded_bytes(const qc_tensor *tensor) {
-    return tensor->bytes + 2 * tensor->guard_bytes;
-}
+/* Gives the tensor its buffer, and moves `garbage` past that buffer's share. False means out of
+ * memory. */
+bool qc_guarded_create(qc_guarded *guarded, qc_tensor *tensor, qc_random *garbage);
 
-/* Gives the tensor its buffer, with garbage wherever `values` (which may be NULL) put nothing.
- * False means out of memory. */
-bool qc_guarded_create(qc_guarded *guarded, qc_tensor *tensor, const void *values,
-                       qc_random *garbage);
-
-/* Back to what was first sent. */
-void qc_guarded_restore(const qc_guarded *guarded);
+/* The whole block, with the same bytes each time. */
+void qc_guarded_fill_with_garbage(const qc_guarded *guarded);
 
 qc_damage qc_guarded_check_before(const qc_guarded *guarded);
 qc_damage qc_guarded_check_after(const qc_guarded *guarded);
-qc_damage qc_guarded_check_unchanged(const qc_guarded *guarded);
 
-/* The bytes of padding lanes that are not 0. `values` are those that the buffer holds. */
-qc_damage qc_guarded_check_zero_padding(const qc_guarded *guarded, const void *values);
+/* Against `values` packed over the garbage. */
+qc_damage qc_guarded_check_unchanged(const qc_guarded *guarded, const void *values);
+
+/* The bytes of padding lanes that are not 0. */
+qc_damage qc_guarded_check_zero_padding(const qc_guarded *guarded);
 
 void qc_guarded_free(qc_guarded *guarded);
 

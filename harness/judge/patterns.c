@@ -5,7 +5,6 @@
 #include "util/memory.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define BY_CHANCE 0.01
 #define LARGEST_REGION 0.97
@@ -178,30 +177,29 @@ static size_t name_regions(counts *counted, qc_mismatch *mismatch) {
     }
 }
 
-static qc_range predict_with_either_tie(const qc_comparison *comparison) {
+/* Leaves the range empty where the stage does not round, or memory runs out, which gives false. */
+static bool predict_with_either_tie(const qc_comparison *comparison, qc_range *range) {
     qc_stage stage = *comparison->stage;
     if (!qc_stage_quantizes(&stage)) {
-        return (qc_range){0};
+        return true;
     }
     qc_kernel kernel = *stage.kernel;
     kernel.ties = QC_TIES_EITHER;
     kernel.tier = QC_TIER_NATURAL;
     stage.kernel = &kernel;
-    const size_t count = qc_tensor_elements(stage.output);
-    int8_t *both = malloc(2 * count);
-    if (both && qc_ref_predict(&stage, comparison->values, (qc_range){both, both + count})) {
-        return (qc_range){both, both + count};
+    if (qc_range_allocate(&stage, range) && qc_ref_predict(&stage, comparison->values, *range)) {
+        return true;
     }
-    free(both);
-    return (qc_range){0};
+    qc_range_free(*range);
+    *range = (qc_range){0};
+    return false;
 }
 
-void qc_patterns_find(const qc_comparison *comparison, qc_mismatch *mismatch) {
-    evidence seen = {.comparison = comparison,
-                     .output = comparison->stage->output,
-                     .with_either_tie = predict_with_either_tie(comparison)};
+bool qc_patterns_find(const qc_comparison *comparison, qc_mismatch *mismatch) {
+    evidence seen = {.comparison = comparison, .output = comparison->stage->output};
+    const bool complete = predict_with_either_tie(comparison, &seen.with_either_tie);
     counts counted = count_all(&seen);
-    free(seen.with_either_tie.lowest);
+    qc_range_free(seen.with_either_tie);
 
     const double wrong = (double)counted.wrong;
     if ((double)counted.unwritten >= NEARLY_ALL * wrong) {
@@ -228,4 +226,5 @@ void qc_patterns_find(const qc_comparison *comparison, qc_mismatch *mismatch) {
             mismatch, QC_PATTERN_EVERYWHERE,
             "The wrong elements are not confined to a border, tail, lane, group or image.");
     }
+    return complete;
 }

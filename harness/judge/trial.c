@@ -1,3 +1,5 @@
+#include "harness/judge/trial.h"
+
 #include "harness/judge/state.h"
 
 #include <stdlib.h>
@@ -6,6 +8,11 @@
 
 /* The runs of a case with the option `repeat`. */
 #define OWN_REPEATS 4
+
+#define NO_MEMORY "the host ran out of memory for the case's tensors"
+
+/* Given in place of a trial that cannot be allocated. */
+static qc_trial unallocated;
 
 static void enter(qc_trial *trial, qc_phase phase) {
     trial->phase = phase;
@@ -33,28 +40,16 @@ static bool make_stage(qc_trial *trial, uint32_t stage, uint64_t seed) {
 
 static bool make_buffers(qc_trial *trial, uint64_t seed) {
     qc_case *built = &trial->built;
-    const void *contents[QC_MAX_TENSORS] = {0};
-    for (uint32_t index = 0; index < built->tensor_count; index++) {
-        contents[index] = built->values[index];
-    }
     for (uint32_t stage = 0; stage < built->stage_count; stage++) {
-        const qc_tensor *output = built->stages[stage].output;
-        trial->actual[stage] = malloc(qc_values_bytes(output));
-        if (!trial->actual[stage]) {
-            return false;
-        }
-        qc_poison(output, built->ranges[stage].lowest, trial->actual[stage]);
-        contents[output->index] = trial->actual[stage];
         trial->stages[stage] = &built->stages[stage];
     }
-    qc_random garbage = {qc_hash_text(seed, trial->name)};
     for (uint32_t index = 0; index < built->tensor_count; index++) {
         trial->tensors[index] = &built->tensors[index];
-        if (!qc_guarded_create(&trial->buffers[index], &built->tensors[index], contents[index],
-                               &garbage)) {
-            return false;
-        }
     }
+    if (!qc_buffers_create(&trial->buffers, built, qc_hash_text(seed, trial->name))) {
+        return false;
+    }
+    qc_buffers_fill(&trial->buffers, built);
     return true;
 }
 
@@ -85,8 +80,8 @@ static qc_outcome prepare(qc_trial *trial, uint64_t seed) {
         return QC_SKIP_DECLINED;
     }
     if (!make_problem(trial, seed)) {
-        qc_message_set(&trial->reason, "the host ran out of memory for the case's tensors");
-        return QC_ERROR;
+        qc_message_set(&trial->reason, NO_MEMORY);
+        return QC_OUT_OF_MEMORY;
     }
     enter(trial, QC_PHASE_PREPARE);
     const qc_outcome outcome = trial->subject.backend->prepare(
@@ -100,7 +95,12 @@ qc_outcome qc_trial_begin(const qc_subject *subject, const qc_spec *spec, uint64
                           qc_trial **trial) {
     qc_trial *made = calloc(1, sizeof *made);
     if (!made) {
-        abort();
+        unallocated = (qc_trial){.subject = *subject,
+                                 .outcome = QC_OUT_OF_MEMORY,
+                                 .phase = QC_PHASE_DATA,
+                                 .reason = {NO_MEMORY}};
+        *trial = &unallocated;
+        return QC_OUT_OF_MEMORY;
     }
     *trial = made;
     made->subject = *subject;
@@ -112,8 +112,8 @@ qc_outcome qc_trial_begin(const qc_subject *subject, const qc_spec *spec, uint64
 }
 
 static bool run_once(qc_trial *trial, uint32_t run) {
-    for (uint32_t index = 0; run > 0 && index < trial->built.tensor_count; index++) {
-        qc_guarded_restore(&trial->buffers[index]);
+    if (run > 0) {
+        qc_buffers_fill(&trial->buffers, &trial->built);
     }
     enter(trial, QC_PHASE_RUN);
     trial->outcome = trial->subject.backend->execute(trial->prepared, &trial->reason);
@@ -175,13 +175,9 @@ void qc_trial_end(qc_trial *trial) {
     if (trial->is_prepared) {
         trial->subject.backend->release(trial->prepared);
     }
-    for (uint32_t index = 0; index < trial->built.tensor_count; index++) {
-        qc_guarded_free(&trial->buffers[index]);
+    if (trial != &unallocated) {
+        qc_buffers_free(&trial->buffers, &trial->built);
+        qc_case_free(&trial->built);
+        free(trial);
     }
-    for (uint32_t stage = 0; stage < trial->built.stage_count; stage++) {
-        free(trial->actual[stage]);
-    }
-    qc_case_free(&trial->built);
-    free(trial->mismatch);
-    free(trial);
 }

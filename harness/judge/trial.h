@@ -3,15 +3,10 @@
 #define QC_HARNESS_JUDGE_TRIAL_H
 
 #include "cases/cases.h"
+#include "harness/judge/subject.h"
 #include "reports/results/record.h"
 
 typedef struct qc_trial qc_trial;
-
-typedef struct qc_subject {
-    const qc_backend *backend;
-    void *session;
-    const qc_observer *observer;
-} qc_subject;
 
 /* Makes the data, works out the accepted ranges, and prepares the backend. Gives a trial to end
  * whatever the outcome; the calls between need QC_OK. */
@@ -31,7 +26,8 @@ bool qc_trial_time(qc_trial *trial, uint32_t runs, double *seconds);
 /* Before any run. QC_SKIP_DECLINED where the backend exports no jobs. */
 qc_outcome qc_trial_export(qc_trial *trial, const char *folder, qc_message *message);
 
-/* The backend's last outcome. After QC_ERROR the session must not be used again. */
+/* The backend's last outcome. After QC_ERROR the session must not be used again. QC_OUT_OF_MEMORY
+ * may also be the judge's own. */
 qc_outcome qc_trial_outcome(const qc_trial *trial);
 
 /* QC_SKIP_KIND_NONE for an outcome that is no Skip. */

@@ -4,13 +4,11 @@
 #include "ref/quantizer.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #define CONV_UNITS 8
 #define WHOLE_NUMBERS_END 0x1p24
 
-/* One output channel of one image. */
+/* Some pixels of one output channel of one image. */
 typedef struct plane {
     double input_scale, weight_scale, bias, inverse_scale;
     const int32_t *accumulators;
@@ -73,22 +71,30 @@ static void bound_strictly(qc_quantizer quantizer, plane at) {
     }
 }
 
-static void bound(const qc_stage *stage, void *const *values, const int32_t *accumulators,
-                  qc_range range) {
+typedef struct prediction {
+    const qc_stage *stage;
+    void *const *values;
+    qc_range range;
+} prediction;
+
+static void bound_band(void *user, const qc_band *band) {
+    const prediction *wanted = user;
+    const qc_stage *stage = wanted->stage;
     const qc_tensor *output = stage->output;
     const qc_quantizer quantizer = qc_quantizer_of(stage);
-    const float *weight_scales = values[stage->weight_scales->index];
-    const float *bias = stage->bias ? values[stage->bias->index] : NULL;
-    const size_t pixels = (size_t)output->h * output->w;
-    for (size_t index = 0; index < (size_t)output->n * output->c; index++) {
+    const float *weight_scales = wanted->values[stage->weight_scales->index];
+    const float *bias = stage->bias ? wanted->values[stage->bias->index] : NULL;
+    for (size_t row = 0; row < band->planes; row++) {
+        const size_t index = band->first_plane + row;
+        const size_t first = index * output->h * output->w + band->first_pixel;
         const plane at = {.input_scale = stage->input->scale,
                           .weight_scale = weight_scales[index % output->c],
                           .bias = bias ? bias[index % output->c] : 0,
                           .inverse_scale = output->inverse_scale,
-                          .accumulators = accumulators + index * pixels,
-                          .lowest = (int8_t *)range.lowest + index * pixels,
-                          .highest = (int8_t *)range.highest + index * pixels,
-                          .pixels = pixels};
+                          .accumulators = band->accumulators + row * band->pixels,
+                          .lowest = (int8_t *)wanted->range.lowest + first,
+                          .highest = (int8_t *)wanted->range.highest + first,
+                          .pixels = band->pixels};
         if (stage->kernel->tier == QC_TIER_STRICT) {
             bound_strictly(quantizer, at);
         } else {
@@ -97,18 +103,19 @@ static void bound(const qc_stage *stage, void *const *values, const int32_t *acc
     }
 }
 
+static bool returns_accumulators(const qc_stage *stage) {
+    return stage->output->type == QC_TYPE_I32;
+}
+
 static bool predict(const qc_stage *stage, void *const *values, qc_range range) {
-    const size_t bytes = qc_tensor_elements(stage->output) * sizeof(int32_t);
-    int32_t *accumulators = malloc(bytes);
-    const bool done = accumulators && qc_accumulate(stage, values, accumulators);
-    if (done && stage->output->type == QC_TYPE_I32) {
-        memcpy(range.lowest, accumulators, bytes);
-        memcpy(range.highest, accumulators, bytes);
-    } else if (done) {
-        bound(stage, values, accumulators, range);
+    if (!returns_accumulators(stage)) {
+        return qc_accumulate_bands(stage, values, bound_band, &(prediction){stage, values, range});
     }
-    free(accumulators);
-    return done;
+    if (!qc_accumulate(stage, values, range.lowest)) {
+        return false;
+    }
+    qc_range_close(range, stage->output);
+    return true;
 }
 
 const qc_ref_op qc_ref_conv = {
@@ -116,4 +123,6 @@ const qc_ref_op qc_ref_conv = {
     .uses = QC_USES_WINDOW | QC_USES_INPUT_SCALE | QC_USES_INPUT_ZERO_POINT | QC_USES_ACTIVATION |
             QC_USES_QUANTIZER,
     .predict = predict,
+    .has_one_answer = returns_accumulators,
+    .scratch_bytes = qc_accumulate_bytes,
 };

@@ -15,16 +15,17 @@ typedef struct signed_pair {
     double *values, *sizes;
 } signed_pair;
 
-typedef struct workspace {
+typedef struct float_workspace {
     qc_product product;
     bool whole;
     float *gathered;
     signed_pair weights, columns, sums;
-} workspace;
+} float_workspace;
 
-static signed_pair pair_allocate(size_t count) {
-    double *block = malloc(2 * count * sizeof *block);
-    return (signed_pair){block, block ? block + count : NULL};
+static signed_pair pair_take(double **block, size_t count) {
+    const signed_pair pair = {*block, *block + count};
+    *block += 2 * count;
+    return pair;
 }
 
 static void pair_fill(signed_pair pair, const float *values, size_t count) {
@@ -50,7 +51,7 @@ static void multiply(qc_product product, size_t pixels, const double *weights,
                 (int)pixels);
 }
 
-static void bound_tile(const workspace *work, qc_tile tile, qc_range range) {
+static void bound_tile(const float_workspace *work, qc_tile tile, qc_range range) {
     const qc_product product = work->product;
     pair_fill(work->columns, work->gathered, tile.rows * tile.pixels);
     multiply(product, tile.pixels, work->weights.values, work->columns.values, work->sums.values);
@@ -70,26 +71,39 @@ static void bound_tile(const workspace *work, qc_tile tile, qc_range range) {
     }
 }
 
+static size_t tile_pixels(qc_product product) {
+    return qc_least(product.pixels,
+                    LEAST_TILE_PIXELS + TILE_VALUES / (product.depth + product.filters));
+}
+
+static size_t scratch_bytes(const qc_stage *stage) {
+    const qc_product product = qc_product_of(stage);
+    const size_t pixels = tile_pixels(product);
+    const size_t pairs =
+        product.filters * product.depth + (product.depth + product.filters) * pixels;
+    return 2 * pairs * sizeof(double) + product.depth * pixels * sizeof(float);
+}
+
 static bool predict(const qc_stage *stage, void *const *values, qc_range range) {
     const qc_product product = qc_product_of(stage);
     const size_t group_weights = product.filters * product.depth;
-    const size_t pixels = qc_least(
-        product.pixels, LEAST_TILE_PIXELS + TILE_VALUES / (product.depth + product.filters));
+    const size_t pixels = tile_pixels(product);
     const float *input = values[stage->input->index];
     const float *weights = values[stage->weights->index];
-    const workspace work = {
-        .product = product,
-        .whole = all_whole(stage->input, input) && all_whole(stage->weights, weights),
-        .gathered = malloc(product.depth * pixels * sizeof(float)),
-        .weights = pair_allocate(group_weights),
-        .columns = pair_allocate(product.depth * pixels),
-        .sums = pair_allocate(product.filters * pixels),
-    };
-    const bool allocated =
-        work.gathered && work.weights.values && work.columns.values && work.sums.values;
+    double *scratch = malloc(scratch_bytes(stage));
+    if (!scratch) {
+        return false;
+    }
+    float_workspace work = {.product = product,
+                            .whole = all_whole(stage->input, input) &&
+                                     all_whole(stage->weights, weights)};
+    double *rest = scratch;
+    work.weights = pair_take(&rest, group_weights);
+    work.columns = pair_take(&rest, product.depth * pixels);
+    work.sums = pair_take(&rest, product.filters * pixels);
+    work.gathered = (float *)rest;
     openblas_set_num_threads(1);
-    for (qc_tile tile = {.rows = product.depth}; allocated && tile.slice < product.slices;
-         tile.slice++) {
+    for (qc_tile tile = {.rows = product.depth}; tile.slice < product.slices; tile.slice++) {
         pair_fill(work.weights, weights + tile.slice % stage->groups * group_weights,
                   group_weights);
         for (tile.first_pixel = 0; tile.first_pixel < product.pixels;
@@ -99,15 +113,13 @@ static bool predict(const qc_stage *stage, void *const *values, qc_range range) 
             bound_tile(&work, tile, range);
         }
     }
-    free(work.gathered);
-    free(work.weights.values);
-    free(work.columns.values);
-    free(work.sums.values);
-    return allocated;
+    free(scratch);
+    return true;
 }
 
 const qc_ref_op qc_ref_float_conv = {
     .name = "fconv",
     .uses = QC_USES_WINDOW,
     .predict = predict,
+    .scratch_bytes = scratch_bytes,
 };

@@ -37,7 +37,7 @@ static bool predict(const qc_stage *stage, void *const *values, qc_range range) 
             plane += (size_t)input->h * input->w;
         }
     }
-    memcpy(range.highest, range.lowest, qc_tensor_elements(stage->output));
+    qc_range_close(range, stage->output);
     return true;
 }
 
@@ -45,4 +45,5 @@ const qc_ref_op qc_ref_im2col = {
     .name = "im2col",
     .uses = QC_USES_WINDOW | QC_USES_INPUT_ZERO_POINT,
     .predict = predict,
+    .has_one_answer = qc_always_one_answer,
 };

@@ -16,11 +16,12 @@ static bool predict(const qc_stage *stage, void *const *values, qc_range range) 
             }
         }
     }
-    memcpy(range.highest, range.lowest, qc_tensor_elements(stage->output));
+    qc_range_close(range, stage->output);
     return true;
 }
 
 const qc_ref_op qc_ref_prepack = {
     .name = "prepack",
     .predict = predict,
+    .has_one_answer = qc_always_one_answer,
 };

@@ -74,15 +74,15 @@ static void float_fma(const qc_probe_item *item) {
 }
 
 const qc_probe_problem qc_probe_arithmetic_problems[] = {
-    {"multiply", multiply, {3, 0}, {2, 0}, QC_TYPE_I32},
-    {"divide", divide, {2, 0}, {2, 0}, QC_TYPE_I32},
-    {"int-to-float", int_to_float, {1, 0}, {2, 0}, QC_TYPE_F32},
-    {"float-to-int", float_to_int, {1, 0}, {1, 0}, QC_TYPE_I32},
-    {"round", round_to_even, {1, 0}, {1, 0}, QC_TYPE_I32},
-    {"clamp-int", clamp_int, {3, 0}, {6, 0}, QC_TYPE_I32},
-    {"clamp-float", clamp_float, {3, 0}, {3, 0}, QC_TYPE_F32},
-    {"float-multiply", float_multiply, {2, 0}, {1, 0}, QC_TYPE_F32},
-    {"float-add", float_add, {2, 0}, {1, 0}, QC_TYPE_F32},
-    {"float-fma", float_fma, {3, 0}, {1, 0}, QC_TYPE_F32},
+    {"multiply", multiply, {3, 0}, {2, 0}, .output_type = QC_TYPE_I32},
+    {"divide", divide, {2, 0}, {2, 0}, .output_type = QC_TYPE_I32},
+    {"int-to-float", int_to_float, {1, 0}, {2, 0}, .output_type = QC_TYPE_F32},
+    {"float-to-int", float_to_int, {1, 0}, {1, 0}, .output_type = QC_TYPE_I32},
+    {"round", round_to_even, {1, 0}, {1, 0}, .output_type = QC_TYPE_I32},
+    {"clamp-int", clamp_int, {3, 0}, {6, 0}, .output_type = QC_TYPE_I32},
+    {"clamp-float", clamp_float, {3, 0}, {3, 0}, .output_type = QC_TYPE_F32},
+    {"float-multiply", float_multiply, {2, 0}, {1, 0}, .output_type = QC_TYPE_F32},
+    {"float-add", float_add, {2, 0}, {1, 0}, .output_type = QC_TYPE_F32},
+    {"float-fma", float_fma, {3, 0}, {1, 0}, .output_type = QC_TYPE_F32},
     {0},
 };

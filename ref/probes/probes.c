@@ -32,7 +32,13 @@ static bool predict(const qc_stage *stage, void *const *values, qc_range range) 
     return true;
 }
 
+static bool has_one_answer(const qc_stage *stage) {
+    const qc_probe_problem *problem = qc_probe_problem_find(stage->kernel->family);
+    return problem->output_type == QC_TYPE_I32 && !problem->has_two_answers;
+}
+
 const qc_ref_op qc_ref_probe = {
     .name = "probe",
     .predict = predict,
+    .has_one_answer = has_one_answer,
 };

@@ -23,7 +23,8 @@ typedef struct qc_probe_problem {
     const char *family;
     void (*predict)(const qc_probe_item *item);
     qc_probe_width input, output;
-    qc_type output_type; /* QC_TYPE_I32 or QC_TYPE_F32; inputs are always words */
+    qc_type output_type;  /* QC_TYPE_I32 or QC_TYPE_F32; inputs are always words */
+    bool has_two_answers; /* it calls qc_probe_expect_between; floats always may have two */
 } qc_probe_problem;
 
 /* A word, of which the low 32 bits count; either of two words; an inexact float's neighbours. */

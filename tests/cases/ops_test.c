@@ -73,6 +73,32 @@ static bool depends_on(const qc_case *built, qc_op_use use) {
     return different;
 }
 
+/* Where both ends share an array, an op that has two answers would lose one. */
+static void assert_ends_agree(const qc_case *built) {
+    const qc_stage *stage = &built->stages[0];
+    const size_t bytes = qc_values_bytes(stage->output);
+    const qc_range apart = {malloc(bytes), malloc(bytes)};
+    assert_true(qc_ref_predict(stage, built->values, apart));
+    REQUIRE(built->spec.op, memcmp(apart.lowest, built->ranges[0].lowest, bytes) == 0);
+    REQUIRE(built->spec.op, memcmp(apart.highest, built->ranges[0].highest, bytes) == 0);
+    qc_range_free(apart);
+}
+
+static void check_first_of_kernel(void *previous, const qc_spec *spec) {
+    if (spec->kernel != *(const qc_kernel **)previous) {
+        *(const qc_kernel **)previous = spec->kernel;
+        qc_case built;
+        make_case(&built, spec, 0);
+        assert_ends_agree(&built);
+        qc_case_free(&built);
+    }
+}
+
+UNIT_TEST(an_op_that_claims_one_answer_has_one) {
+    const qc_kernel *previous = NULL;
+    for_each_case(QC_SUITE_SMOKE, check_first_of_kernel, (void *)&previous);
+}
+
 #define CASES_AN_OP 30
 
 typedef struct survey {
@@ -110,6 +136,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_op_of_the_interface_has_both_descriptors),
         cmocka_unit_test(each_descriptor_is_complete),
+        cmocka_unit_test(an_op_that_claims_one_answer_has_one),
         cmocka_unit_test(smoke_has_each_op_and_its_uses_are_those_that_change_its_results)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+bool mock_is_judging;
+qc_outcome mock_outcome;
+
 static void write_output(const mock *self, qc_stage stage, void *const *values) {
     const qc_tensor *output = stage.output;
     qc_kernel kernel = *stage.kernel;
@@ -28,6 +31,7 @@ static void write_output(const mock *self, qc_stage stage, void *const *values) 
 
 static qc_outcome execute(void *prepared, qc_message *message) {
     mock *self = prepared;
+    mock_is_judging = false;
     const qc_problem *problem = self->problem;
     void *values[QC_MAX_TENSORS] = {0};
     for (uint32_t index = 0; index < problem->tensor_count; index++) {
@@ -52,6 +56,7 @@ static qc_outcome execute(void *prepared, qc_message *message) {
         test_free(values[index]);
     }
     self->runs++;
+    mock_is_judging = true;
     qc_message_set(message, "the mock's reason");
     return self->outcome;
 }
@@ -79,9 +84,12 @@ qc_record mock_try(mock backend, const char *name, uint32_t repeats) {
         &(const qc_observer){.enter = ignore_phase, .leave = ignore}};
     const qc_spec spec = spec_named(name);
     qc_trial *trial = NULL;
+    mock_is_judging = true;
     if (qc_trial_begin(&subject, &spec, 0, &trial) == QC_OK) {
         qc_trial_run(trial, repeats);
     }
+    mock_is_judging = false;
+    mock_outcome = qc_trial_outcome(trial);
     qc_record record = qc_trial_record(trial);
     qc_trial_end(trial);
     return record;

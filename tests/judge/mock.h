@@ -17,6 +17,12 @@ typedef struct mock {
     int runs;
 } mock;
 
+/* Whether the judge is at work, and not the mock or the test. */
+extern bool mock_is_judging;
+
+/* Of the last trial. */
+extern qc_outcome mock_outcome;
+
 /* The record of one trial of the named case. */
 qc_record mock_try(mock backend, const char *name, uint32_t repeats);
 

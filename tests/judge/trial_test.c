@@ -139,6 +139,32 @@ UNIT_TEST(stray_writes_fail) {
     assert_pattern((mock){.afterwards = in_bias}, CONV, "input-changed");
 }
 
+static size_t flipped;
+
+static void flip_input_byte(const qc_stage *stage, int run) {
+    (void)run;
+    ((uint8_t *)stage->input->data)[flipped] ^= 0x40;
+}
+
+UNIT_TEST(every_byte_of_an_input_is_checked_in_every_layout) {
+    static const struct {
+        const char *name;
+        size_t bytes;
+    } inputs[] = {
+        {"repack.word.4w-4c.2x3x2x5", 96},         {"repack.word.4c-4w.2x3x2x5", 80},
+        {"repack.word.4c1w-4w.2x5x2x3", 96},       {"repack.word.4w4c-4w.2x5x2x5", 256},
+        {"repack.word.4h4w-4w.2x2x5x3", 128},      {"pack.word.nchw-4w.2x3x1x3", 32},
+        {"quantize.buffer.nhwc-4c.3x1x3.f16", 32}, {"quantize.image.texels-4c.5x1x2", 64}};
+    for (size_t index = 0; index < sizeof inputs / sizeof *inputs; index++) {
+        for (flipped = 0; flipped <= inputs[index].bytes; flipped++) {
+            const qc_mismatch mismatch =
+                assert_pattern((mock){.afterwards = flip_input_byte}, inputs[index].name,
+                               flipped < inputs[index].bytes ? "input-changed" : "out-of-bounds");
+            assert_true(mismatch.wrong == 1 && mismatch.first_offset == (int64_t)flipped);
+        }
+    }
+}
+
 UNIT_TEST(only_pack_is_held_to_its_padding) {
     const mock backend = {.afterwards = in_padding};
     assert_pattern(backend, "pack.word.nchw-4c.3x5x5", "padding");
@@ -171,6 +197,7 @@ int main(void) {
         cmocka_unit_test(the_first_wrong_stage_is_named),
         cmocka_unit_test(a_later_stage_is_judged_from_the_inputs_that_it_had),
         cmocka_unit_test(stray_writes_fail),
+        cmocka_unit_test(every_byte_of_an_input_is_checked_in_every_layout),
         cmocka_unit_test(only_pack_is_held_to_its_padding),
         cmocka_unit_test(any_repeat_can_fail_and_some_cases_need_the_same_bytes),
         cmocka_unit_test(outcomes_become_statuses)};
