@@ -6,6 +6,7 @@ option(QCONFORM_TESTS "Build the tests and the benchmarks" ON)
 option(QCONFORM_WERROR "Treat warnings as errors" OFF)
 option(QCONFORM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 set(QCONFORM_TOOLS "" CACHE PATH "A prefix with a newer glslang, Khronos headers and validators")
+set(QCONFORM_SHADERS_FROM "" CACHE PATH "A finished build of this checkout, whose shaders to copy")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -40,6 +40,15 @@ function(qc_add_module table name source)
 
   set(stem ${PROJECT_BINARY_DIR}/${table}/${name})
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${table})
+  if(QCONFORM_SHADERS_FROM)
+    set(built ${QCONFORM_SHADERS_FROM}/${table}/${name})
+    add_custom_command(
+      OUTPUT ${stem}.spv ${stem}.glsl
+      COMMAND ${CMAKE_COMMAND} -E copy ${built}.spv ${built}.glsl ${PROJECT_BINARY_DIR}/${table}
+      DEPENDS ${built}.spv ${built}.glsl
+      VERBATIM)
+    return()
+  endif()
   list(JOIN folders "|" folder_list)
   list(JOIN module_DEFINES "|" define_list)
   list(TRANSFORM folders PREPEND -I)

@@ -61,7 +61,7 @@ make_sysroot
 
 configure_and_build "$root/build" -DQCONFORM_TESTS=ON
 configure_and_build "$folder" --toolchain "$root/cmake/toolchains/aarch64-linux-gnu.cmake" \
-    -DQCONFORM_SYSROOT="$sysroot" -DQCONFORM_WERROR=ON
+    -DQCONFORM_SYSROOT="$sysroot" -DQCONFORM_SHADERS_FROM="$root/build" -DQCONFORM_WERROR=ON
 # The executor's test needs a Vulkan driver, and the sysroot has none.
 ctest --test-dir "$folder" --label-regex unit --exclude-regex '^executor_test$' \
     --parallel "$(nproc)" --output-on-failure --no-tests=error

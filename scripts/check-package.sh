@@ -56,7 +56,7 @@ check_example() {
     quietly cmake --build "$name"
     QCONFORM=$prefix/bin/qconform PLUGIN=$work/$name/lib${name}_backend.so \
         PYTHONPATH=$root/tests/e2e:$root/tests/plugins \
-        /usr/bin/python3 -B -m unittest "${name}_example_test"
+        /usr/bin/python3 -B -m runner "${name}_example_test"
 }
 
 build_and_package

@@ -1,14 +1,17 @@
 #!/usr/bin/env bash
-# Our own gate, used as a backend team would: smoke on three drivers in one run and under the
-# validation layer, then the probes of `standard` on Debian's lavapipe against its baseline. Run
-# scripts/test.sh first.
+# Our own gate, used as a backend team would: `smoke` on three drivers in one run and under the
+# validation layer, `standard` on lavapipe 26, and the first release's probes on Debian's lavapipe
+# against its baseline. Run scripts/test.sh first.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
 cd "$root"
 
 need_test_tools
+[ -n "${QCONFORM_LAVAPIPE_26:-}" ] || fail "the gate needs lavapipe 26, which needs micromamba"
 build/qconform run --suite smoke --driver "$QCONFORM_LAVAPIPE" --driver "$QCONFORM_SWIFTSHADER" \
-    ${QCONFORM_LAVAPIPE_26:+--driver "$QCONFORM_LAVAPIPE_26"} --validate --out build/gate/smoke
+    --driver "$QCONFORM_LAVAPIPE_26" --validate --out build/gate/smoke
+build/qconform run --suite standard --driver "$QCONFORM_LAVAPIPE_26" --expect-device llvmpipe \
+    --out build/gate/standard
 build/qconform run --suite standard@1 'probe.*' --driver "$QCONFORM_LAVAPIPE" \
     --expect-device llvmpipe --baseline cases/baselines/lavapipe-22.3.6.csv --out build/gate/probes

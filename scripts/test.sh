@@ -13,19 +13,25 @@ folder=$root/build
 options=(-DQCONFORM_TESTS=ON)
 selection=(--label-exclude long)
 [ -z "${CI:-}" ] || options+=(-DQCONFORM_WERROR=ON)
+sanitize=false
 case ${1:-} in
 --long)
     selection=(--label-regex long)
     shift
     ;;
 --sanitize)
-    folder=$root/build-sanitize
-    options+=(-DQCONFORM_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O1)
+    sanitize=true
     shift
     ;;
 esac
 
 need_test_tools
 configure_and_build "$folder" "${options[@]}"
+if $sanitize; then
+    # Compiling the shaders is most of a build, so this one copies them.
+    folder=$root/build-sanitize
+    configure_and_build "$folder" "${options[@]}" -DQCONFORM_SHADERS_FROM="$root/build" \
+        -DQCONFORM_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O1
+fi
 ctest --test-dir "$folder" --parallel "$(nproc)" --output-on-failure --no-tests=error \
     "${selection[@]}" "$@"

@@ -21,6 +21,11 @@ def driver(name):
     return manifest
 
 
+def unless_sanitized(test):
+    """For a test that cannot work under the sanitizers: it belongs to the plain build alone."""
+    return None if SANITIZED else test
+
+
 def lavapipe():
     """The newest lavapipe at hand."""
     return driver("LAVAPIPE_26" if os.environ.get("QCONFORM_LAVAPIPE_26") else "LAVAPIPE")
