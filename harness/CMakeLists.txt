@@ -14,7 +14,7 @@ target_link_libraries(qc_options PUBLIC qc_base)
 
 add_library(qc_selection STATIC
   selection/selection.c selection/shape_files.c selection/shard.c selection/sources.c)
-target_link_libraries(qc_selection PUBLIC qc_cases qc_options qc_runner)
+target_link_libraries(qc_selection PUBLIC qc_cases qc_options qc_runner qc_lists)
 
 add_library(qc_worker STATIC
   worker/adapter.c worker/catalogue.c worker/dump.c worker/plugin.c worker/service.c
@@ -24,5 +24,5 @@ target_link_libraries(qc_worker PUBLIC qc_builtin qc_judge qc_runner ${CMAKE_DL_
 file(GLOB program_sources CONFIGURE_DEPENDS commands/*.c selftest/*.c session/*.c)
 add_executable(qconform main.c ${program_sources})
 target_compile_definitions(qconform PRIVATE QC_VERSION="${PROJECT_VERSION}")
-target_link_libraries(qconform PRIVATE qc_faults qc_render qc_selection qc_worker)
+target_link_libraries(qconform PRIVATE qc_faults qc_render qc_triage qc_selection qc_worker)
 set_target_properties(qconform PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -26,6 +26,14 @@ bool qc_strings_has(const qc_strings *strings, const char *text) {
     return false;
 }
 
+void qc_strings_unite(qc_strings *strings, const qc_strings *other) {
+    for (size_t i = 0; i < other->count; i++) {
+        if (!qc_strings_has(strings, other->items[i])) {
+            qc_strings_add(strings, other->items[i]);
+        }
+    }
+}
+
 bool qc_strings_equal(const qc_strings *a, const qc_strings *b) {
     bool equal = a->count == b->count;
     for (size_t i = 0; equal && i < a->count; i++) {

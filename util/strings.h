@@ -25,4 +25,7 @@ void qc_strings_sort(qc_strings *strings);
 /* Leaves an empty list. */
 void qc_strings_free(qc_strings *strings);
 
+/* Appends those of the other list that this one lacks. */
+void qc_strings_unite(qc_strings *strings, const qc_strings *other);
+
 #endif

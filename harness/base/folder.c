@@ -1,6 +1,6 @@
 #include "harness/base/folder.h"
 
-#include "reports/results/files.h"
+#include "util/files.h"
 
 #include <errno.h>
 #include <fcntl.h>

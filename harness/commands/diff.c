@@ -19,7 +19,8 @@ const qc_command_row qc_command_diff = {
     .usage = "OLD NEW",
     .summary = "list what changed between two runs",
     .details = "Compares two runs' folders, and lists regressions, fixes, and cases that were lost "
-               "to a Skip or are missing. Devices are paired by slug, or directly where each run "
+               "to a Skip or are missing. Devices are paired by name, driver and label, or "
+               "directly where each run "
                "has one. Exits 1 on a regression or a loss, and between two benches on a slowdown.",
     .least_arguments = 2,
     .most_arguments = 2,

@@ -16,8 +16,11 @@ static int report(const qc_options *options) {
                qc_report_compare(&merged, &old, &error);
     }
     qc_report_free(&old);
-    good = good && qc_folder_claim(options->out, &error) &&
-           qc_report_publish(&merged, options->out, stdout, &error);
+    good = good && qc_folder_claim(options->out, &error) && qc_report_clear(options->out, &error) &&
+           qc_report_write_all(&merged, options->out, &error);
+    if (good) {
+        qc_report_print(&merged, options->out, stdout);
+    }
     int code = good ? qc_report_gate(&merged) : qc_refuse(&error);
     qc_report_free(&merged);
     return code;

@@ -3,7 +3,7 @@
 
 #include "harness/selection/shape_files.h"
 #include "harness/selection/shard.h"
-#include "reports/lists/rows.h"
+#include "reports/lists/csv.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -153,7 +153,7 @@ static bool add_own_cases(gathering *self, qc_error *error) {
         good = is_glob(argument) || add_name(self, argument, error);
     }
     for (size_t i = 0; good && i < options->caselists.count; i++) {
-        good = qc_rows_read(options->caselists.items[i], add_listed, self, error);
+        good = qc_csv_read(options->caselists.items[i], add_listed, self, error);
     }
     for (size_t i = 0; good && i < options->shapes.count; i++) {
         self->shape_number = 0;

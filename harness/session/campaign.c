@@ -3,6 +3,7 @@
 #include "harness/base/folder.h"
 #include "harness/runner/interrupt.h"
 #include "reports/render/render.h"
+#include "reports/results/identity_json.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -31,21 +32,30 @@ static bool open_legs(campaign_run *run, qc_error *error) {
 
 static bool prepare_legs(campaign_run *run, qc_error *error) {
     const qc_options *options = run->shared.session.options;
-    const qc_expectation_files files = {.baselines = options->baselines.items,
-                                        .flakes = options->flakes.items,
-                                        .skips = options->skips.items};
+    const qc_list_files files = {.baselines = options->baselines.items,
+                                 .flakes = options->flakes.items,
+                                 .skips = options->skips.items};
     const char **slugs = qc_allocate(run->leg_count, sizeof *slugs);
-    qc_expectations **loaded = qc_allocate(run->leg_count, sizeof(void *));
+    qc_identity *identities = qc_allocate(run->leg_count, sizeof *identities);
+    const qc_identity **devices = qc_allocate(run->leg_count, sizeof(void *));
+    qc_lists **loaded = qc_allocate(run->leg_count, sizeof(void *));
     for (size_t i = 0; i < run->leg_count; i++) {
+        identities[i] = qc_identity_from_json(run->legs[i].target->identity);
+        devices[i] = &identities[i];
         slugs[i] = run->legs[i].target->slug.text;
     }
-    bool good = qc_expectations_load(&files, slugs, run->leg_count, loaded, error);
+    bool good = qc_lists_load(&files, devices, slugs, run->leg_count, loaded, error);
     for (size_t i = 0; good && i < run->leg_count; i++) {
-        run->legs[i].expectations = loaded[i];
+        run->legs[i].lists = loaded[i];
     }
     for (size_t i = 0; good && i < run->leg_count; i++) {
         good = qc_leg_prepare(&run->legs[i], error);
     }
+    for (size_t i = 0; i < run->leg_count; i++) {
+        qc_identity_free(&identities[i]);
+    }
+    free(identities);
+    free(devices);
     free(slugs);
     free(loaded);
     return good;
@@ -133,9 +143,10 @@ static bool publish(campaign_run *run, const qc_options *options, qc_error *erro
     bool compared = !options->against || qc_report_compare(&run->report, &run->old, error);
     qc_report_free(&run->old);
     qc_error failure;
-    if (!qc_report_publish(&run->report, options->out, stdout, &failure)) {
+    if (!qc_report_write_all(&run->report, options->out, &failure)) {
         return qc_error_set(error, "%s", failure.text);
     }
+    qc_report_print(&run->report, options->out, stdout);
     return compared;
 }
 

@@ -21,8 +21,7 @@ typedef struct stretch {
 } stretch;
 
 static qc_status judged(const qc_leg *leg, size_t index, qc_status raw) {
-    return qc_expectations_apply(leg->expectations, leg->campaign->selection.requests[index].name,
-                                 raw);
+    return qc_lists_status(leg->lists, leg->campaign->selection.requests[index].name, raw);
 }
 
 static bool record_case(qc_leg *leg, size_t index, json_t *record, qc_error *error) {
@@ -177,6 +176,9 @@ bool qc_leg_run(qc_leg *leg, size_t number, qc_error *error) {
     qc_runner_free(leg->runner);
     leg->runner = NULL;
     double seconds = qc_now() - start + leg->earlier_seconds / qc_session_jobs(session);
-    return record_leftovers(leg, why.text, error) &&
-           qc_results_finish(leg->results, seconds, error);
+    if (!record_leftovers(leg, why.text, error)) {
+        return false;
+    }
+    qc_lists_apply(leg->lists, leg->results);
+    return qc_results_finish(leg->results, seconds, error);
 }

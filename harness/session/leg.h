@@ -6,6 +6,7 @@
 #include "harness/selection/selection.h"
 #include "harness/session/campaign.h"
 #include "harness/session/session.h"
+#include "reports/lists/lists.h"
 
 /* What all legs share. */
 typedef struct qc_campaign {
@@ -23,9 +24,9 @@ typedef struct qc_leg {
     qc_target *target;
     qc_runner *runner;
     bool opened;
-    qc_expectations *expectations; /* its own, set before qc_leg_prepare */
-    const char **skips;            /* for each case: why --skips lists it, or NULL */
-    uint8_t *states;               /* for each case: how far it is */
+    qc_lists *lists;    /* its own, set before qc_leg_prepare */
+    const char **skips; /* for each case: why --skips lists it, or NULL */
+    uint8_t *states;    /* for each case: how far it is */
     qc_results *results;
     size_t unexpected;
     double earlier_seconds; /* of the cases from a journal */

@@ -85,7 +85,7 @@ static qc_results *new_results(const qc_leg *leg) {
         .slug = target->slug.text,
         .device = &identity,
     };
-    qc_results *results = qc_results_new(&header, leg->expectations);
+    qc_results *results = qc_results_new(&header);
     qc_identity_free(&identity);
     return results;
 }
@@ -107,8 +107,7 @@ bool qc_leg_prepare(qc_leg *leg, qc_error *error) {
     leg->skips = qc_allocate(selection->count, sizeof *leg->skips);
     leg->states = qc_allocate(selection->count, sizeof *leg->states);
     for (size_t i = 0; i < selection->count; i++) {
-        if (!qc_expectations_select(leg->expectations, selection->requests[i].name, &leg->skips[i],
-                                    error)) {
+        if (!qc_lists_select(leg->lists, selection->requests[i].name, &leg->skips[i], error)) {
             return false;
         }
     }
@@ -125,8 +124,8 @@ void qc_leg_free(qc_leg *leg) {
     if (leg->results) {
         qc_results_free(leg->results);
     }
-    if (leg->expectations) {
-        qc_expectations_free(leg->expectations);
+    if (leg->lists) {
+        qc_lists_free(leg->lists);
     }
     free(leg->skips);
     free(leg->states);

@@ -1,6 +1,6 @@
 #include "harness/worker/dump.h"
 
-#include "reports/results/files.h"
+#include "util/files.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 add_library(qc_render STATIC
-  columns.c describe.c details.c html.c junit.c markdown.c publish.c rows.c terminal.c)
-target_link_libraries(qc_render PUBLIC qc_results)
+  describe.c html.c junit.c markdown.c page_columns.c page_rows.c render.c terminal.c)
+target_link_libraries(qc_render PUBLIC qc_results PRIVATE qc_triage)
 
 qc_embed(qc_render qc_page_html page/index.html)
 foreach(sheet base views)

@@ -1,7 +1,11 @@
-/* index.html: the files of page/, with the run's data between them. */
-#include "reports/render/page.h"
-#include "reports/results/bench.h"
-#include "reports/results/wording.h"
+#include "reports/render/html.h"
+
+#include "reports/render/describe.h"
+#include "reports/render/page_columns.h"
+#include "reports/results/bench_json.h"
+#include "reports/results/cases_json.h"
+#include "reports/results/record_json.h"
+#include "reports/results/results_json.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +43,8 @@ static int take_json(const char *text, size_t size, void *user) {
     return 0;
 }
 
-size_t qc_page_json(FILE *file, const json_t *value) {
+/* Gives the bytes that a value takes in the page. With no file, it only counts them. */
+static size_t print_json(FILE *file, const json_t *value) {
     sink to = {file, 0};
     json_dump_callback(value, take_json, &to, QC_JSON_FLAGS);
     return to.size;
@@ -50,28 +55,42 @@ static void set_owned(json_t *object, const char *key, char *text) {
     free(text);
 }
 
-static char *quote_command(const json_t *words) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *file = open_memstream(&text, &size);
-    for (size_t i = 0; file && i < json_array_size(words); i++) {
-        fputs(i ? " " : "", file);
-        qc_text_print_shell(file, qc_string(json_array_get(words, i)));
+/* An object for each device, from a row's number to the record's details, in `budget` bytes. */
+static json_t *list_details(const qc_page_rows *rows, size_t budget) {
+    json_t *devices = json_array();
+    for (size_t device = 0; device < rows->report->count; device++) {
+        json_array_append_new(devices, json_object());
     }
-    if (file) {
-        fclose(file);
+    size_t count;
+    qc_page_place *places = qc_page_rank_details(rows, &count);
+    for (size_t i = 0, spent = 0; i < count; i++) {
+        const qc_table *table = &rows->report->devices[places[i].device]->table;
+        const qc_row *row = qc_page_cell(rows, places[i].row, places[i].device);
+        json_t *details =
+            json_pack("{ss so sf}", "name", row->name, "reason",
+                      qc_text_json(qc_row_reason(table, row)), "seconds", row->seconds);
+        json_object_update_new(details, qc_row_details_json(table, row));
+        char key[24];
+        spent += sizeof key + print_json(NULL, details);
+        if (spent > budget) {
+            json_decref(details);
+            break;
+        }
+        snprintf(key, sizeof key, "%zu", places[i].row);
+        json_object_set_new(json_array_get(devices, places[i].device), key, details);
     }
-    return text;
+    free(places);
+    return devices;
 }
 
 static json_t *list_devices(const qc_report *report) {
     json_t *devices = json_array();
     for (size_t i = 0; i < report->count; i++) {
         const qc_results *results = report->devices[i];
-        json_t *device = json_copy(results->header);
-        set_owned(device, "program", qc_describe_program(results));
-        set_owned(device, "options", qc_describe_options(results));
-        set_owned(device, "command", quote_command(qc_results_member(results, "command")));
+        json_t *device = qc_results_to_json(results);
+        set_owned(device, "program", qc_describe_program(&results->header));
+        set_owned(device, "options", qc_describe_options(&results->header));
+        set_owned(device, "command", qc_describe_command_line(&results->header));
         json_array_append_new(devices, device);
     }
     return devices;
@@ -79,17 +98,17 @@ static json_t *list_devices(const qc_report *report) {
 
 static json_t *gather_data(const qc_report *report) {
     json_t *data = json_pack("{si so so?}", "gate", qc_report_gate(report), "devices",
-                             list_devices(report), "bench", qc_bench_json(report));
+                             list_devices(report), "bench", qc_bench_to_json(report));
     size_t most = report->count > MAX_CELLS / MAX_ROWS ? MAX_CELLS / report->count : MAX_ROWS;
     for (;;) {
-        qc_rows rows = qc_rows_select(report, most);
-        json_object_set_new(data, "table", qc_rows_pack(&rows));
-        size_t size = qc_page_json(NULL, data);
+        qc_page_rows rows = qc_page_rows_select(report, most);
+        json_object_set_new(data, "table", qc_page_columns_json(&rows));
+        size_t size = print_json(NULL, data);
         if (size <= MAX_TABLE_BYTES || !most) {
             size_t room = size < MAX_DATA_BYTES ? MAX_DATA_BYTES - size : 0;
             json_object_set_new(
                 data, "details",
-                qc_rows_details(&rows, room < MAX_DETAIL_BYTES ? room : MAX_DETAIL_BYTES));
+                list_details(&rows, room < MAX_DETAIL_BYTES ? room : MAX_DETAIL_BYTES));
             free(rows.cells);
             return data;
         }
@@ -116,7 +135,7 @@ bool qc_write_html(FILE *file, const void *content) {
     fputs(qc_page_views_css, file);
     page = print_until(file, page, "/* data */");
     json_t *data = gather_data(content);
-    qc_page_json(file, data);
+    print_json(file, data);
     json_decref(data);
     page = print_until(file, page, "/* scripts */");
     for (size_t i = 0; i < sizeof scripts / sizeof *scripts; i++) {

@@ -1,6 +1,9 @@
-/* JUnit XML. A case is a failure or an error there just where it fails the gate. */
-#include "reports/render/formats.h"
+#include "reports/render/junit.h"
+
+#include "reports/render/describe.h"
+#include "reports/results/verdict.h"
 #include "reports/results/wording.h"
+#include "util/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,12 +23,12 @@ static void print_xml(FILE *file, const char *text) {
     qc_text_print_escaped(file, text, &xml);
 }
 
-static outcome outcome_of(const qc_results *results, const qc_case *item) {
-    if (!qc_case_fails_gate(results, item)) {
-        return item->raw == QC_STATUS_PASS ? PASSED : SKIPPED;
+static outcome outcome_of(const qc_results *results, const qc_row *row) {
+    if (!qc_row_fails_gate(results, row)) {
+        return row->raw == QC_STATUS_PASS ? PASSED : SKIPPED;
     }
-    bool no_answer = item->raw == QC_STATUS_CRASH || item->raw == QC_STATUS_TIMEOUT ||
-                     item->raw == QC_STATUS_MISSING;
+    bool no_answer = row->raw == QC_STATUS_CRASH || row->raw == QC_STATUS_TIMEOUT ||
+                     row->raw == QC_STATUS_MISSING;
     return no_answer ? ERROR : FAILURE;
 }
 
@@ -38,68 +41,61 @@ static void print_property(FILE *file, const char *name, const char *value) {
 }
 
 static void print_properties(FILE *file, const qc_results *results) {
-    static const char *const verdicts[] = {"conformance", "gate"};
-    static const char *const lists[][2] = {{"problems", "problem"}, {"notes", "note"}};
-    char *device = qc_describe_device(results);
+    char *device = qc_describe_device(&results->header);
     fputs("    <properties>\n", file);
     print_property(file, "device", device);
-    print_property(file, "fault", qc_string_at(results->header, "fault"));
-    for (size_t i = 0; i < 2; i++) {
-        print_property(file, verdicts[i],
-                       qc_string_at(qc_results_member(results, verdicts[i]), "verdict"));
+    print_property(file, "fault", qc_or_empty(results->header.fault));
+    print_property(file, "conformance", qc_verdict_name(results->conformance.kind));
+    print_property(file, "conformance_reason", results->conformance.reason);
+    print_property(file, "gate", qc_verdict_name(results->gate.kind));
+    print_property(file, "gate_reason", results->gate.reason);
+    for (size_t i = 0; i < results->problems.count; i++) {
+        print_property(file, "problem", results->problems.items[i]);
     }
-    for (size_t i = 0; i < 2; i++) {
-        const json_t *list = qc_results_member(results, lists[i][0]);
-        for (size_t j = 0; j < json_array_size(list); j++) {
-            print_property(file, lists[i][1], qc_string(json_array_get(list, j)));
-        }
+    for (size_t i = 0; i < results->notes.count; i++) {
+        print_property(file, "note", results->notes.items[i]);
     }
     fputs("    </properties>\n", file);
     free(device);
 }
 
 static void print_line(FILE *file, const char *text) {
-    if (*text) {
+    if (text && *text) {
         print_xml(file, text);
         fputc('\n', file);
     }
 }
 
-static void print_details(FILE *file, const qc_results *results, const qc_case *item) {
-    json_t *details = qc_case_details(results, item);
-    const json_t *patterns = json_object_get(json_object_get(details, "mismatch"), "patterns");
-    print_line(file, qc_string_at(details, "description"));
-    for (size_t i = 0; i < json_array_size(patterns); i++) {
-        print_line(file, qc_string_at(json_array_get(patterns, i), "text"));
+static void print_details(FILE *file, const qc_results *results, const qc_row *row) {
+    qc_record details = qc_row_details(&results->table, row);
+    print_line(file, details.description);
+    for (size_t i = 0; details.mismatch && i < details.mismatch->pattern_count; i++) {
+        print_line(file, details.mismatch->patterns[i].text);
     }
-    print_line(file, qc_string_at(details, "output"));
-    char *command = qc_describe_command(results, "run", item->name);
+    print_line(file, details.output);
+    char *command = qc_describe_command(&results->header, "run", row->name);
     print_xml(file, command);
     free(command);
-    json_decref(details);
+    qc_record_free(&details);
 }
 
-static void print_case(FILE *file, const qc_results *results, const qc_case *item,
-                       size_t *detailed) {
+static void print_case(FILE *file, const qc_results *results, const qc_row *row, size_t *detailed) {
     static const char *const tags[OUTCOMES] = {"", "failure", "error", "skipped"};
-    outcome kind = outcome_of(results, item);
-    fprintf(file, "    <testcase name=\"%s\" classname=\"%s.%.*s\" time=\"%.6f\"", item->name,
-            qc_string_at(results->header, "slug"), (int)strcspn(item->name, "."), item->name,
-            item->seconds);
+    outcome kind = outcome_of(results, row);
+    fprintf(file, "    <testcase name=\"%s\" classname=\"%s.%.*s\" time=\"%.6f\"", row->name,
+            results->header.slug, (int)strcspn(row->name, "."), row->name, row->seconds);
     if (kind == PASSED) {
         fputs("/>\n", file);
         return;
     }
-    const char *status = qc_status_name(item->status);
-    fprintf(file, "><%s type=\"%s\" message=\"%s", tags[kind], status, status);
-    if (item->change) {
-        fprintf(file, " (%s, was %s)", qc_change_name(item->change), qc_status_name(item->before));
-    }
-    fputs(item->reason ? ": " : "", file);
-    print_xml(file, qc_case_reason(results, item));
+    char *status = qc_describe_status(row);
+    fprintf(file, "><%s type=\"%s\" message=\"%s", tags[kind], qc_status_name(row->status), status);
+    free(status);
+    fputs(row->reason ? ": " : "", file);
+    print_xml(file, qc_row_reason(&results->table, row));
     fputs("\">", file);
     if (kind != SKIPPED && (*detailed)++ < MAX_DETAILED) {
-        print_details(file, results, item);
+        print_details(file, results, row);
     }
     fprintf(file, "</%s></testcase>\n", tags[kind]);
 }
@@ -108,22 +104,22 @@ bool qc_write_junit(FILE *file, const void *content) {
     const qc_results *results = content;
     size_t counts[OUTCOMES] = {0};
     double seconds = 0;
-    for (size_t i = 0; i < results->count; i++) {
-        counts[outcome_of(results, &results->cases[i])]++;
-        seconds += results->cases[i].seconds;
+    for (size_t i = 0; i < results->table.count; i++) {
+        counts[outcome_of(results, &results->table.rows[i])]++;
+        seconds += results->table.rows[i].seconds;
     }
     char totals[256];
     snprintf(totals, sizeof totals,
              "tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\"",
-             results->count, counts[FAILURE], counts[ERROR], counts[SKIPPED], seconds);
+             results->table.count, counts[FAILURE], counts[ERROR], counts[SKIPPED], seconds);
     fprintf(file,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"qconform\" %s>\n"
             "  <testsuite name=\"%s\" %s>\n",
-            totals, qc_string_at(results->header, "slug"), totals);
+            totals, results->header.slug, totals);
     print_properties(file, results);
     size_t detailed = 0;
-    for (size_t i = 0; i < results->count; i++) {
-        print_case(file, results, &results->cases[i], &detailed);
+    for (size_t i = 0; i < results->table.count; i++) {
+        print_case(file, results, &results->table.rows[i], &detailed);
     }
     fputs("  </testsuite>\n</testsuites>\n", file);
     return true;

@@ -1,7 +1,11 @@
-/* summary.md, which has to fit a pull request's comment. */
-#include "reports/render/formats.h"
+#include "reports/render/markdown.h"
+
+#include "reports/render/describe.h"
+#include "reports/results/report.h"
+#include "reports/results/verdict.h"
 #include "reports/results/wording.h"
 #include "util/memory.h"
+#include "util/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +14,20 @@
 #define MAX_BYTES 60000
 #define MAX_GROUPS 5
 #define MAX_CASES 10
+#define MAX_SENTENCES 10
 #define MAX_SKIP_REASONS 3
+
+/* "standard@1" mentions nobody, and must stay as it is to be pasted into a command. */
+static bool ends_with_suite(const char *text) {
+    static const char *const suites[] = {"smoke", "standard", "full"};
+    size_t length = strlen(text);
+    for (size_t i = 0; i < QC_COUNT(suites); i++) {
+        if (length >= strlen(suites[i]) && !strcmp(text + length - strlen(suites[i]), suites[i])) {
+            return true;
+        }
+    }
+    return false;
+}
 
 static void print_text(FILE *file, const char *text) {
     /* A zero-width space keeps a name or a number from paging someone or linking an issue. */
@@ -28,16 +45,12 @@ static void print_text(FILE *file, const char *text) {
                                                ['$'] = "\\$",
                                                ['#'] = "\\#&#8203;",
                                                ['\n'] = " "}};
-    static const char own_at[] = "standard@";
     char clipped[600];
     snprintf(clipped, sizeof clipped, "%s", text);
     for (char *rest = clipped, *piece; (piece = strsep(&rest, "@"));) {
         qc_text_print_escaped(file, piece, &markdown);
         if (rest) {
-            size_t end = (size_t)(rest - clipped);
-            size_t size = strlen(own_at);
-            fputs(end >= size && !strncmp(text + end - size, own_at, size) ? "@" : "@&#8203;",
-                  file);
+            fputs(ends_with_suite(piece) ? "@" : "@&#8203;", file);
         }
     }
     fputs(strlen(text) >= sizeof clipped ? "…" : "", file);
@@ -50,9 +63,9 @@ static void print_owned(FILE *file, char *text) {
 
 static void print_row(FILE *file, const qc_results *results) {
     fputs("| ", file);
-    print_owned(file, qc_describe_device(results));
-    fprintf(file, " | **%s** | %s | ", qc_string_at(qc_results_member(results, "gate"), "verdict"),
-            qc_string_at(qc_results_member(results, "conformance"), "verdict"));
+    print_owned(file, qc_describe_device(&results->header));
+    fprintf(file, " | **%s** | %s | ", qc_verdict_name(results->gate.kind),
+            qc_verdict_name(results->conformance.kind));
     print_owned(file, qc_describe_counts(results));
     fputs(" |\n", file);
 }
@@ -63,63 +76,61 @@ static void print_item(FILE *file, const char *label, const char *text) {
     fputc('\n', file);
 }
 
-static void print_items(FILE *file, const char *label, const json_t *sentences) {
-    for (size_t i = 0; i < json_array_size(sentences) && i < MAX_CASES; i++) {
-        print_item(file, label, qc_string(json_array_get(sentences, i)));
+static void print_items(FILE *file, const char *label, const qc_strings *sentences) {
+    for (size_t i = 0; i < sentences->count && i < MAX_SENTENCES; i++) {
+        print_item(file, label, sentences->items[i]);
+    }
+    if (sentences->count > MAX_SENTENCES) {
+        fprintf(file, "- %s: the full report has %zu more.\n", label,
+                sentences->count - MAX_SENTENCES);
     }
 }
 
 static void print_skips(FILE *file, const qc_results *results) {
-    const json_t *skips = json_object_get(qc_results_member(results, "coverage"), "skips");
-    for (size_t i = 0; i < json_array_size(skips) && i < MAX_SKIP_REASONS; i++) {
-        const json_t *skip = json_array_get(skips, i);
-        char *label = qc_format("Skipped, %s", qc_counted(qc_count_at(skip, "cases"), "case").text);
-        print_item(file, label, qc_string_at(skip, "reason"));
+    for (size_t i = 0; i < results->coverage.skip_count && i < MAX_SKIP_REASONS; i++) {
+        const qc_skip_reason *skip = &results->coverage.skips[i];
+        char *label = qc_format("Skipped, %s", qc_counted(skip->cases, "case").text);
+        print_item(file, label, qc_dictionary_text(&results->table.reasons, skip->reason));
         free(label);
     }
 }
 
 static void print_groups(FILE *file, const qc_results *results) {
-    const json_t *groups = qc_results_member(results, "groups");
-    if (!json_array_size(groups)) {
+    if (!results->group_count) {
         return;
     }
     fputs("\n| Cases | Failure group | Example |\n|--:|---|---|\n", file);
-    for (size_t i = 0; i < json_array_size(groups) && i < MAX_GROUPS; i++) {
-        const json_t *group = json_array_get(groups, i);
-        fprintf(file, "| %s | ", qc_number(qc_count_at(group, "cases")).text);
-        print_text(file, qc_string_at(group, "title"));
-
-        fprintf(file, " | `%s` |\n", qc_string_at(group, "example"));
+    for (size_t i = 0; i < results->group_count && i < MAX_GROUPS; i++) {
+        const qc_group *group = &results->groups[i];
+        fprintf(file, "| %s | ", qc_number(group->cases).text);
+        print_text(file, group->title);
+        fprintf(file, " | `%s` |\n", group->example);
     }
-    if (json_array_size(groups) > MAX_GROUPS) {
-        fprintf(file, "| | and %zu more | |\n", json_array_size(groups) - MAX_GROUPS);
+    if (results->group_count > MAX_GROUPS) {
+        fprintf(file, "| | and %zu more | |\n", results->group_count - MAX_GROUPS);
     }
-    char *command =
-        qc_describe_command(results, "shrink", qc_string_at(json_array_get(groups, 0), "example"));
-    fprintf(file, "\nTo reduce the first example:\n\n    %s\n", command);
+    char *command = qc_describe_command(&results->header, "shrink", results->groups[0].example);
+    fprintf(file, "\nTo shrink the first example and get a reproducer:\n\n    %s\n", command);
     free(command);
 }
 
-static void print_cases(FILE *file, const qc_results *results, bool fixes) {
+/* Those with this change; or with QC_RUN_CHANGE_NONE, those that fail the gate. */
+static void print_cases(FILE *file, const qc_results *results, qc_run_change change,
+                        const char *heading) {
     size_t count = 0;
-    for (size_t i = 0; i < results->count; i++) {
-        const qc_case *item = &results->cases[i];
-        bool wanted = fixes ? item->change == QC_CHANGE_FIX : qc_case_fails_gate(results, item);
+    for (size_t i = 0; i < results->table.count; i++) {
+        const qc_row *row = &results->table.rows[i];
+        bool wanted = change ? row->change == change : qc_row_fails_gate(results, row);
         if (!wanted || count++ >= MAX_CASES) {
             continue;
         }
         if (count == 1) {
-            fprintf(file, "\n| %s | Status | Reason |\n|---|---|---|\n",
-                    fixes ? "Fixed" : "Fails the gate");
+            fprintf(file, "\n| %s | Status | Reason |\n|---|---|---|\n", heading);
         }
-        fprintf(file, "| `%s` | %s", item->name, qc_status_name(item->status));
-        if (item->change) {
-            fprintf(file, " (%s, was %s)", qc_change_name(item->change),
-                    qc_status_name(item->before));
-        }
+        fprintf(file, "| `%s` | ", row->name);
+        print_owned(file, qc_describe_status(row));
         fputs(" | ", file);
-        print_text(file, qc_case_reason(results, item));
+        print_text(file, qc_row_reason(&results->table, row));
         fputs(" |\n", file);
     }
     if (count > MAX_CASES) {
@@ -129,17 +140,17 @@ static void print_cases(FILE *file, const qc_results *results, bool fixes) {
 
 static void print_section(FILE *file, const qc_results *results) {
     fputs("\n### ", file);
-    print_owned(file, qc_describe_device(results));
+    print_owned(file, qc_describe_device(&results->header));
     fputs("\n\n", file);
-    print_item(file, "Gate", qc_string_at(qc_results_member(results, "gate"), "reason"));
-    print_item(file, "Conformance",
-               qc_string_at(qc_results_member(results, "conformance"), "reason"));
-    print_items(file, "**Problem**", qc_results_member(results, "problems"));
-    print_items(file, "**Note**", qc_results_member(results, "notes"));
+    print_item(file, "Gate", results->gate.reason);
+    print_item(file, "Conformance", results->conformance.reason);
+    print_items(file, "**Problem**", &results->problems);
+    print_items(file, "**Note**", &results->notes);
     print_skips(file, results);
     print_groups(file, results);
-    print_cases(file, results, false);
-    print_cases(file, results, true);
+    print_cases(file, results, QC_RUN_CHANGE_NONE, "Fails the gate");
+    print_cases(file, results, QC_RUN_CHANGE_ADDED_FAILURE, "Added case, does not fail the gate");
+    print_cases(file, results, QC_RUN_CHANGE_FIX, "Fixed");
 }
 
 /* Prints the part of each device that still fits, those that fail the gate first. */
@@ -148,7 +159,7 @@ static size_t print_parts(FILE *file, const qc_report *report, size_t limit,
     size_t left_out = 0;
     for (int failing = 1; failing >= 0; failing--) {
         for (size_t i = 0; i < report->count; i++) {
-            if ((qc_report_gate(&(qc_report){&report->devices[i], 1, NULL}) == 1) != failing) {
+            if ((report->devices[i]->gate.kind != QC_VERDICT_PASSED) != failing) {
                 continue;
             }
             char *text = NULL;

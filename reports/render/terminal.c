@@ -1,11 +1,22 @@
-#include "reports/render/formats.h"
-#include "reports/render/render.h"
+#include "reports/render/terminal.h"
+
+#include "reports/render/describe.h"
+#include "reports/results/verdict.h"
 #include "reports/results/wording.h"
+#include "util/text.h"
 
 #include <stdlib.h>
 
 #define MAX_GROUPS 5
 #define MAX_CASES 5
+
+static const char *const change_headings[QC_RUN_CHANGE_COUNT] = {
+    [QC_RUN_CHANGE_REGRESSION] = "Regressions",
+    [QC_RUN_CHANGE_LOSS] = "Losses",
+    [QC_RUN_CHANGE_SLOWDOWN] = "Slowdowns",
+    [QC_RUN_CHANGE_FIX] = "Fixes",
+    [QC_RUN_CHANGE_ADDED_FAILURE] = "Failures among added cases (they do not fail the gate)",
+};
 
 static void print_line(FILE *terminal, const char *start, const char *text) {
     fputs(start, terminal);
@@ -18,40 +29,41 @@ static void print_owned_line(FILE *terminal, const char *start, char *text) {
     free(text);
 }
 
-static void print_lines(FILE *terminal, const char *start, const json_t *sentences) {
-    for (size_t i = 0; i < json_array_size(sentences); i++) {
-        print_line(terminal, start, qc_string(json_array_get(sentences, i)));
+static void print_lines(FILE *terminal, const char *start, const qc_strings *sentences) {
+    for (size_t i = 0; i < sentences->count; i++) {
+        print_line(terminal, start, sentences->items[i]);
     }
 }
 
-static void print_verdict(FILE *terminal, const char *label, const json_t *verdict) {
-    fprintf(terminal, "  %s: %s.", label, qc_string_at(verdict, "verdict"));
-    print_line(terminal, " ", qc_string_at(verdict, "reason"));
+static void print_verdict(FILE *terminal, const char *label, const qc_verdict *verdict) {
+    fprintf(terminal, "  %s: %s.", label, qc_verdict_name(verdict->kind));
+    print_line(terminal, " ", verdict->reason);
 }
 
-static void print_case(FILE *terminal, const qc_results *results, const qc_case *item) {
-    fprintf(terminal, "    %s: ", item->name);
-    if (item->change == QC_CHANGE_SLOWDOWN) {
-        json_t *details = qc_case_details(results, item);
-        const json_t *median =
-            json_object_get(json_object_get(details, "timing"), "median_seconds");
-        fprintf(terminal, "%.1f us -> %.1f us\n", item->median_before * 1e6,
-                json_number_value(median) * 1e6);
-        json_decref(details);
+static void print_case(FILE *terminal, const qc_table *table, const qc_row *row) {
+    fprintf(terminal, "    %s: ", row->name);
+    if (row->change == QC_RUN_CHANGE_SLOWDOWN) {
+        qc_record details = qc_row_details(table, row);
+        fprintf(terminal, "%.1f us -> %.1f us\n", row->median_before * 1e6,
+                details.timing ? details.timing->median * 1e6 : 0);
+        qc_record_free(&details);
         return;
     }
-    if (item->change) {
-        fprintf(terminal, "%s -> ", qc_status_name(item->before));
+    if (row->change && row->change != QC_RUN_CHANGE_ADDED_FAILURE) {
+        fprintf(terminal, "%s -> ", qc_status_name(row->before));
     }
-    fputs(qc_status_name(item->status), terminal);
-    print_line(terminal, item->reason ? ": " : "", qc_case_reason(results, item));
+    fputs(qc_status_name(row->status), terminal);
+    print_line(terminal, row->reason ? ": " : "", qc_row_reason(table, row));
 }
 
-static void print_gate_cases(FILE *terminal, const qc_results *results) {
+/* The first few with this change; or with QC_RUN_CHANGE_NONE, of those that fail the gate. */
+static void print_first_cases(FILE *terminal, const qc_results *results, qc_run_change change) {
     size_t count = 0;
-    for (size_t i = 0; i < results->count; i++) {
-        if (qc_case_fails_gate(results, &results->cases[i]) && count++ < MAX_CASES) {
-            print_case(terminal, results, &results->cases[i]);
+    for (size_t i = 0; i < results->table.count; i++) {
+        const qc_row *row = &results->table.rows[i];
+        bool wanted = change ? row->change == change : qc_row_fails_gate(results, row);
+        if (wanted && count++ < MAX_CASES) {
+            print_case(terminal, &results->table, row);
         }
     }
     if (count > MAX_CASES) {
@@ -60,64 +72,79 @@ static void print_gate_cases(FILE *terminal, const qc_results *results) {
 }
 
 static void print_groups(FILE *terminal, const qc_results *results) {
-    const json_t *groups = qc_results_member(results, "groups");
-    for (size_t i = 0; i < json_array_size(groups) && i < MAX_GROUPS; i++) {
-        const json_t *group = json_array_get(groups, i);
-        fprintf(terminal, "  Group %zu, %s:", i + 1,
-                qc_counted(qc_count_at(group, "cases"), "case").text);
-        print_line(terminal, " ", qc_string_at(group, "title"));
-        print_lines(terminal, "    ", json_object_get(group, "evidence"));
+    for (size_t i = 0; i < results->group_count && i < MAX_GROUPS; i++) {
+        const qc_group *group = &results->groups[i];
+        fprintf(terminal, "  Group %zu, %s:", i + 1, qc_counted(group->cases, "case").text);
+        print_line(terminal, " ", group->title);
+        print_lines(terminal, "    ", &group->evidence);
         print_owned_line(terminal, "    $ ",
-                         qc_describe_command(results, "shrink", qc_string_at(group, "example")));
+                         qc_describe_command(&results->header, "shrink", group->example));
     }
-    if (json_array_size(groups) > MAX_GROUPS) {
-        fprintf(terminal, "  The report has %zu more.\n", json_array_size(groups) - MAX_GROUPS);
+    if (results->group_count > MAX_GROUPS) {
+        fprintf(terminal, "  The report has %s.\n",
+                qc_counted(results->group_count - MAX_GROUPS, "more group").text);
     }
 }
 
 static void print_heading(FILE *terminal, const qc_results *results) {
-    print_owned_line(terminal, "", qc_describe_device(results));
-    fprintf(terminal, "  %s in %.1f s:", qc_counted(results->count, "case").text,
-            json_number_value(qc_results_member(results, "wall_seconds")));
+    print_owned_line(terminal, "", qc_describe_device(&results->header));
+    fprintf(terminal, "  %s in %.1f s:", qc_counted(results->table.count, "case").text,
+            results->wall_seconds);
     print_owned_line(terminal, " ", qc_describe_counts(results));
-    print_lines(terminal, "  Problem: ", qc_results_member(results, "problems"));
-    print_lines(terminal, "  Note: ", qc_results_member(results, "notes"));
+    print_lines(terminal, "  Problem: ", &results->problems);
+    print_lines(terminal, "  Note: ", &results->notes);
 }
 
-void qc_print_summary(FILE *terminal, const qc_report *report) {
+/* Gives whether there is any such change. */
+static bool print_change_heading(FILE *terminal, const qc_results *results, qc_run_change change) {
+    size_t count = results->change_counts[change];
+    count += change == QC_RUN_CHANGE_LOSS ? results->vanished : 0;
+    if (count) {
+        fprintf(terminal, "  %s: %s\n", change_headings[change], qc_number(count).text);
+    }
+    return count > 0;
+}
+
+void qc_report_print(const qc_report *report, const char *folder, FILE *terminal) {
     for (size_t i = 0; i < report->count; i++) {
         const qc_results *results = report->devices[i];
         print_heading(terminal, results);
-        print_verdict(terminal, "Conformance", qc_results_member(results, "conformance"));
-        print_verdict(terminal, "Gate", qc_results_member(results, "gate"));
-        print_gate_cases(terminal, results);
+        print_verdict(terminal, "Conformance", &results->conformance);
+        print_verdict(terminal, "Gate", &results->gate);
+        print_first_cases(terminal, results, QC_RUN_CHANGE_NONE);
+        if (print_change_heading(terminal, results, QC_RUN_CHANGE_ADDED_FAILURE)) {
+            print_first_cases(terminal, results, QC_RUN_CHANGE_ADDED_FAILURE);
+        }
         print_groups(terminal, results);
         fputc('\n', terminal);
     }
+    fputs("Report: ", terminal);
+    qc_text_print(terminal, folder);
+    fputs("/index.html\n", terminal);
 }
 
-static void print_changes(FILE *terminal, const qc_results *results, qc_change change) {
-    static const char *const headings[] = {"", "Regressions", "Losses", "Slowdowns", "Fixes"};
-    const json_t *against = qc_results_member(results, "against");
-    size_t vanished = change == QC_CHANGE_LOSS ? qc_count_at(against, "vanished") : 0;
-    size_t count = qc_count_at(against, qc_change_name(change)) + vanished;
-    if (!count) {
+static void print_vanished(FILE *terminal, const qc_results *results) {
+    const qc_strings *names = &results->against->vanished_names;
+    for (size_t i = 0; i < names->count; i++) {
+        fprintf(terminal, "    %s: missing from the new run\n", names->items[i]);
+    }
+    if (results->vanished > names->count) {
+        fprintf(terminal, "    and %s more that are missing from the new run\n",
+                qc_number(results->vanished - names->count).text);
+    }
+}
+
+static void print_changes(FILE *terminal, const qc_results *results, qc_run_change change) {
+    if (!print_change_heading(terminal, results, change)) {
         return;
     }
-    fprintf(terminal, "  %s: %s\n", headings[change], qc_number(count).text);
-    for (size_t i = 0; i < results->count; i++) {
-        if (results->cases[i].change == change) {
-            print_case(terminal, results, &results->cases[i]);
+    for (size_t i = 0; i < results->table.count; i++) {
+        if (results->table.rows[i].change == change) {
+            print_case(terminal, &results->table, &results->table.rows[i]);
         }
     }
-    const json_t *names = json_object_get(against, "vanished_names");
-    for (size_t i = 0; vanished && i < json_array_size(names); i++) {
-        fprintf(terminal, "    %s: missing from the new run\n",
-                qc_string(json_array_get(names, i)));
-    }
-    if (vanished > json_array_size(names)) {
-        fprintf(terminal, "    and %s more that are missing from the new run\n",
-                qc_number(vanished - json_array_size(names)).text);
+    if (change == QC_RUN_CHANGE_LOSS && results->vanished) {
+        print_vanished(terminal, results);
     }
 }
 
@@ -125,10 +152,10 @@ int qc_render_diff(const qc_report *report, FILE *terminal) {
     for (size_t i = 0; i < report->count; i++) {
         const qc_results *results = report->devices[i];
         print_heading(terminal, results);
-        for (qc_change change = 1; change < QC_CHANGE_COUNT; change++) {
+        for (qc_run_change change = 1; change < QC_RUN_CHANGE_COUNT; change++) {
             print_changes(terminal, results, change);
         }
-        print_verdict(terminal, "Gate", qc_results_member(results, "gate"));
+        print_verdict(terminal, "Gate", &results->gate);
     }
     return qc_report_gate(report) == 1;
 }

@@ -1,3 +1,3 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c ../lists/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(qc_results STATIC ${sources})
-target_link_libraries(qc_results PUBLIC qc_util PkgConfig::JANSSON PRIVATE PkgConfig::PCRE2 m)
+target_link_libraries(qc_results PUBLIC qc_util PkgConfig::JANSSON PRIVATE m)

@@ -1,6 +1,8 @@
-/* A run against an earlier one. */
-#include "reports/results/bench.h"
-#include "reports/results/table.h"
+/* A run against an earlier one. docs/formats.md defines the changes. */
+#include "reports/results/notes.h"
+#include "reports/results/pairing.h"
+#include "reports/results/report.h"
+#include "reports/results/verdict.h"
 #include "reports/results/wording.h"
 #include "util/memory.h"
 
@@ -10,131 +12,143 @@
 
 #define MAX_VANISHED_LISTED 1000
 
-static qc_change classify(const qc_case *now, const qc_case *before) {
-    qc_status was = before ? before->raw : QC_STATUS_COUNT;
-    if (!qc_status_ran(now->raw)) {
-        bool lost = now->raw == QC_STATUS_MISSING || qc_status_ran(was);
-        return lost ? QC_CHANGE_LOSS : QC_CHANGE_NONE;
+static qc_run_change classify(const qc_row *row, const qc_earlier_run *earlier) {
+    qc_status was = row->before;
+    if (!qc_status_ran(row->raw)) {
+        bool lost = row->raw == QC_STATUS_MISSING || qc_status_ran(was);
+        return lost ? QC_RUN_CHANGE_LOSS : QC_RUN_CHANGE_NONE;
     }
-    if (now->status == QC_STATUS_KNOWN_FLAKE) {
-        return QC_CHANGE_NONE;
+    if (row->status == QC_STATUS_KNOWN_FLAKE) {
+        return QC_RUN_CHANGE_NONE;
     }
-    if (now->raw == QC_STATUS_PASS) {
-        return qc_status_failed(was) ? QC_CHANGE_FIX : QC_CHANGE_NONE;
+    if (row->raw == QC_STATUS_PASS) {
+        return qc_status_failed(was) ? QC_RUN_CHANGE_FIX : QC_RUN_CHANGE_NONE;
     }
     if (was == QC_STATUS_PASS) {
-        return QC_CHANGE_REGRESSION;
+        return QC_RUN_CHANGE_REGRESSION;
+    }
+    if (qc_status_expected(row->status)) {
+        return QC_RUN_CHANGE_NONE;
+    }
+    if (was == QC_STATUS_COUNT && earlier->suite_version && row->since > earlier->suite_version) {
+        return QC_RUN_CHANGE_ADDED_FAILURE;
     }
     bool wrong_before = was == QC_STATUS_FAIL || was == QC_STATUS_FLAKE;
-    bool dies_now = now->raw == QC_STATUS_CRASH || now->raw == QC_STATUS_TIMEOUT;
+    bool dies_now = row->raw == QC_STATUS_CRASH || row->raw == QC_STATUS_TIMEOUT;
     bool worse = !qc_status_ran(was) || (wrong_before && dies_now);
-    return worse && !qc_status_expected(now->status) ? QC_CHANGE_REGRESSION : QC_CHANGE_NONE;
+    return worse ? QC_RUN_CHANGE_REGRESSION : QC_RUN_CHANGE_NONE;
 }
 
-static void compare_timings(const qc_results *results, qc_case *now, const qc_results *old,
-                            const qc_case *before) {
-    json_t *details = qc_case_details(results, now);
-    json_t *old_details = qc_case_details(old, before);
-    const json_t *earlier = json_object_get(old_details, "timing");
-    double median = json_number_value(json_object_get(earlier, "median_seconds"));
-    now->median_before = (float)fmin(fmax(median, 0), 1e30);
-    if (qc_timing_slower(json_object_get(details, "timing"), earlier)) {
-        now->change = QC_CHANGE_SLOWDOWN;
+static void compare_timings(const qc_table *table, qc_row *row, const qc_table *old,
+                            const qc_row *old_row) {
+    qc_record now = qc_row_details(table, row);
+    qc_record before = qc_row_details(old, old_row);
+    if (now.timing && before.timing) {
+        row->median_before = (float)fmin(fmax(before.timing->median, 0), 1e30);
+        if (qc_timing_slower(now.timing, before.timing)) {
+            row->change = QC_RUN_CHANGE_SLOWDOWN;
+        }
     }
-    json_decref(details);
-    json_decref(old_details);
+    qc_record_free(&now);
+    qc_record_free(&before);
 }
 
-/* Both are sorted by name. Gives the first of the names that ran before and are gone. */
-static json_t *compare_cases(qc_results *results, const qc_results *old) {
-    json_t *vanished = json_array();
+/* Steps over the earlier rows whose names come before this one; over all where it is NULL. */
+static size_t pass_vanished(qc_earlier_run *earlier, const qc_table *old, size_t next,
+                            const char *name) {
+    for (; next < old->count && (!name || strcmp(old->rows[next].name, name) < 0); next++) {
+        if (!earlier->partial && qc_status_ran(old->rows[next].raw) &&
+            earlier->vanished_names.count < MAX_VANISHED_LISTED) {
+            qc_strings_add(&earlier->vanished_names, old->rows[next].name);
+        }
+    }
+    return next;
+}
+
+/* Both tables are sorted by name. */
+static void compare_cases(qc_results *results, const qc_table *old) {
     size_t next = 0;
-    for (size_t i = 0; i <= results->count; i++) {
-        qc_case *now = i < results->count ? &results->cases[i] : NULL;
-        for (; next < old->count && (!now || strcmp(old->cases[next].name, now->name) < 0);
-             next++) {
-            if (qc_status_ran(old->cases[next].raw) &&
-                json_array_size(vanished) < MAX_VANISHED_LISTED) {
-                json_array_append_new(vanished, json_string(old->cases[next].name));
-            }
-        }
-        if (!now) {
-            break;
-        }
-        bool paired = next < old->count && strcmp(old->cases[next].name, now->name) == 0;
-        const qc_case *before = paired ? &old->cases[next++] : NULL;
-        now->before = before ? before->raw : QC_STATUS_COUNT;
-        now->change = classify(now, before);
-        now->median_before = 0;
-        if (before && now->timed && before->timed && now->change == QC_CHANGE_NONE) {
-            compare_timings(results, now, old, before);
+    for (size_t i = 0; i < results->table.count; i++) {
+        qc_row *row = &results->table.rows[i];
+        next = pass_vanished(results->against, old, next, row->name);
+        bool paired = next < old->count && strcmp(old->rows[next].name, row->name) == 0;
+        const qc_row *before = paired ? &old->rows[next++] : NULL;
+        row->before = before ? before->raw : QC_STATUS_COUNT;
+        row->change = classify(row, results->against);
+        row->median_before = 0;
+        if (before && row->timed && before->timed && row->change == QC_RUN_CHANGE_NONE) {
+            compare_timings(&results->table, row, old, before);
         }
     }
-    return vanished;
+    pass_vanished(results->against, old, next, NULL);
 }
 
+static qc_earlier_run describe_earlier(const qc_results *results, const qc_results *old) {
+    const qc_header *now = &results->header;
+    const qc_header *before = &old->header;
+    bool same_shard =
+        now->shard_index == before->shard_index && now->shard_count == before->shard_count;
+    qc_earlier_run earlier = {
+        .source = qc_duplicate(old->source),
+        .driver_version = qc_duplicate(before->device->driver_version),
+        .label = qc_duplicate(before->label),
+        .started = before->started,
+        .suite_version = before->suite_version,
+        .is_shard = before->shard_count > 0,
+        /* A saved shard is held to the whole of the old run, since diff has no merge to come. */
+        .partial = !results->source && now->shard_count && !same_shard,
+        .notes = qc_notes_on_earlier_run(results, old),
+    };
+    for (size_t i = 0; i < old->table.count; i++) {
+        earlier.ran += qc_status_ran(old->table.rows[i].raw);
+    }
+    return earlier;
+}
+
+/* Where `old` is NULL the device is new, and each of its failures counts as a regression. */
 static void compare_device(qc_results *results, const qc_results *old) {
-    json_int_t ran = 0;
-    for (size_t i = 0; i < old->count; i++) {
-        ran += qc_status_ran(old->cases[i].raw);
-    }
-    /* A saved shard is held to the whole of the old run, since diff has no merge to come. */
-    const json_t *shard = qc_results_member(results, "shard");
-    bool partial = !results->source && json_is_object(shard) &&
-                   !json_equal(shard, qc_results_member(old, "shard"));
-    json_t *vanished = compare_cases(results, old);
-    if (partial) {
-        json_array_clear(vanished);
-    }
-    const char *version = qc_string_at(qc_results_member(old, "device"), "driver_version");
-    json_object_set_new(results->header, "against",
-                        json_pack("{so ss ss ss sI sb sb so s[]}", "source",
-                                  qc_text_json(old->source), "driver_version", version, "label",
-                                  qc_string_at(old->header, "label"), "started",
-                                  qc_string_at(old->header, "started"), "ran", ran, "of_shard",
-                                  json_is_object(qc_results_member(old, "shard")), "partial",
-                                  partial, "vanished_names", vanished, "lost_devices"));
+    static const qc_table no_cases;
+    const qc_earlier_run earlier = old ? describe_earlier(results, old) : (qc_earlier_run){0};
+    qc_earlier_run_free(results->against);
+    results->against = qc_clone(&earlier, sizeof earlier);
+    compare_cases(results, old ? &old->table : &no_cases);
 }
 
-static size_t find_slug(const qc_report *report, const qc_results *like) {
-    size_t i = 0;
-    while (i < report->count && strcmp(qc_string_at(report->devices[i]->header, "slug"),
-                                       qc_string_at(like->header, "slug")) != 0) {
-        i++;
+static qc_strings list_unpaired(const qc_report *old, const size_t *partners, size_t count) {
+    qc_strings slugs = {0};
+    for (size_t index = 0; index < old->count; index++) {
+        size_t i = 0;
+        while (i < count && partners[i] != index) {
+            i++;
+        }
+        if (i == count) {
+            qc_strings_add(&slugs, old->devices[index]->header.slug);
+        }
     }
-    return i;
+    return slugs;
 }
 
 bool qc_report_compare(qc_report *report, const qc_report *old, qc_error *error) {
-    bool direct = report->count == 1 && old->count == 1;
-    json_t *lost = json_array();
-    for (size_t i = 0; i < old->count && !direct; i++) {
-        if (find_slug(report, old->devices[i]) == report->count) {
-            json_array_append(lost, qc_results_member(old->devices[i], "slug"));
-        }
-    }
-    if (json_array_size(lost) == old->count) {
-        char *slugs = qc_join(lost, " and ", 8);
+    size_t *partners = qc_pair_devices(report, old);
+    qc_strings lost = list_unpaired(old, partners, report->count);
+    bool comparable = lost.count < old->count;
+    if (!comparable) {
+        char *slugs = qc_join(&lost, " and ", 8);
         qc_error_set(error,
-                     "the runs have no device in common: the earlier one has %s. Name one "
-                     "device's folder in it to compare two that differ",
+                     "the runs have no device in common: the earlier one has %s. To compare two "
+                     "different devices, give the folder of each device instead of its run's",
                      slugs);
         free(slugs);
-        json_decref(lost);
-        return false;
     }
-    /* Every failure of a device that is new counts as a regression. */
-    const qc_results nothing = {0};
-    for (size_t i = 0; i < report->count; i++) {
+    for (size_t i = 0; comparable && i < report->count; i++) {
         qc_results *results = report->devices[i];
-        size_t partner = direct ? 0 : find_slug(old, results);
-        compare_device(results, partner < old->count ? old->devices[partner] : &nothing);
+        compare_device(results, partners[i] == SIZE_MAX ? NULL : old->devices[partners[i]]);
         if (i == 0) {
-            json_object_set(qc_results_member(results, "against"), "lost_devices", lost);
+            qc_strings_add_all(&results->against->lost_devices, lost.items);
         }
-        qc_results_find_verdicts(results);
-        qc_results_find_notes(results);
+        qc_results_judge(results);
     }
-    json_decref(lost);
-    return true;
+    qc_strings_free(&lost);
+    free(partners);
+    return comparable;
 }

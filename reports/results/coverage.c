@@ -1,83 +1,79 @@
-/* What ran, what was skipped and why, and how many cases prove little. */
-#include "reports/results/table.h"
-#include "reports/results/wording.h"
+#include "reports/results/coverage.h"
+
 #include "util/memory.h"
 
 #include <stdlib.h>
 
 #define MAX_SKIP_REASONS 200
 
-typedef struct outcomes {
-    json_int_t passed, failed, skipped, missing;
-} outcomes;
-
-static json_t *cover_facet(const qc_results *results, uint32_t key) {
-    const qc_dictionary *values = &results->values[key];
-    outcomes *sums = qc_allocate(values->count + 1, sizeof *sums);
-    for (size_t i = 0; i < results->count; i++) {
-        const qc_case *item = &results->cases[i];
-        outcomes *sum = &sums[item->facets[key]];
-        sum->passed += item->raw == QC_STATUS_PASS;
-        sum->failed += qc_status_failed(item->raw);
-        sum->skipped += item->raw == QC_STATUS_SKIP;
-        sum->missing += item->raw == QC_STATUS_MISSING;
-    }
-    json_t *covered = json_object();
-    for (uint32_t number = 1; number <= values->count; number++) {
-        const outcomes *sum = &sums[number];
-        json_object_set_new(covered, qc_dictionary_text(values, number),
-                            json_pack("{sI sI sI sI}", "passed", sum->passed, "failed", sum->failed,
-                                      "skipped", sum->skipped, "missing", sum->missing));
-    }
-    free(sums);
-    return covered;
+static void count_outcome(qc_outcome_counts *counts, qc_status raw) {
+    counts->passed += raw == QC_STATUS_PASS;
+    counts->failed += qc_status_failed(raw);
+    counts->skipped += raw == QC_STATUS_SKIP;
+    counts->missing += raw == QC_STATUS_MISSING;
 }
 
-static json_t *list_skips(const qc_results *results) {
-    struct {
-        json_int_t cases;
-        uint32_t kind;
-    } *reasons = qc_allocate(results->texts.count + 1, sizeof *reasons);
-    json_t *skips = json_array();
-    for (size_t i = 0; i < results->count; i++) {
-        const qc_case *item = &results->cases[i];
-        if (item->raw == QC_STATUS_SKIP) {
-            reasons[item->reason].cases++;
-            reasons[item->reason].kind = item->skip_kind;
-        }
+static int commonest_first(const void *left, const void *right) {
+    const qc_skip_reason *a = left;
+    const qc_skip_reason *b = right;
+    if (a->cases != b->cases) {
+        return a->cases > b->cases ? -1 : 1;
     }
-    for (uint32_t number = 0; number <= results->texts.count; number++) {
-        if (reasons[number].cases) {
-            json_array_append_new(
-                skips, json_pack("{ss ss sI}", "kind",
-                                 qc_dictionary_text(&results->texts, reasons[number].kind),
-                                 "reason", qc_dictionary_text(&results->texts, number), "cases",
-                                 reasons[number].cases));
-        }
-    }
-    free(reasons);
-    qc_sort_by_cases(skips);
-    while (json_array_size(skips) > MAX_SKIP_REASONS) {
-        json_array_remove(skips, json_array_size(skips) - 1);
-    }
-    return skips;
+    return a->reason < b->reason ? -1 : 1;
 }
 
-void qc_results_find_coverage(qc_results *results) {
-    static const char *const keys[] = {"op",          "kernel",   "input_layout", "output_layout",
-                                       "group_class", "construct"};
-    json_t *facets = json_object();
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
-        uint32_t number = qc_dictionary_find(&results->keys, keys[i]);
-        if (number) {
-            json_object_set_new(facets, keys[i], cover_facet(results, number - 1));
+static void list_skips(qc_run_coverage *coverage, const qc_table *table) {
+    uint32_t *places = qc_allocate(table->reasons.count + 1, sizeof *places); /* from 1 */
+    for (size_t i = 0; i < table->count; i++) {
+        const qc_row *row = &table->rows[i];
+        if (row->raw != QC_STATUS_SKIP) {
+            continue;
+        }
+        if (!places[row->reason]) {
+            coverage->skips =
+                qc_grow(coverage->skips, coverage->skip_count, sizeof(qc_skip_reason));
+            coverage->skips[coverage->skip_count++] =
+                (qc_skip_reason){row->skip_kind, row->reason, 0};
+            places[row->reason] = (uint32_t)coverage->skip_count;
+        }
+        coverage->skips[places[row->reason] - 1].cases++;
+    }
+    free(places);
+    if (coverage->skips) {
+        qsort(coverage->skips, coverage->skip_count, sizeof(qc_skip_reason), commonest_first);
+    }
+    if (coverage->skip_count > MAX_SKIP_REASONS) {
+        coverage->skip_count = MAX_SKIP_REASONS;
+    }
+}
+
+qc_run_coverage qc_run_coverage_find(const qc_table *table) {
+    static const char *const keys[QC_COVERED_FACETS] = {
+        "op", "kernel", "input_layout", "output_layout", "group_class", "construct"};
+    qc_run_coverage coverage = {0};
+    for (size_t i = 0; i < QC_COUNT(keys); i++) {
+        uint32_t column = qc_table_column(table, keys[i]);
+        if (column < QC_MAX_FACETS) {
+            coverage.facets[coverage.facet_count++] = (qc_facet_coverage){
+                column, qc_allocate(table->values[column].count + 1, sizeof(qc_outcome_counts))};
         }
     }
-    json_int_t weak = 0;
-    for (size_t i = 0; i < results->count; i++) {
-        weak += results->cases[i].weak;
+    for (size_t i = 0; i < table->count; i++) {
+        const qc_row *row = &table->rows[i];
+        for (size_t j = 0; j < coverage.facet_count; j++) {
+            const qc_facet_coverage *facet = &coverage.facets[j];
+            count_outcome(&facet->by_value[row->facets[facet->column]], row->raw);
+        }
+        coverage.weak += row->weak;
     }
-    json_object_set_new(
-        results->header, "coverage",
-        json_pack("{so so sI}", "facets", facets, "skips", list_skips(results), "weak", weak));
+    list_skips(&coverage, table);
+    return coverage;
+}
+
+void qc_run_coverage_free(qc_run_coverage *coverage) {
+    for (size_t i = 0; i < coverage->facet_count; i++) {
+        free(coverage->facets[i].by_value);
+    }
+    free(coverage->skips);
+    *coverage = (qc_run_coverage){0};
 }

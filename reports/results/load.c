@@ -1,64 +1,40 @@
 /* Reads results.json back, whatever the order of its members and however it is spaced. */
-#include "reports/results/files.h"
-#include "reports/results/json_stream.h"
+#include "reports/results/cases_json.h"
+#include "reports/results/folder.h"
+#include "reports/results/pairing.h"
 #include "reports/results/report.h"
-#include "reports/results/table.h"
-#include "reports/results/wording.h"
+#include "reports/results/results_json.h"
 #include "util/memory.h"
+#include "util/text.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_SHARDS 1000000
-
-static bool check_schema(const json_t *schema, qc_error *error) {
-    if (json_integer_value(schema) > QC_SCHEMA) {
-        return qc_error_set(error, "schema %lld is from a newer qconform; this one reads schema %d",
-                            (long long)json_integer_value(schema), QC_SCHEMA);
-    }
-    return json_integer_value(schema) == QC_SCHEMA ||
-           qc_error_set(error, "not qconform's results: it has no \"schema\": %d", QC_SCHEMA);
-}
-
-static bool read_cases(qc_json_stream *stream, qc_results *results, qc_error *error) {
-    if (!qc_json_stream_expect(stream, '[', error)) {
-        return false;
-    }
-    if (qc_json_stream_accept(stream, ']')) {
-        return true;
-    }
-    do {
-        json_t *record = qc_json_stream_value(stream, error);
-        bool ok = record && qc_record_read(results, record, error);
-        json_decref(record);
-        if (!ok) {
-            return false;
-        }
-    } while (qc_json_stream_accept(stream, ','));
-    return qc_json_stream_expect(stream, ']', error);
-}
-
-static bool read_member(qc_json_stream *stream, qc_results *results, const char *key,
+/* The cases go into the table. Among the members they leave an empty array. */
+static bool read_member(qc_json_stream *stream, const char *key, json_t *members, qc_table *table,
                         qc_error *error) {
     if (strcmp(key, "cases") == 0) {
-        json_object_set_new(results->header, key, json_array());
-        return read_cases(stream, results, error);
+        json_object_set_new(members, key, json_array());
+        return qc_cases_read(stream, table, error);
     }
     json_t *value = qc_json_stream_value(stream, error);
-    json_object_set_new(results->header, key, value);
-    return value && (strcmp(key, "schema") != 0 || check_schema(value, error));
+    /* The cases of a newer schema might give a less helpful error. */
+    bool ok = value && (strcmp(key, "schema") != 0 || qc_results_check_schema(value, error));
+    json_object_set_new(members, key, value);
+    return ok;
 }
 
-static bool read_members(qc_json_stream *stream, qc_results *results, qc_error *error) {
+static bool read_members(qc_json_stream *stream, json_t *members, qc_table *table,
+                         qc_error *error) {
     if (!qc_json_stream_expect(stream, '{', error)) {
         return false;
     }
     do {
-        json_t *key = qc_json_stream_value(stream, error);
-        bool ok = key && (json_is_string(key) || qc_error_set(error, "bad JSON: expected a key")) &&
-                  qc_json_stream_expect(stream, ':', error) &&
-                  read_member(stream, results, qc_string(key), error);
-        json_decref(key);
+        qc_json_key key;
+        json_t *string = qc_json_stream_key(stream, &key, error);
+        bool ok = string && read_member(stream, key.name, members, table, error);
+        json_decref(string);
         if (!ok) {
             return false;
         }
@@ -66,62 +42,36 @@ static bool read_members(qc_json_stream *stream, qc_results *results, qc_error *
     return qc_json_stream_expect(stream, '}', error) && qc_json_stream_expect(stream, EOF, error);
 }
 
-static bool valid_shards(const json_t *header) {
-    const json_t *shard = json_object_get(header, "shard");
-    const json_t *merged = json_object_get(header, "merged_shards");
-    size_t count = qc_count_at(json_is_object(shard) ? shard : merged, "count");
-    if (json_is_object(shard)) {
-        size_t index = qc_count_at(shard, "index");
-        return !merged && index >= 1 && index <= count && count <= MAX_SHARDS;
-    }
-    const json_t *present = json_object_get(merged, "present");
-    json_int_t last = 0;
-    for (size_t i = 0; i < json_array_size(present); i++) {
-        json_int_t index = json_integer_value(json_array_get(present, i));
-        if (index <= last) {
-            return false;
-        }
-        last = index;
-    }
-    return !merged || (last >= 1 && (size_t)last <= count && count <= MAX_SHARDS);
-}
-
-static bool check_header(json_t *header, qc_error *error) {
-    json_error_t cause;
-    if (!check_schema(json_object_get(header, "schema"), error)) {
-        return false;
-    }
-    if (json_unpack_ex(header, &cause, JSON_VALIDATE_ONLY, "{si so ss s{} s[] s[] s{} s{}}",
-                       "suite_version", "seed", "slug", "device", "problems", "cases", "selection",
-                       "must_pass") != 0) {
-        return qc_error_set(error, "a member is absent or of the wrong type: %s", cause.text);
-    }
-    json_object_del(header, "cases");
-    /* It names a folder. */
-    const char *slug = qc_string_at(header, "slug");
-    if (!*slug || *slug == '.' || slug[strspn(slug, "abcdefghijklmnopqrstuvwxyz0123456789.-")]) {
-        return qc_error_set(error, "\"%.100s\" is not a device's slug", slug);
-    }
-    return valid_shards(header) || qc_error_set(error, "its shard numbers are out of range");
-}
-
-static bool load_file(qc_report *report, const char *path, qc_error *error) {
+static bool read_results(qc_results *results, qc_error *error) {
+    const char *path = results->source;
     qc_json_stream stream;
     if (!qc_json_stream_open(&stream, path, error)) {
         return false;
     }
-    if (!report->spool) {
-        report->spool = qc_spool_new();
-    }
-    qc_results *results = qc_results_from(json_object(), qc_spool_share(report->spool));
-    results->source = qc_format("%s", path);
-    bool ok = read_members(&stream, results, error) ||
+    json_t *members = json_object();
+    bool ok = read_members(&stream, members, &results->table, error) ||
               qc_error_set(error, "%s:%zu: %s", path, stream.line, error->text);
     qc_json_stream_close(&stream);
-    if (ok && !(check_header(results->header, error) && qc_results_sort(results, error))) {
+    bool has_cases = json_object_del(members, "cases") == 0;
+    if (ok && !(qc_results_from_json(results, members, error) &&
+                (has_cases || qc_error_set(error, "the member \"cases\" is absent")) &&
+                qc_table_sort(&results->table, error))) {
         ok = qc_error_set(error, "%s: %s", path, error->text);
     }
-    if (!ok) {
+    json_decref(members);
+    return ok;
+}
+
+static bool load_file(qc_report *report, const char *path, qc_error *error) {
+    qc_results *results = qc_results_new(&(qc_header){0});
+    if (report->details) {
+        qc_details_release(results->table.details);
+        results->table.details = qc_details_share(report->details);
+    } else {
+        report->details = qc_details_share(results->table.details);
+    }
+    results->source = qc_duplicate(path);
+    if (!read_results(results, error)) {
         qc_results_free(results);
         return false;
     }
@@ -129,24 +79,75 @@ static bool load_file(qc_report *report, const char *path, qc_error *error) {
     return true;
 }
 
-bool qc_report_load(qc_report *report, const char *folder, qc_error *error) {
-    qc_paths files;
-    if (!qc_find_results(folder, &files, error)) {
-        return false;
+static bool find_files(const char *folder, qc_strings *paths, qc_error *error) {
+    if (qc_folder_has(folder, QC_UNFINISHED_NAME)) {
+        return qc_error_set(
+            error, "%s holds a run that did not finish; repeat its command with --resume", folder);
     }
-    size_t first = report->count;
-    bool ok =
-        files.count ||
-        qc_error_set(error, "%s holds no finished run: there is no <device>/results.json", folder);
-    for (size_t i = 0; ok && i < files.count; i++) {
-        ok = load_file(report, files.paths[i], error);
+    if (qc_folder_has(folder, "results.json")) {
+        char *path = qc_format("%s/results.json", folder);
+        qc_strings_add(paths, path);
+        free(path);
+    } else if (!qc_folder_list_results(folder, paths)) {
+        return qc_error_set(error, "cannot read the folder %s: %s", folder, strerror(errno));
     }
-    for (size_t i = first; i < report->count; i++) {
-        for (size_t j = first; j < i; j++) {
-            report->devices[i]->twin +=
-                qc_results_same_device(report->devices[i], report->devices[j]);
+    return paths->count ||
+           qc_error_set(error, "%s holds no finished run: there is no <device>/results.json",
+                        folder);
+}
+
+static bool is_where_written(const qc_results *results) {
+    return qc_results_path_has_folder(results->source, results->header.slug);
+}
+
+/* In a run's own folder, whatever the user copied or renamed is not part of the run. In a folder
+ * where the user gathered results, only a second copy of the same results is left out. */
+static bool is_copy(const qc_results *results, qc_results *const *all, size_t count,
+                    bool of_a_run) {
+    const qc_header *own = &results->header;
+    for (size_t i = 0; i < count && !is_where_written(results); i++) {
+        const qc_header *other = &all[i]->header;
+        bool same_part = strcmp(own->slug, other->slug) == 0 &&
+                         own->shard_index == other->shard_index &&
+                         own->shard_count == other->shard_count;
+        if (is_where_written(all[i]) && (of_a_run || same_part)) {
+            return true;
         }
     }
-    qc_paths_free(&files);
+    return false;
+}
+
+static void drop_copies(qc_report *report, size_t first, bool of_a_run) {
+    for (size_t i = first; i < report->count;) {
+        qc_results **place = &report->devices[i];
+        if (!is_copy(*place, &report->devices[first], report->count - first, of_a_run)) {
+            i++;
+            continue;
+        }
+        qc_note("%s is left out: the run wrote these results to a folder named %s, so this one was "
+                "copied or renamed",
+                (*place)->source, (*place)->header.slug);
+        qc_results_free(*place);
+        memmove(place, place + 1, (--report->count - i) * sizeof(qc_results *));
+    }
+}
+
+bool qc_report_load(qc_report *report, const char *folder, qc_error *error) {
+    qc_strings paths = {0};
+    size_t first = report->count;
+    bool ok = find_files(folder, &paths, error);
+    for (size_t i = 0; ok && i < paths.count; i++) {
+        ok = load_file(report, paths.items[i], error);
+    }
+    qc_strings_free(&paths);
+    drop_copies(report, first, qc_folder_has(folder, "index.html"));
+    for (size_t i = first; i < report->count; i++) {
+        for (size_t j = first; j < i; j++) {
+            const qc_header *own = &report->devices[i]->header;
+            const qc_header *other = &report->devices[j]->header;
+            report->devices[i]->twin +=
+                qc_same_device(own, other) && own->shard_index == other->shard_index;
+        }
+    }
     return ok;
 }

@@ -51,6 +51,9 @@ json_t *qc_record_to_json(const qc_record *record) {
     qc_json_set_text(object, "needs_case", record->needs_case);
     qc_json_set_text(object, "chosen_kernel", record->chosen_kernel);
     qc_json_set_text(object, "description", record->description);
+    if (record->since) {
+        json_object_set_new(object, "since", json_integer(record->since));
+    }
     if (record->facet_count) {
         json_object_set_new(object, "facets", facets_json(record));
     }
@@ -107,6 +110,7 @@ qc_record qc_record_from_json(const json_t *object) {
         .seconds = qc_json_number(object, "seconds"),
         .reason = qc_duplicate(qc_json_text(object, "reason")),
         .description = qc_duplicate(qc_json_text(object, "description")),
+        .since = (uint32_t)json_integer_value(json_object_get(object, "since")),
         .output = qc_duplicate(qc_json_text(object, "output")),
         .needs_case = qc_duplicate(qc_json_text(object, "needs_case")),
         .chosen_kernel = qc_duplicate(qc_json_text(object, "chosen_kernel")),

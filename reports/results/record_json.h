@@ -5,6 +5,9 @@
 #include "reports/results/record.h"
 #include "util/json.h"
 
+/* How records are stored. Ten digits give back any fp32 or int32 value. */
+#define QC_JSON_FLAGS (JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(10))
+
 /* A new object, with the members that apply. */
 json_t *qc_record_to_json(const qc_record *record);
 

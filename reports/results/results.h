@@ -1,54 +1,82 @@
-/* One device's results. A case takes about 250 bytes of memory; its details wait in a temporary
- * file. Running out of memory ends the program with exit code 2. */
+/* One device's results: all that its results.json holds (docs/formats.md). Running out of memory
+ * ends the program with exit code 2. */
 #ifndef QC_REPORTS_RESULTS_RESULTS_H
 #define QC_REPORTS_RESULTS_RESULTS_H
 
-#include "reports/results/expectations.h"
-#include "reports/results/identity.h"
-#include "reports/results/record.h"
+#include "reports/results/applied_lists.h"
+#include "reports/results/coverage.h"
+#include "reports/results/group.h"
+#include "reports/results/header.h"
 
-#include <stdint.h>
+typedef enum qc_verdict_kind {
+    QC_VERDICT_NONE, /* of conformance, after a planted fault or replaced shaders */
+    QC_VERDICT_PASSED,
+    QC_VERDICT_FAILED,
+    QC_VERDICT_INCOMPLETE,  /* of conformance */
+    QC_VERDICT_NO_EVIDENCE, /* of the gate */
+    QC_VERDICT_COUNT
+} qc_verdict_kind;
 
-typedef struct qc_results qc_results;
+const char *qc_verdict_name(qc_verdict_kind kind);
 
-/* Stands for a set of names, whatever their order. Start from zeros, and add each name once. */
-typedef struct qc_name_set {
-    uint64_t count, hash;
-} qc_name_set;
+typedef struct qc_verdict {
+    qc_verdict_kind kind;
+    char *reason;
+} qc_verdict;
 
-void qc_name_set_add(qc_name_set *set, const char *name);
+/* The shards that have been merged into one device's results. */
+typedef struct qc_merged_shards {
+    uint32_t count;    /* of the whole run; 0 where no shard was merged */
+    uint32_t *present; /* their indices, ascending */
+    size_t present_count;
+} qc_merged_shards;
 
-/* How a run was made. All of it is copied. Strings may be NULL; lists end with NULL, or are NULL.
- */
-typedef struct qc_header {
-    const char *release;        /* of qconform */
-    const char *suite;          /* "smoke", "standard" or "full"; NULL for other selections */
-    uint32_t suite_version;     /* always given */
-    const char *const *command; /* argv */
-    uint64_t seed;              /* 0 is the default, and the only one that can conform */
-    uint32_t shard_index, shard_count; /* from 1; a count of 0 is no sharding */
-    const char *label;
-    qc_name_set selection; /* before sharding */
-    qc_name_set must_pass; /* `standard` for this backend's catalogue, whatever was selected */
-    int64_t started;       /* Unix time */
+/* The earlier run that the results were compared with. Each row has its own change. */
+typedef struct qc_earlier_run {
+    char *source; /* its results.json; NULL where it did not have this device */
+    char *driver_version, *label;
+    int64_t started;
+    uint32_t suite_version; /* 0 where unknown */
+    size_t ran;             /* how many of its cases did */
+    bool is_shard;
+    /* These results are a shard, and other shards may have the cases that it lacks. */
+    bool partial;
+    qc_strings vanished_names; /* the first of those that ran there and have no result here */
+    qc_strings lost_devices;   /* the slugs of its devices that have no partner in this run */
+    qc_strings notes;          /* how it differs from this run in ways that weaken the comparison */
+    char *unknown_members;     /* JSON text, or NULL */
+} qc_earlier_run;
 
-    const char *backend_name, *backend_version;
-    /* The rest, as the user gave it, also makes the commands that rerun a case. */
-    const char *backend_library;        /* NULL for the built-in backend */
-    const char *const *backend_options; /* without those that stand for the next two */
-    const char *fault, *shader_dir;
-    const char *manifest;        /* --driver, or NULL */
-    const char *device_argument; /* the --device that picks this one alone, or NULL for no need */
-    double timeout;              /* 0 where not given, like the repeats */
-    uint32_t repeat;
-    bool validate;
+/* Frees the struct too. It may be NULL. */
+void qc_earlier_run_free(qc_earlier_run *earlier);
 
-    const char *slug;
-    const qc_identity *device;
-} qc_header;
+typedef struct qc_results {
+    qc_header header;
+    qc_table table;
+    double wall_seconds;
+    qc_strings problems, run_notes;
+    qc_applied_lists *lists; /* NULL where none were applied */
+    qc_merged_shards merged;
+    qc_earlier_run *against; /* NULL where there was no comparison */
+    /* JSON texts: what a later release, or a user's script, added to the files that were loaded. */
+    qc_strings unknown_members;
+    char *source; /* the file that it was loaded from, or NULL */
+    size_t twin;  /* how many devices just like it came before it in the same run */
 
-/* The expectations may be NULL, and must outlive the calls up to qc_results_finish. */
-qc_results *qc_results_new(const qc_header *header, const qc_expectations *expectations);
+    /* Worked out from the above, while the results are in a qc_report: */
+    size_t status_counts[QC_STATUS_COUNT], change_counts[QC_RUN_CHANGE_COUNT];
+    size_t vanished; /* cases that ran in the earlier run, and have no result here */
+    qc_verdict conformance, gate;
+    qc_strings notes; /* what a reader must know to weigh the run */
+    qc_run_coverage coverage;
+
+    /* After qc_groups_find. The largest is first. */
+    qc_group *groups;
+    size_t group_count;
+} qc_results;
+
+/* Copies the header. */
+qc_results *qc_results_new(const qc_header *header);
 void qc_results_free(qc_results *results);
 
 /* One record with a raw status, in any order. Every selected case needs one, Missing included. A
@@ -59,7 +87,12 @@ bool qc_results_add(qc_results *results, const qc_record *record, bool must_pass
  * early, a required feature is absent. One sentence, shown in every report. */
 void qc_results_add_problem(qc_results *results, const char *text);
 
+/* A sentence for every report that does not fail the gate. It is kept when results are loaded. */
+void qc_results_add_note(qc_results *results, const char *text);
+
 /* After the last record. Refuses a name that came twice. */
 bool qc_results_finish(qc_results *results, double wall_seconds, qc_error *error);
+
+void qc_results_drop_groups(qc_results *results);
 
 #endif

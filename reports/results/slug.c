@@ -60,6 +60,21 @@ static void append_version(qc_slug *slug, const char *version) {
     }
 }
 
+qc_slug qc_slug_plain(const qc_identity *device) {
+    qc_slug slug = {{0}};
+    append_name(&slug, device->name ? device->name : "");
+    if (!*slug.text) {
+        append_name(&slug, "device");
+    }
+    return slug;
+}
+
+qc_slug qc_slug_with_version(const qc_identity *device) {
+    qc_slug slug = qc_slug_plain(device);
+    append_version(&slug, device->driver_version);
+    return slug;
+}
+
 static bool find_collisions(const qc_slug *slugs, size_t count, bool *collides) {
     qc_dictionary seen = {0};
     size_t *uses = qc_allocate(count + 1, sizeof *uses);
@@ -77,17 +92,13 @@ static bool find_collisions(const qc_slug *slugs, size_t count, bool *collides) 
 
 void qc_slugs_make(const qc_identity *const *devices, size_t count, qc_slug *slugs) {
     for (size_t i = 0; i < count; i++) {
-        slugs[i] = (qc_slug){{0}};
-        append_name(&slugs[i], devices[i]->name ? devices[i]->name : "");
-        if (!*slugs[i].text) {
-            append_name(&slugs[i], "device");
-        }
+        slugs[i] = qc_slug_plain(devices[i]);
     }
     bool *collides = qc_allocate(count, sizeof *collides);
     find_collisions(slugs, count, collides);
     for (size_t i = 0; i < count; i++) {
         if (collides[i]) {
-            append_version(&slugs[i], devices[i]->driver_version);
+            slugs[i] = qc_slug_with_version(devices[i]);
         }
     }
     /* An index can make one slug into another's, so all get theirs on the second round. */

@@ -45,3 +45,16 @@ bool qc_status_in_baseline(qc_status status) {
 bool qc_status_ran(qc_status status) {
     return status == QC_STATUS_PASS || qc_status_failed(status);
 }
+
+qc_status qc_status_raw(qc_status status, qc_status recorded) {
+    switch (status) {
+    case QC_STATUS_EXPECTED_FAIL:
+        return qc_status_in_baseline(recorded) ? recorded : QC_STATUS_FAIL;
+    case QC_STATUS_KNOWN_FLAKE:
+        return qc_status_ran(recorded) ? recorded : QC_STATUS_FLAKE;
+    case QC_STATUS_UNEXPECTED_PASS:
+        return QC_STATUS_PASS;
+    default:
+        return status;
+    }
+}

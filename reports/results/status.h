@@ -13,7 +13,7 @@ typedef enum qc_status {
     QC_STATUS_TIMEOUT,
     QC_STATUS_MISSING,
     QC_STATUS_FLAKE,
-    /* What expectations make of those. */
+    /* What baselines and flakes make of those. */
     QC_STATUS_KNOWN_FLAKE,
     QC_STATUS_EXPECTED_FAIL,
     QC_STATUS_UNEXPECTED_PASS,
@@ -36,5 +36,8 @@ bool qc_status_in_baseline(qc_status status);
 
 /* Of a raw status: it passed or failed. */
 bool qc_status_ran(qc_status status);
+
+/* The raw status behind any status. `recorded` is the one that a file gave, or QC_STATUS_COUNT. */
+qc_status qc_status_raw(qc_status status, qc_status recorded);
 
 #endif

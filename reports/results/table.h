@@ -1,104 +1,93 @@
-/* The inside of qc_results, for reports/ alone. */
+/* The results of one device's cases, a row for each. A case takes about 250 bytes of memory, and
+ * the rest of its record waits in a temporary file. */
 #ifndef QC_REPORTS_RESULTS_TABLE_H
 #define QC_REPORTS_RESULTS_TABLE_H
 
-#include "reports/results/results.h"
-#include "reports/results/spool.h"
+#include "reports/results/details.h"
 #include "util/dictionary.h"
 
-#define QC_SCHEMA 1
 #define QC_MAX_FACETS 56
 
-/* Ten digits give back any fp32 or int32 value. */
-#define QC_JSON_FLAGS (JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(10))
+/* What became of a case since an earlier run. */
+typedef enum qc_run_change {
+    QC_RUN_CHANGE_NONE,
+    QC_RUN_CHANGE_REGRESSION,
+    QC_RUN_CHANGE_LOSS,
+    QC_RUN_CHANGE_SLOWDOWN,
+    QC_RUN_CHANGE_FIX,
+    QC_RUN_CHANGE_ADDED_FAILURE, /* the case fails, and the earlier suite version lacked it */
+    QC_RUN_CHANGE_COUNT
+} qc_run_change;
 
-typedef enum qc_change {
-    QC_CHANGE_NONE,
-    QC_CHANGE_REGRESSION,
-    QC_CHANGE_LOSS,
-    QC_CHANGE_SLOWDOWN,
-    QC_CHANGE_FIX,
-    QC_CHANGE_COUNT
-} qc_change;
+/* As results.json spells it; "" for none. */
+const char *qc_run_change_name(qc_run_change change);
+qc_run_change qc_run_change_parse(const char *name);
 
-typedef struct qc_case {
+_Static_assert(QC_PATTERN_COUNT <= 32, "a row has one bit for each pattern");
+
+typedef struct qc_row {
     char *name;
-    qc_extent details; /* the record's other members, as a JSON object */
+    qc_extent details;
     float seconds;
-    float elements;             /* of a wrong tensor; 0 where unknown */
-    float median_before;        /* of a timed case, in the run that it was compared with */
-    uint32_t reason, skip_kind; /* numbers in `texts` */
-    uint32_t patterns;          /* bit n - 1 stands for number n in `pattern_ids` */
-    uint8_t first_pattern;
-    uint8_t status, raw, before; /* qc_status */
-    uint8_t change;              /* qc_change */
-    uint8_t group;               /* from 1; 0 for none */
+    float elements;        /* of a wrong tensor; 0 where unknown */
+    float median_before;   /* of a timed case, in the run that it was compared with */
+    uint32_t reason;       /* a number in the table's `reasons` */
+    uint32_t patterns;     /* bit n stands for qc_pattern_id n */
+    uint8_t first_pattern; /* qc_pattern_id */
+    uint8_t status;        /* qc_status, after baselines and flakes */
+    uint8_t raw;           /* qc_status, as the run saw it */
+    uint8_t before;        /* raw in the earlier run; QC_STATUS_COUNT where that lacked the case */
+    uint8_t change;        /* qc_run_change */
+    uint8_t skip_kind;     /* qc_skip_kind */
+    uint8_t since;         /* as in qc_record */
+    uint8_t group;         /* from 1; 0 for none */
     bool must_pass, weak, timed;
-    /* Entry n - 1 is for key number n, and is a number in `values[n - 1]`; 0 where it is absent. */
+    /* Entry n is for `keys.texts[n]`, and is a number in `values[n]`; 0 where it is absent. */
     uint16_t facets[QC_MAX_FACETS];
-} qc_case;
+} qc_row;
 
-struct qc_results {
-    json_t *header; /* results.json without its cases */
-    qc_case *cases; /* sorted by name, once finished */
+/* Start from zeros, and a share of a details file. */
+typedef struct qc_table {
+    qc_row *rows;
     size_t count;
-    qc_dictionary keys, values[QC_MAX_FACETS], texts, pattern_ids;
-    qc_spool *spool;
-    const qc_expectations *expectations;
-    char *source; /* the file that it was loaded from, or NULL */
-    size_t twin;  /* how many devices just like it came before it in the same run */
-};
+    qc_dictionary keys, values[QC_MAX_FACETS], reasons;
+    qc_details_file *details;
+} qc_table;
 
-static inline json_t *qc_results_member(const qc_results *results, const char *key) {
-    return json_object_get(results->header, key);
-}
+void qc_table_free(qc_table *table);
 
-static inline const char *qc_case_reason(const qc_results *results, const qc_case *item) {
-    return qc_dictionary_text(&results->texts, item->reason);
-}
+/* One record with a raw status. */
+bool qc_table_add(qc_table *table, const qc_record *record, bool must_pass, qc_error *error);
 
-/* ---- results.c ---- */
+/* Adds the rows of another table. */
+bool qc_table_add_all(qc_table *table, const qc_table *from, qc_error *error);
 
-/* Takes over the header, and a share of the spool. */
-qc_results *qc_results_from(json_t *header, qc_spool *spool);
+/* After the last row: puts the rows in order of name, and refuses a name that is there twice. */
+bool qc_table_sort(qc_table *table, qc_error *error);
 
-/* A new case at the end, good until the next. */
-qc_case *qc_results_append(qc_results *results, const char *name);
+/* ---- Building a row by hand ---- */
 
-/* Puts the cases in order, and refuses a name that is there twice. */
-bool qc_results_sort(qc_results *results, qc_error *error);
+/* An empty key or value is no facet. */
+bool qc_row_set_facet(qc_table *table, qc_row *row, const char *key, const char *value,
+                      qc_error *error);
 
-/* Works out the groups, the coverage and the verdicts. */
-void qc_results_analyse(qc_results *results);
+/* The most telling first. */
+void qc_row_add_pattern(qc_row *row, qc_pattern_id id);
 
-/* "" where the case has no such facet. */
-const char *qc_case_facet(const qc_results *results, const qc_case *item, const char *key);
+/* Copies the row, and gives it this name. Refuses text that is no case's name. */
+bool qc_table_append(qc_table *table, const qc_row *row, const char *name, qc_error *error);
 
-/* A new object, or NULL where there are none. */
-json_t *qc_case_details(const qc_results *results, const qc_case *item);
+/* ---- Reading ---- */
 
-/* ---- row.c ---- */
+/* The entry of a row's `facets` that holds the key, or QC_MAX_FACETS where no row has it. */
+uint32_t qc_table_column(const qc_table *table, const char *key);
 
-/* A record as results.json holds it. Members that the table keeps are removed from the object. */
-qc_case *qc_record_read(qc_results *results, json_t *record, qc_error *error);
-bool qc_case_set_facet(qc_results *results, qc_case *item, const char *key, const char *value,
-                       qc_error *error);
-void qc_case_add_pattern(qc_results *results, qc_case *item, const char *id);
-const char *qc_change_name(qc_change change);
+/* These give "" for none. */
+const char *qc_row_cell(const qc_table *table, const qc_row *row, uint32_t column);
+const char *qc_row_facet(const qc_table *table, const qc_row *row, const char *key);
+const char *qc_row_reason(const qc_table *table, const qc_row *row);
 
-/* ---- header.c ---- */
-
-json_t *qc_header_json(const qc_header *header);
-bool qc_name_set_is(const qc_name_set *set, const json_t *stored);
-
-/* Whether both are from one build of a driver, on one model of device, under one label. */
-bool qc_results_same_device(const qc_results *a, const qc_results *b);
-
-/* ---- Members of the header that are worked out from the cases ---- */
-
-void qc_results_find_groups(qc_results *results);
-void qc_results_find_coverage(qc_results *results);
-void qc_results_find_verdicts(qc_results *results);
-void qc_results_find_notes(qc_results *results);
+/* As qc_details_get. */
+qc_record qc_row_details(const qc_table *table, const qc_row *row);
 
 #endif

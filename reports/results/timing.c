@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#define SLOWDOWN_RATIO 1.1
+
 static int ascending(const void *left, const void *right) {
     double a = *(const double *)left;
     double b = *(const double *)right;
@@ -31,4 +33,9 @@ double qc_timing_rate(const qc_timing *timing, double amount) {
 
 double qc_timing_spread(const qc_timing *timing) {
     return qc_timing_rate(timing, timing->upper_quartile - timing->lower_quartile);
+}
+
+bool qc_timing_slower(const qc_timing *now, const qc_timing *before) {
+    return before->median > 0 && now->median > SLOWDOWN_RATIO * before->median &&
+           now->lower_quartile > before->upper_quartile;
 }

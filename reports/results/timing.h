@@ -23,4 +23,7 @@ double qc_timing_rate(const qc_timing *timing, double amount);
 /* The distance between the quartiles, over the median. */
 double qc_timing_spread(const qc_timing *timing);
 
+/* The median rose by over a tenth, and the middle halves of the samples do not overlap. */
+bool qc_timing_slower(const qc_timing *now, const qc_timing *before);
+
 #endif

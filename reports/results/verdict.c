@@ -1,199 +1,218 @@
-/* The two verdicts. Conformance goes by raw statuses; the gate honours expectations. */
-#include "reports/results/table.h"
+#include "reports/results/verdict.h"
+
+#include "reports/results/notes.h"
 #include "reports/results/wording.h"
 #include "util/memory.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct tally {
-    size_t statuses[QC_STATUS_COUNT], changes[QC_CHANGE_COUNT];
-    size_t ran, failed, unexpected, ran_before;
+    size_t ran, failed, ran_before;
     qc_name_set all, must_pass;
     size_t must_pass_passed, must_pass_excused;
 } tally;
 
-static tally count_cases(const qc_results *results) {
+static bool is_excused(const qc_row *row) {
+    return row->raw == QC_STATUS_SKIP &&
+           (row->skip_kind == QC_SKIP_KIND_FEATURE || row->skip_kind == QC_SKIP_KIND_LIMIT);
+}
+
+static tally count_cases(qc_results *results) {
     tally sums = {0};
-    for (size_t i = 0; i < results->count; i++) {
-        const qc_case *item = &results->cases[i];
-        sums.statuses[item->status]++;
-        sums.changes[item->change]++;
-        sums.ran += qc_status_ran(item->raw);
-        sums.failed += qc_status_failed(item->raw);
-        sums.unexpected += !qc_status_expected(item->status);
-        sums.ran_before += qc_status_ran(item->before);
-        qc_name_set_add(&sums.all, item->name);
-        if (item->must_pass) {
-            const char *kind = qc_dictionary_text(&results->texts, item->skip_kind);
-            qc_name_set_add(&sums.must_pass, item->name);
-            sums.must_pass_passed += item->raw == QC_STATUS_PASS;
-            sums.must_pass_excused += item->raw == QC_STATUS_SKIP &&
-                                      (strcmp(kind, "feature") == 0 || strcmp(kind, "limit") == 0);
+    memset(results->status_counts, 0, sizeof results->status_counts);
+    memset(results->change_counts, 0, sizeof results->change_counts);
+    for (size_t i = 0; i < results->table.count; i++) {
+        const qc_row *row = &results->table.rows[i];
+        results->status_counts[row->status]++;
+        results->change_counts[row->change]++;
+        sums.ran += qc_status_ran(row->raw);
+        sums.failed += qc_status_failed(row->raw);
+        sums.ran_before += qc_status_ran(row->before);
+        qc_name_set_add(&sums.all, row->name);
+        if (row->must_pass) {
+            qc_name_set_add(&sums.must_pass, row->name);
+            sums.must_pass_passed += row->raw == QC_STATUS_PASS;
+            sums.must_pass_excused += is_excused(row);
         }
     }
+    const qc_earlier_run *earlier = results->against;
+    bool some_vanished = earlier && !earlier->partial && earlier->ran > sums.ran_before;
+    results->vanished = some_vanished ? earlier->ran - sums.ran_before : 0;
     return sums;
 }
 
-static json_t *verdict(const char *word, json_t *reason) {
-    return json_pack("{ss so}", "verdict", word, "reason", reason);
+__attribute__((format(printf, 2, 3))) static qc_verdict verdict(qc_verdict_kind kind,
+                                                                const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *reason = qc_format_list(format, arguments);
+    va_end(arguments);
+    return (qc_verdict){.kind = kind, .reason = reason};
 }
 
-static json_t *judge_must_pass(const qc_results *results, const tally *sums) {
-    const json_t *list = qc_results_member(results, "must_pass");
-    size_t version = qc_count_at(results->header, "suite_version");
-    size_t size = qc_count_at(list, "count");
-    size_t open = sums->must_pass.count - sums->must_pass_passed - sums->must_pass_excused;
-    if (!qc_name_set_is(&sums->must_pass, list)) {
-        return verdict("incomplete",
-                       qc_sentence("No failure, but this run covers %s of the %s of standard@%zu.",
-                                   qc_number(sums->must_pass.count).text,
-                                   qc_counted(size, "case").text, version));
+/* ---- Conformance ---- */
+
+/* Where no case failed. `suite` is "standard@N". */
+static qc_verdict judge_must_pass(const qc_results *results, const tally *sums, const char *suite) {
+    size_t size = results->header.must_pass.count;
+    size_t unexcused = sums->must_pass.count - sums->must_pass_passed - sums->must_pass_excused;
+    if (!qc_name_set_equal(&sums->must_pass, &results->header.must_pass)) {
+        return verdict(QC_VERDICT_INCOMPLETE,
+                       "No case failed, but conformance needs all of %s, and this run has %s of "
+                       "its %s.",
+                       suite, qc_number(sums->must_pass.count).text, qc_counted(size, "case").text);
     }
-    if (open) {
-        return verdict("incomplete",
-                       qc_sentence("No failure, but %s of standard@%zu did not run, and not for "
-                                   "want of a feature or a limit.",
-                                   qc_counted(open, "case").text, version));
+    if (unexcused) {
+        return verdict(QC_VERDICT_INCOMPLETE,
+                       "No case failed, but %s of %s did not run. Only a feature or a limit that "
+                       "the device lacks excuses that.",
+                       qc_counted(unexcused, "case").text, suite);
     }
     if (!sums->must_pass_passed) {
-        return verdict("incomplete", qc_sentence("No case of standard@%zu ran.", version));
+        return verdict(QC_VERDICT_INCOMPLETE, "No case of %s ran.", suite);
     }
     if (sums->must_pass_excused) {
-        return verdict("passed", qc_sentence("%s of standard@%zu passed, and %s skipped for a "
-                                             "feature or a limit that the device lacks.",
-                                             qc_counted(sums->must_pass_passed, "case").text,
-                                             version, qc_number(sums->must_pass_excused).text));
+        return verdict(QC_VERDICT_PASSED,
+                       "%s of %s passed, and %s %s skipped for a feature or a limit that the "
+                       "device lacks.",
+                       qc_counted(sums->must_pass_passed, "case").text, suite,
+                       qc_number(sums->must_pass_excused).text,
+                       sums->must_pass_excused == 1 ? "was" : "were");
     }
-    return verdict("passed", qc_sentence("All %s of standard@%zu passed.",
-                                         qc_counted(size, "case").text, version));
+    return verdict(QC_VERDICT_PASSED, "All %s of %s passed.", qc_counted(size, "case").text, suite);
 }
 
-static bool rewrites_shaders(const qc_results *results) {
-    const json_t *options = qc_results_member(results, "backend_options");
-    bool rewrites = false;
-    for (size_t i = 0;
-         !*qc_string_at(results->header, "backend_library") && i < json_array_size(options); i++) {
-        const char *option = json_string_value(json_array_get(options, i));
-        rewrites |= option && strncmp(option, "variation=", strlen("variation=")) == 0;
+static qc_verdict judge_conformance(const qc_results *results, const tally *sums) {
+    const qc_header *header = &results->header;
+    char suite[32];
+    snprintf(suite, sizeof suite, "standard@%" PRIu32, header->suite_version);
+    if (header->fault) {
+        return verdict(QC_VERDICT_NONE, "A fault was planted, so there is no verdict on %s.",
+                       suite);
     }
-    return rewrites || json_array_size(json_object_get(qc_results_member(results, "device"),
-                                                       "replaced_modules"));
-}
-
-static json_t *judge_conformance(const qc_results *results, const tally *sums) {
-    const json_t *seed = qc_results_member(results, "seed");
-    if (*qc_string_at(results->header, "fault")) {
-        return verdict("none", json_string("A fault was planted, so there is no verdict."));
-    }
-    if (rewrites_shaders(results)) {
-        return verdict("none", json_string("Shaders were replaced, so there is no verdict."));
+    if (qc_header_replaces_shaders(header)) {
+        return verdict(QC_VERDICT_NONE, "Shaders were replaced, so there is no verdict on %s.",
+                       suite);
     }
     if (sums->failed) {
-        return verdict("failed",
-                       qc_sentence("%s of the %s that ran failed.", qc_number(sums->failed).text,
-                                   qc_counted(sums->ran, "case").text));
+        return verdict(QC_VERDICT_FAILED,
+                       "%s of the %s that ran failed. Conformance to %s allows no failure.",
+                       qc_number(sums->failed).text, qc_counted(sums->ran, "case").text, suite);
     }
-    if (json_is_string(seed) || json_integer_value(seed)) {
-        return verdict("incomplete", json_string("No failure, but the seed is not the suite's."));
+    if (header->seed) {
+        return verdict(QC_VERDICT_INCOMPLETE,
+                       "No case failed, but %s needs seed 0, and this run used seed %" PRIu64 ".",
+                       suite, header->seed);
     }
-    return judge_must_pass(results, sums);
+    return judge_must_pass(results, sums, suite);
 }
 
-/* Cases that ran before and are not here at all. A shard cannot tell which were its own. */
-static size_t count_vanished(const qc_results *results, const tally *sums) {
-    const json_t *against = qc_results_member(results, "against");
-    size_t ran = qc_count_at(against, "ran");
-    bool partial = json_is_true(json_object_get(against, "partial"));
-    return !partial && ran > sums->ran_before ? ran - sums->ran_before : 0;
+/* ---- The gate ---- */
+
+bool qc_row_fails_gate(const qc_results *results, const qc_row *row) {
+    if (results->against) {
+        return row->change == QC_RUN_CHANGE_REGRESSION || row->change == QC_RUN_CHANGE_LOSS ||
+               row->change == QC_RUN_CHANGE_SLOWDOWN;
+    }
+    return !qc_status_expected(row->status);
 }
 
-static void add_count(json_t *parts, size_t count, const char *one, const char *several) {
+static void add_count(qc_strings *objections, size_t count, const char *one, const char *several) {
     if (count) {
-        json_array_append_new(
-            parts, qc_sentence("%s %s", qc_number(count).text, count == 1 ? one : several));
+        qc_sentences_add(objections, "%s %s", qc_number(count).text, count == 1 ? one : several);
     }
 }
 
-static void add_absences(json_t *parts, const qc_results *results, const tally *sums) {
-    const json_t *merged = qc_results_member(results, "merged_shards");
-    const json_t *selection = qc_results_member(results, "selection");
-    size_t shards = qc_count_at(merged, "count");
-    size_t present = json_array_size(json_object_get(merged, "present"));
-    size_t selected = qc_count_at(selection, "count");
-    if (present < shards) {
-        add_count(parts, shards - present, "missing shard", "missing shards");
-    } else if (!json_is_object(qc_results_member(results, "shard")) && selected &&
-               !qc_name_set_is(&sums->all, selection)) {
-        json_array_append_new(parts, qc_sentence("results for %s, which are not the %s selected",
-                                                 qc_counted(results->count, "case").text,
-                                                 qc_number(selected).text));
-    }
-    add_count(parts, json_array_size(qc_results_member(results, "problems")),
-              "problem with the run", "problems with the run");
+static void add_changes(qc_strings *objections, const qc_results *results) {
+    const size_t *counts = results->change_counts;
+    add_count(objections, counts[QC_RUN_CHANGE_REGRESSION], "regression", "regressions");
+    add_count(objections, counts[QC_RUN_CHANGE_LOSS] + results->vanished, "lost case",
+              "lost cases");
+    add_count(objections, counts[QC_RUN_CHANGE_SLOWDOWN], "slowdown", "slowdowns");
+    /* Not "lost", which in Vulkan is something else. */
+    add_count(objections, results->against->lost_devices.count, "missing device",
+              "missing devices");
 }
 
-static json_t *list_objections(const qc_results *results, const tally *sums) {
-    json_t *parts = json_array();
-    const json_t *against = qc_results_member(results, "against");
-    if (json_is_object(against)) {
-        add_count(parts, sums->changes[QC_CHANGE_REGRESSION], "regression", "regressions");
-        add_count(parts, sums->changes[QC_CHANGE_LOSS] + count_vanished(results, sums), "lost case",
-                  "lost cases");
-        add_count(parts, sums->changes[QC_CHANGE_SLOWDOWN], "slowdown", "slowdowns");
-        add_count(parts, json_array_size(json_object_get(against, "lost_devices")), "lost device",
-                  "lost devices");
+static void add_unexpected(qc_strings *objections, const qc_results *results) {
+    const size_t *counts = results->status_counts;
+    size_t failures = 0;
+    for (qc_status status = 0; status < QC_STATUS_COUNT; status++) {
+        failures += qc_status_failed(status) ? counts[status] : 0;
+    }
+    add_count(objections, failures, "unexpected failure", "unexpected failures");
+    add_count(objections, counts[QC_STATUS_UNEXPECTED_PASS],
+              "pass where the baseline expects a failure",
+              "passes where the baseline expects a failure");
+    add_count(objections, counts[QC_STATUS_MISSING], "missing case", "missing cases");
+}
+
+static void add_absences(qc_strings *objections, const qc_results *results, const tally *sums) {
+    const qc_merged_shards *merged = &results->merged;
+    const qc_name_set *selection = &results->header.selection;
+    if (merged->present_count < merged->count) {
+        add_count(objections, merged->count - merged->present_count, "missing shard",
+                  "missing shards");
+    } else if (!results->header.shard_count && selection->count &&
+               !qc_name_set_equal(&sums->all, selection)) {
+        qc_sentences_add(objections, "results for %s, which are not the %s selected",
+                         qc_counted(sums->all.count, "case").text,
+                         qc_number(selection->count).text);
+    }
+    add_count(objections, results->problems.count, "problem apart from its cases",
+              "problems apart from its cases");
+}
+
+/* Where nothing speaks against the run. `run` is "This run of smoke@1", or "This run". */
+static qc_verdict judge_evidence(const qc_results *results, const tally *sums, const char *run) {
+    if (!sums->ran && results->header.shard_count) {
+        return verdict(QC_VERDICT_PASSED, "This shard had nothing to run.");
+    }
+    if (!sums->ran) {
+        return verdict(QC_VERDICT_NO_EVIDENCE, "No case ran.");
+    }
+    if (results->against) {
+        return verdict(QC_VERDICT_PASSED, "%s is no worse than the earlier run.", run);
+    }
+    if (sums->failed) {
+        return verdict(QC_VERDICT_PASSED, "%s has only expected results, among them %s.", run,
+                       qc_counted(sums->failed, "known failure").text);
+    }
+    return verdict(QC_VERDICT_PASSED, "%s has only expected results.", run);
+}
+
+static qc_verdict judge_gate(const qc_results *results, const tally *sums) {
+    const qc_header *header = &results->header;
+    char *run = header->suite
+                    ? qc_format("This run of %s@%" PRIu32, header->suite, header->suite_version)
+                    : qc_duplicate("This run");
+    qc_strings objections = {0};
+    if (results->against) {
+        add_changes(&objections, results);
     } else {
-        size_t passes = sums->statuses[QC_STATUS_UNEXPECTED_PASS];
-        size_t missing = sums->statuses[QC_STATUS_MISSING];
-        add_count(parts, sums->unexpected - passes - missing, "unexpected failure",
-                  "unexpected failures");
-        add_count(parts, passes, "pass that the baseline does not expect",
-                  "passes that the baseline does not expect");
-        add_count(parts, missing, "missing case", "missing cases");
+        add_unexpected(&objections, results);
     }
-    add_absences(parts, results, sums);
-    return parts;
-}
-
-static json_t *judge_gate(const qc_results *results, const tally *sums) {
-    json_t *objections = list_objections(results, sums);
-    char *text = qc_join(objections, " and ", 8);
-    json_t *gate;
-    if (json_array_size(objections)) {
-        gate = verdict("failed", qc_sentence("It has %s.", text));
-    } else if (!sums->ran && json_is_object(qc_results_member(results, "shard"))) {
-        gate = verdict("passed", json_string("This shard had nothing to run."));
-    } else if (!sums->ran) {
-        gate = verdict("no evidence", json_string("No case ran."));
-    } else if (json_is_object(qc_results_member(results, "against"))) {
-        gate = verdict("passed", json_string("Nothing is worse than in the earlier run."));
-    } else if (sums->failed) {
-        gate = verdict("passed", qc_sentence("Every result is as expected, with %s.",
-                                             qc_counted(sums->failed, "known failure").text));
-    } else {
-        gate = verdict("passed", json_string("Every result is as expected."));
-    }
+    add_absences(&objections, results, sums);
+    char *text = qc_join(&objections, " and ", SIZE_MAX);
+    qc_verdict gate = objections.count ? verdict(QC_VERDICT_FAILED, "%s has %s.", run, text)
+                                       : judge_evidence(results, sums, run);
     free(text);
-    json_decref(objections);
+    qc_strings_free(&objections);
+    free(run);
     return gate;
 }
 
-void qc_results_find_verdicts(qc_results *results) {
-    tally sums = count_cases(results);
-    json_t *counts = json_object();
-    for (qc_status status = 0; status < QC_STATUS_COUNT; status++) {
-        json_object_set_new(counts, qc_status_name(status),
-                            json_integer((json_int_t)sums.statuses[status]));
-    }
-    json_t *against = qc_results_member(results, "against");
-    for (qc_change change = 1; change < QC_CHANGE_COUNT; change++) {
-        json_object_set_new(against, qc_change_name(change),
-                            json_integer((json_int_t)sums.changes[change]));
-    }
-    json_object_set_new(against, "vanished",
-                        json_integer((json_int_t)count_vanished(results, &sums)));
-    json_object_set_new(results->header, "counts", counts);
-    json_object_set_new(results->header, "conformance", judge_conformance(results, &sums));
-    json_object_set_new(results->header, "gate", judge_gate(results, &sums));
+void qc_results_judge(qc_results *results) {
+    free(results->conformance.reason);
+    free(results->gate.reason);
+    qc_run_coverage_free(&results->coverage);
+    qc_strings_free(&results->notes);
+    const tally sums = count_cases(results);
+    results->coverage = qc_run_coverage_find(&results->table);
+    results->conformance = judge_conformance(results, &sums);
+    results->gate = judge_gate(results, &sums);
+    results->notes = qc_notes_find(results);
 }

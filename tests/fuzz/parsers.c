@@ -3,8 +3,10 @@
 #include "harness/runner/journal.h"
 #include "harness/selection/selection.h"
 #include "harness/selection/shape_files.h"
+#include "reports/lists/lists.h"
 #include "reports/results/record_json.h"
 #include "reports/results/report.h"
+#include "reports/triage/groups.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -60,15 +62,18 @@ static bool check_shape(void *user, const qc_shape *shape, qc_error *error) {
                              error);
 }
 
-static void parse_expectations(qc_expectation_files files) {
+static void parse_lists(qc_list_files files) {
     static const char *const slugs[] = {"device"};
-    qc_expectations *loaded = NULL;
+    const qc_identity *device = &(qc_identity){0};
+    qc_lists *loaded = NULL;
     qc_error error;
     const char *skip = NULL;
-    if (qc_expectations_load(&files, slugs, 1, &loaded, &error)) {
-        qc_expectations_select(loaded, "pack.word.nchw-4c.1x2x3x4", &skip, &error);
-        json_decref(qc_expectations_describe(loaded));
-        qc_expectations_free(loaded);
+    if (qc_lists_load(&files, &device, slugs, 1, &loaded, &error)) {
+        qc_lists_select(loaded, "pack.word.nchw-4c.1x2x3x4", &skip, &error);
+        qc_results *results = qc_results_new(&(qc_header){0});
+        qc_lists_apply(loaded, results);
+        qc_results_free(results);
+        qc_lists_free(loaded);
     }
 }
 
@@ -88,7 +93,7 @@ static void parse_journal(const char *text, size_t size) {
     json_t *header = json_loadb(text, size, JSON_DISABLE_EOF_CHECK, NULL);
     json_t *identity = json_object_get(header, "identity");
     json_t *device = json_pack("{s:s}", "name", "device");
-    qc_results *results = qc_results_new(&(qc_header){.slug = "device"}, NULL);
+    qc_results *results = qc_results_new(&(qc_header){.slug = "device"});
     save(FOLDER "/" QC_JOURNAL_NAME, text, size);
     qc_journal_close(
         qc_journal_open(FOLDER, identity ? identity : device, add_record, results, &error));
@@ -104,6 +109,7 @@ static void parse_results(const char *text, size_t size) {
     save(FOLDER "/results.json", text, size);
     if (qc_report_load(&report, FOLDER, &error) && qc_report_merge(&report, &error)) {
         require(qc_report_gate(&report) <= 2);
+        qc_groups_find(report.devices[0]);
     }
     qc_report_free(&report);
 }
@@ -122,8 +128,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         qc_shapes_read(LIST, 0, check_shape, NULL, &error);
     } else if (data[0] == 'b' || data[0] == 'k') {
         save(LIST, text, size);
-        parse_expectations(data[0] == 'b' ? (qc_expectation_files){.baselines = lists}
-                                          : (qc_expectation_files){.skips = lists});
+        parse_lists(data[0] == 'b' ? (qc_list_files){.baselines = lists}
+                                   : (qc_list_files){.skips = lists});
     } else if (data[0] == 'j') {
         parse_journal(text, size);
     } else if (data[0] == 'r') {

@@ -3,6 +3,7 @@
 #include "util/memory.h"
 
 #include <ftw.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -41,8 +42,8 @@ qc_name_set name_set(const char *names) {
     return set;
 }
 
-qc_results *make_results(qc_header header, const qc_expectations *expectations, const char *cases) {
-    qc_results *results = qc_results_new(&header, expectations);
+qc_results *make_results(qc_header header, const qc_lists *lists, const char *cases) {
+    qc_results *results = qc_results_new(&header);
     qc_error error;
     char word[64];
     for (int used; sscanf(cases, "%63s%n", word, &used) == 1; cases += used) {
@@ -53,10 +54,12 @@ qc_results *make_results(qc_header header, const qc_expectations *expectations, 
                             .status = qc_status_parse(status),
                             .skip_kind = qc_skip_kind_parse(rest),
                             .description = qc_duplicate(name)};
-        qc_record_add_facet(&record, "op", name);
+        qc_record_add_facet(&record, "op", "conv");
+        qc_record_add_facet(&record, "kernel", name);
         assert_true(qc_results_add(results, &record, *name != 'x', &error));
         qc_record_free(&record);
     }
+    qc_lists_apply(lists, results);
     assert_true(qc_results_finish(results, 1, &error));
     return results;
 }
@@ -70,8 +73,14 @@ qc_report report_of(qc_results *first, qc_results *second) {
     return report;
 }
 
-const char *verdict_of(const qc_results *results, const char *which) {
-    return qc_string_at(qc_results_member(results, which), "verdict");
+qc_lists *load_lists(const char *baseline, const char *flakes, const char *skips, qc_error *error) {
+    const qc_list_files files = {(const char *[]){write_file("baseline", baseline), NULL},
+                                 (const char *[]){write_file("flakes", flakes), NULL},
+                                 (const char *[]){write_file("skips", skips), NULL}};
+    const qc_identity *device = &(qc_identity){0};
+    qc_lists *loaded = NULL;
+    qc_lists_load(&files, &device, (const char *[]){"device"}, 1, &loaded, error);
+    return loaded;
 }
 
 void assert_contains(const char *text, const char *part) {

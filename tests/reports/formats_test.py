@@ -41,6 +41,39 @@ class FormatsTest(support.TestCase):
         self.report(run, 1, indent="\t", sort_keys=True)
         self.assertEqual(self.results().json["cases"], run["cases"])
 
+    def test_members_that_a_later_release_added_are_kept(self):
+        def later(index):
+            run = saved.shards(saved.load("failing"), 2)[index]
+            run[f"later{index}"] = {"a": [1, None]}
+            for key in "device", "backend", "expectations":
+                run[key]["later"] = key
+            for case in run["cases"]:
+                case.update(later={"a": "b,}"}, skip_kind="later")
+                case["facets"]["later"] = 'a,"b"}'
+                case.get("mismatch", case["proof"])["later"] = 0.5
+            return run
+
+        runs = [later(0), later(1)]
+        folders = [saved.save(run, self.folder / str(index), indent=index or None)
+                   for index, run in enumerate(runs)]
+        self.qconform("report", *folders, "--out", "out", code=1)
+        merged = self.results().json
+        self.assertEqual(merged["cases"], sorted(runs[0]["cases"] + runs[1]["cases"],
+                                                 key=lambda case: case["name"]))
+        self.assertEqual([merged["later0"], merged["later1"]], [{"a": [1, None]}] * 2)
+        for key in "device", "backend", "expectations":
+            self.assertEqual(merged[key]["later"], key)
+        self.assertEqual(merged["device"], runs[0]["device"])
+        lines = (self.results().folder / "results.json").read_text().splitlines()
+        self.assertEqual(len(lines) - lines.index('  "cases": ['), len(merged["cases"]) + 3)
+
+    def test_a_file_larger_than_the_readers_window_reads_alike(self):
+        run = saved.load("passing")
+        cases = [{**case, "name": f"case{index:04}", "output": "x" * (index * 37 % 9000)}
+                 for index, case in enumerate(run["cases"] * 400)]
+        self.report(saved.with_cases(run, cases), 0)
+        self.assertTrue(self.results().json["cases"] == cases)
+
     def test_a_damaged_or_newer_file_is_refused_by_name(self):
         run = saved.load("failing")
         text = json.dumps(run)
@@ -52,6 +85,10 @@ class FormatsTest(support.TestCase):
             (json.dumps({**run, "slug": "../up"}), "not a device's slug"),
             (json.dumps({**run, "shard": {"index": 3, "count": 2}}), "out of range"),
             (json.dumps({**run, "cases": run["cases"] * 2}), "two results"),
+            (json.dumps({**run, "seed": -1}), "seed is not"),
+            (text.replace('"op": "conv"', '"op": 1', 1), "not a string"),
+            (text.replace('"bias": "yes"', '"bias": "yes" 1'), "expected '}'"),
+            (text.replace('"reason": ""', f'"reason": "{"x" * 2**23}"', 1), "past the limit"),
             (text.replace('"status": "Fail"', '"status": "Fine"'), "unknown status"),
             (text.replace('"name": "conv', '"name": "=1+conv'), "not a case's name"),
         ]:

@@ -1,5 +1,3 @@
-#include "reports/results/bench.h"
-#include "reports/results/record_json.h"
 #include "tests/reports/fixtures.h"
 
 static qc_report compared(qc_header header, const char *before, const char *now) {
@@ -33,7 +31,8 @@ UNIT_TEST(each_change_has_its_name_and_its_exit_code) {
     };
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
         qc_report report = compared((qc_header){0}, rows[i].before, rows[i].now);
-        assert_string_equal(qc_change_name(report.devices[0]->cases[0].change), rows[i].change);
+        assert_string_equal(qc_run_change_name(report.devices[0]->table.rows[0].change),
+                            rows[i].change);
         assert_int_equal(qc_report_gate(&report), rows[i].gate);
         qc_report_free(&report);
     }
@@ -47,21 +46,22 @@ UNIT_TEST(a_case_that_no_shard_has_is_lost_when_they_are_merged) {
     qc_report_add(&first, second.devices[--second.count]);
     qc_error error;
     assert_true(qc_report_merge(&first, &error));
-    assert_string_equal(qc_string_at(qc_results_member(first.devices[0], "gate"), "reason"),
-                        "It has 1 lost case.");
+    assert_string_equal(first.devices[0]->gate.reason, "This run has 1 lost case.");
     qc_report_free(&first);
     qc_report_free(&second);
 }
 
-UNIT_TEST(devices_pair_by_slug_and_a_lost_one_fails) {
-    qc_report old = report_of(make_results((qc_header){.slug = "one"}, NULL, "a=Pass"),
-                              make_results((qc_header){.slug = "two"}, NULL, "a=Fail"));
-    qc_report two = report_of(make_results((qc_header){.slug = "two"}, NULL, "a=Fail"), NULL);
-    qc_report other = report_of(make_results((qc_header){.slug = "other"}, NULL, "a=Fail"), NULL);
+UNIT_TEST(devices_pair_by_name_and_a_lost_one_fails) {
+    qc_report old = report_of(
+        make_results((qc_header){.device = &(qc_identity){.name = "one"}}, NULL, "a=Pass"),
+        make_results((qc_header){.device = &(qc_identity){.name = "two"}}, NULL, "a=Fail"));
+    qc_report two = report_of(
+        make_results((qc_header){.device = &(qc_identity){.name = "two"}}, NULL, "a=Fail"), NULL);
+    qc_report other = report_of(
+        make_results((qc_header){.device = &(qc_identity){.name = "other"}}, NULL, "a=Fail"), NULL);
     qc_error error;
     assert_true(qc_report_compare(&two, &old, &error));
-    assert_string_equal(qc_string_at(qc_results_member(two.devices[0], "gate"), "reason"),
-                        "It has 1 lost device.");
+    assert_string_equal(two.devices[0]->gate.reason, "This run has 1 missing device.");
     assert_false(qc_report_compare(&other, &old, &error));
     assert_true(qc_report_compare(&other, &two, &error));
     assert_int_equal(qc_report_gate(&other), 0);
@@ -70,31 +70,29 @@ UNIT_TEST(devices_pair_by_slug_and_a_lost_one_fails) {
     qc_report_free(&other);
 }
 
-static json_t *timing_of(double *seconds, size_t count) {
-    qc_timing timing = {.multiply_adds = 2e11, .bytes = 1e11};
+static qc_timing timing_of(double *seconds, size_t count) {
+    qc_timing timing = {0};
     qc_timing_summarize(&timing, seconds, count);
-    return qc_timing_to_json(&timing);
+    return timing;
 }
 
 UNIT_TEST(a_slowdown_has_to_stand_out_from_the_noise) {
-    json_t *before = timing_of((double[]){102, 98, 100, 500, 99}, 5);
-    assert_true(json_real_value(json_object_get(before, "median_seconds")) == 100);
-    assert_float_equal(json_real_value(json_object_get(before, "gmac_per_second")), 2, 1e-6);
-    assert_float_equal(json_real_value(json_object_get(before, "spread")), 0.03, 1e-6);
+    const qc_timing before = timing_of((double[]){102, 98, 100, 500, 99}, 5);
+    assert_true(before.median == 100);
+    assert_float_equal(qc_timing_rate(&before, 200), 2, 1e-6);
+    assert_float_equal(qc_timing_spread(&before), 0.03, 1e-6);
     double runs[][3] = {{119, 120, 121}, {107, 108, 109}, {60, 130, 200}, {9, 10, 11}};
     for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
-        json_t *now = timing_of(runs[i], 3);
-        assert_int_equal(qc_timing_slower(now, before), i == 0);
-        json_decref(now);
+        const qc_timing now = timing_of(runs[i], 3);
+        assert_int_equal(qc_timing_slower(&now, &before), i == 0);
     }
-    json_decref(before);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_change_has_its_name_and_its_exit_code),
         cmocka_unit_test(a_case_that_no_shard_has_is_lost_when_they_are_merged),
-        cmocka_unit_test(devices_pair_by_slug_and_a_lost_one_fails),
+        cmocka_unit_test(devices_pair_by_name_and_a_lost_one_fails),
         cmocka_unit_test(a_slowdown_has_to_stand_out_from_the_noise),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,8 +1,10 @@
 /* Faults with known causes, planted in seeded populations of cases. */
-#include "reports/results/groups.h"
-#include "reports/results/record_json.h"
+#include "reports/results/wording.h"
+#include "reports/triage/groups.h"
 #include "tests/reports/fixtures.h"
+#include "util/memory.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #define CASES 2000
@@ -19,22 +21,24 @@ typedef struct drawn {
 /* The pattern that a case fails with, "Crash", or NULL for a pass. */
 typedef const char *fault(drawn);
 
-static void add_case(qc_results *results, const char *pattern, json_t *facets) {
-    const char *status = !pattern ? "Pass" : *pattern == 'C' ? "Crash" : "Fail";
-    json_t *record = json_pack("{so ss so}", "name", qc_sentence("case%zu", results->count),
-                               "status", status, "facets", facets);
-    if (*status == 'F') {
-        json_object_set_new(record, "mismatch", json_pack("{s[{ss}]}", "patterns", "id", pattern));
+/* `facets` is keys and values in turns, and then NULL. */
+static void add_case(qc_results *results, const char *pattern, const char *const *facets) {
+    qc_record record = {.name = qc_format("case%zu", results->table.count)};
+    record.status = !pattern ? QC_STATUS_PASS : *pattern == 'C' ? QC_STATUS_CRASH : QC_STATUS_FAIL;
+    for (; *facets; facets += 2) {
+        qc_record_add_facet(&record, facets[0], facets[1]);
+    }
+    if (record.status == QC_STATUS_FAIL) {
+        record.mismatch = qc_allocate(1, sizeof *record.mismatch);
+        qc_mismatch_add_pattern(record.mismatch, qc_pattern_parse(pattern), "%s", pattern);
     }
     qc_error error;
-    qc_record typed = qc_record_from_json(record);
-    assert_true(qc_results_add(results, &typed, false, &error));
-    qc_record_free(&typed);
-    json_decref(record);
+    assert_true(qc_results_add(results, &record, false, &error));
+    qc_record_free(&record);
 }
 
 static qc_results *plant(fault *fails, unsigned short seed) {
-    qc_results *results = qc_results_new(&(qc_header){0}, NULL);
+    qc_results *results = qc_results_new(&(qc_header){0});
     unsigned short random[3] = {seed, 1, 2};
     for (int i = 0; i < CASES; i++) {
         drawn item;
@@ -45,31 +49,32 @@ static qc_results *plant(fault *fails, unsigned short seed) {
         item.exact = nrand48(random) % 5 == 0;
         item.groups = 1 + nrand48(random) % 32;
         item.dice = nrand48(random) % 100;
+        char kernel[32];
+        snprintf(kernel, sizeof kernel, "%s-%s", families[item.family], forms[item.form]);
         add_case(results, fails(item),
-                 json_pack("{so ss ss ss ss ss so}", "kernel",
-                           qc_sentence("%s-%s", families[item.family], forms[item.form]), "form",
-                           forms[item.form], "family", families[item.family], "output_layout",
-                           layouts[item.layout], "width_tail", item.tail ? "yes" : "no", "data",
-                           item.exact ? "exact" : "random", "groups",
-                           qc_sentence("%ld", item.groups)));
+                 (const char *[]){"kernel", kernel, "form", forms[item.form], "family",
+                                  families[item.family], "output_layout", layouts[item.layout],
+                                  "width_tail", item.tail ? "yes" : "no", "data",
+                                  item.exact ? "exact" : "random", "groups",
+                                  qc_number((size_t)item.groups).text, NULL});
     }
     return results;
 }
 
-static const json_t *finish(qc_results *results) {
+static const qc_group *finish(qc_results *results) {
     qc_error error;
     assert_true(qc_results_finish(results, 0, &error));
-    return qc_results_groups(results);
+    qc_groups_find(results);
+    return results->groups;
 }
 
 static void assert_titles(fault *fails, const char *expected) {
     for (unsigned short seed = 0; seed < SEEDS; seed++) {
         qc_results *results = plant(fails, seed);
-        const json_t *groups = finish(results);
+        const qc_group *groups = finish(results);
         qc_error titles = {{0}};
-        for (size_t i = 0; i < json_array_size(groups); i++) {
-            qc_error_set(&titles, "%s%s. ", titles.text,
-                         qc_string_at(json_array_get(groups, i), "title"));
+        for (size_t i = 0; i < results->group_count; i++) {
+            qc_error_set(&titles, "%s%s. ", titles.text, groups[i].title);
         }
         assert_string_equal(titles.text, expected);
         qc_results_free(results);
@@ -129,8 +134,7 @@ UNIT_TEST(two_faults_are_two_groups) {
 
 UNIT_TEST(a_few_more_failures_do_not_spoil_a_simple_cause) {
     qc_results *results = plant(with_a_few_more, 0);
-    assert_string_equal(qc_string_at(json_array_get(finish(results), 0), "title"),
-                        "Wrong results where form is dot");
+    assert_string_equal(finish(results)->title, "Wrong results where form is dot");
     qc_results_free(results);
 }
 
@@ -141,7 +145,7 @@ UNIT_TEST(chance_is_given_no_cause) {
 static void add_probe(qc_results *results, const char *construct, const char *form, bool fails) {
     for (int i = 0; i < 3; i++) {
         add_case(results, fails ? "everywhere" : NULL,
-                 json_pack("{ss ss}", "construct", construct, "form", form));
+                 (const char *[]){"construct", construct, "form", form, NULL});
     }
 }
 
@@ -151,11 +155,10 @@ UNIT_TEST(a_construct_is_blamed_only_if_its_twin_passes) {
         add_probe(results, "accsat-s", "packed", true);
         add_probe(results, "accsat-s", "plain", twin_fails);
         add_probe(results, "loop", "single", false);
-        const json_t *groups = finish(results);
-        assert_int_equal(json_array_size(groups), 2);
+        const qc_group *groups = finish(results);
+        assert_int_equal(results->group_count, 2);
         for (size_t i = 0; i < 2; i++) {
-            assert_string_equal(qc_string_at(json_array_get(groups, i), "construct"),
-                                twin_fails ? "" : "accsat-s");
+            assert_string_equal(qc_or_empty(groups[i].construct), twin_fails ? "" : "accsat-s");
         }
         qc_results_free(results);
     }

@@ -1,75 +1,122 @@
-#include "reports/lists/rows.h"
 #include "tests/reports/fixtures.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
-static bool note_row(void *user, const qc_line *line, qc_status status, qc_error *error) {
-    (void)error;
-    qc_error *seen = user;
-    qc_error_set(seen, "%s%s=%s ", seen->text, line->text, qc_status_name(status));
-    return true;
+UNIT_TEST(statuses_follow_the_lists) {
+    static const char *const rows[][3] = {
+        {"bad", "Fail", "ExpectedFail"},
+        {"bad", "Pass", "UnexpectedImprovement(Pass)"},
+        {"bad", "Crash", "Crash"},
+        {"bad", "Flake", "Flake"},
+        {"bad", "Skip", "Skip"},
+        {"bad.longer", "Fail", "Fail"},
+        {"good", "Fail", "Fail"},
+        {"good", "Pass", "Pass"},
+        {"a.shaky.b", "Flake", "KnownFlake"},
+        {"shaky", "Timeout", "KnownFlake"},
+        {"shaky", "Pass", "Pass"},
+        {"shaky", "Missing", "Missing"},
+        {"shaky.too", "Pass", "KnownFlake"},
+        {"shaky.too", "Crash", "ExpectedFail"},
+    };
+    qc_error error;
+    qc_lists *lists =
+        load_lists("bad,Fail\ngood,Pass\nshaky.too,Crash\n", "sha+ky # why", "", &error);
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        qc_status status = qc_lists_status(lists, rows[i][0], qc_status_parse(rows[i][1]));
+        assert_string_equal(qc_status_name(status), rows[i][2]);
+    }
+    qc_lists_free(lists);
 }
 
-UNIT_TEST(every_way_of_saving_a_list_reads_alike) {
-    static const char *const forms[] = {
-        "a.b,Fail\nc.d,Crash\n",
-        "a.b,Fail\r\nc.d,Crash\r\n",
-        "a.b,Fail\rc.d,Crash\r",
-        "a.b,Fail\nc.d,Crash",
-        "\uFEFFa.b,Fail\n\uFEFFc.d,Crash\n",
-        "  a.b , Fail \t\n\n \nc.d,Crash\xC2\xA0\n",
-        "# why\na.b,Fail # bug 12, open\n  # more\nc.d,Crash,# note\n",
-        "Name,Status\na.b,FAIL\nname,status\nc.d,crash\n",
-        "\"# a, b\",\n\"a.b\",\"Fail\"\n,\n\"c.d\",\"Crash\",\n",
-        "sep=;\na.b;Fail;0,25\nc.d;Crash;1e-3\n",
-        "a.b\tFail\nc.d,\tCrash,0.5\n",
+UNIT_TEST(lines_that_match_no_case_are_listed) {
+    qc_error error;
+    qc_lists *lists = load_lists("a.b,Fail\ngone,Fail\n", "b$\n", "^b\n\n^a\\.\na\n", &error);
+    const char *skip;
+    assert_true(qc_lists_select(lists, "a.b", &skip, &error));
+    assert_string_equal(skip, "listed in skips:3");
+    assert_true(qc_lists_select(lists, "c", &skip, &error));
+    assert_null(skip);
+    qc_results *results = make_results((qc_header){0}, lists, "a.b=Skip:listed c=Pass");
+    const qc_list_lines *lines = &results->lists->unmatched;
+    assert_int_equal(lines->count, 2);
+    assert_string_equal(lines->items[0].file, "skips");
+    assert_int_equal(lines->items[0].number, 1);
+    assert_string_equal(lines->items[0].text, "^b");
+    assert_string_equal(lines->items[1].file, "baseline");
+    assert_int_equal(lines->items[1].number, 2);
+    assert_string_equal(lines->items[1].text, "gone");
+    qc_results_free(results);
+    qc_lists_free(lists);
+}
+
+UNIT_TEST(lists_that_would_be_misread_are_refused) {
+    static const char *const bad[][3] = {
+        {"a,Fail\na,Crash\n", "", "baseline:2: a is Crash here, but Fail at baseline:1"},
+        {"a\n", "", "baseline:1: a has no status"},
+        {"a,Flake\n", "", "cannot hold Flake"},
+        {"", "#\nconv.(\n", "flakes:2: bad regex"},
+        {"", "*.relu\n", "flakes:1: bad regex"},
+        {"", "a.b,Fail\n", "is a baseline's line"},
+        {"", "\"a.b\"\n", "a spreadsheet's quotes"},
     };
-    for (size_t i = 0; i < sizeof forms / sizeof *forms; i++) {
-        qc_error seen = {{0}};
+    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
         qc_error error;
-        assert_true(qc_rows_read(write_file("list", forms[i]), note_row, &seen, &error));
-        assert_string_equal(seen.text, "a.b=Fail c.d=Crash ");
+        assert_null(load_lists(bad[i][0], bad[i][1], "", &error));
+        assert_contains(error.text, bad[i][2]);
     }
 }
 
-UNIT_TEST(an_ambiguous_line_is_refused_with_its_place_and_cause) {
-    static const char *const bad[][2] = {
-        {"a.b\r\n\r\nc.d,Fial\r\n", "list:3: \"Fial\" is not a status"},
-        {"a.b,c.d\n", "list:1: \"c.d\" is not a status"},
-        {"a.b Fail\n", "list:1: \"a.b Fail\" is not one name"},
-        {"a.b,Fail,c.d,Fail\n", "list:1: only seconds"},
-        {"a.b,,Fail\n", "list:1: \"\" is not a status"},
-        {"#\n\"a.b,Fail\n", "list:2: a quote"},
-        {",a.b,Fail\n", "list:1: the first field is empty"},
-    };
-    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
-        qc_error seen = {{0}};
-        qc_error error;
-        assert_false(qc_rows_read(write_file("list", bad[i][0]), note_row, &seen, &error));
-        assert_contains(error.text, bad[i][1]);
-    }
+UNIT_TEST(a_runaway_regex_is_refused) {
+    qc_error error;
+    qc_lists *lists = load_lists("", "", "^(.+)+[A-Z]\n", &error);
+    const char *skip;
+    assert_false(
+        qc_lists_select(lists, "conv.direct-dot.4c1w-4w4c.g2mb1ic32ih56oc64", &skip, &error));
+    assert_contains(error.text, "skips:1: the regex");
+    qc_lists_free(lists);
 }
 
-UNIT_TEST(what_is_no_text_file_is_refused) {
-    static char line[QC_LIST_MAX_LINE_BYTES + 2];
-    memset(line, 'a', sizeof line - 1);
-    const char *const bad[][2] = {{"/dev/zero", "UTF-16"},
-                                  {".", "Is a directory"},
-                                  {"absent", "cannot read absent"},
-                                  {write_file("long", line), "long:1: the line is longer"}};
-    for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
-        qc_error seen = {{0}};
+UNIT_TEST(a_folder_gives_each_device_its_own_baseline) {
+    /* The device's name and version, its slug in the run, and the file that it must read. */
+    static const char *const rows[][4] = {
+        {"GPU", "1.0", "gpu", "gpu-1.0"},
+        {"GPU", "1.0", "gpu-1.0", "gpu-1.0"},
+        {"GPU", "2.0", "gpu", "gpu"},
+        {"GPU", "2.0", "gpu-2.0", "gpu"},
+        {"GPU", "1.0", "gpu-1.0-3", "gpu-1.0-3"},
+        {"GPU", "1.0", "gpu-1.0-4", "gpu-1.0"},
+        {"Other", "1.0", "other", NULL},
+    };
+    static const char *const names[] = {"gpu", "gpu-1.0", "gpu-1.0-3"};
+    mkdir("folder", 0777);
+    write_file("folder/gpu.csv", "gpu,Fail\n");
+    write_file("folder/gpu-1.0.csv", "gpu-1.0,Fail\n");
+    write_file("folder/gpu-1.0-3.csv", "gpu-1.0-3,Fail\n");
+    const qc_list_files files = {.baselines = (const char *[]){"folder", NULL}};
+    for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
+        const qc_identity *device =
+            &(qc_identity){.name = (char *)rows[i][0], .driver_version = (char *)rows[i][1]};
+        qc_lists *lists;
         qc_error error;
-        assert_false(qc_rows_read(bad[i][0], note_row, &seen, &error));
-        assert_contains(error.text, bad[i][1]);
+        assert_true(qc_lists_load(&files, &device, &rows[i][2], 1, &lists, &error));
+        for (size_t j = 0; j < sizeof names / sizeof *names; j++) {
+            bool read = rows[i][3] && strcmp(rows[i][3], names[j]) == 0;
+            assert_int_equal(qc_lists_status(lists, names[j], QC_STATUS_FAIL),
+                             read ? QC_STATUS_EXPECTED_FAIL : QC_STATUS_FAIL);
+        }
+        qc_lists_free(lists);
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_way_of_saving_a_list_reads_alike),
-        cmocka_unit_test(an_ambiguous_line_is_refused_with_its_place_and_cause),
-        cmocka_unit_test(what_is_no_text_file_is_refused),
+        cmocka_unit_test(statuses_follow_the_lists),
+        cmocka_unit_test(lines_that_match_no_case_are_listed),
+        cmocka_unit_test(lists_that_would_be_misread_are_refused),
+        cmocka_unit_test(a_runaway_regex_is_refused),
+        cmocka_unit_test(a_folder_gives_each_device_its_own_baseline),
     };
     return cmocka_run_group_tests(tests, enter_scratch, leave_scratch);
 }

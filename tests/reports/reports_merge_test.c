@@ -28,18 +28,17 @@ UNIT_TEST(shards_earn_a_verdict_once_all_are_there) {
     save(report_of(make_results(shard(2), NULL, ""), NULL), "2");
     qc_report report = merge_folders("3", "1");
     assert_int_equal(qc_report_gate(&report), 1);
-    assert_string_equal(qc_string(json_array_get(qc_results_member(report.devices[0], "notes"), 0)),
-                        "Missing shards: 2/3.");
+    assert_string_equal(report.devices[0]->notes.items[0], "Missing shards: 2/3.");
     save(report, "some");
     report = merge_folders("2", "some");
     assert_int_equal(report.count, 1);
     assert_int_equal(qc_report_gate(&report), 0);
-    assert_string_equal(verdict_of(report.devices[0], "conformance"), "passed");
-    const qc_case *second = &report.devices[0]->cases[1];
-    json_t *details = qc_case_details(report.devices[0], second);
-    assert_string_equal(qc_case_facet(report.devices[0], second, "op"), "b");
-    assert_string_equal(qc_string_at(details, "description"), "b");
-    json_decref(details);
+    assert_int_equal(report.devices[0]->conformance.kind, QC_VERDICT_PASSED);
+    const qc_table *table = &report.devices[0]->table;
+    qc_record details = qc_row_details(table, &table->rows[1]);
+    assert_string_equal(qc_row_facet(table, &table->rows[1], "kernel"), "b");
+    assert_string_equal(details.description, "b");
+    qc_record_free(&details);
     qc_report_free(&report);
 }
 
@@ -95,7 +94,7 @@ UNIT_TEST(two_like_devices_in_one_machine_stay_apart) {
     }
     qc_report report = merge_folders("left", "right");
     assert_int_equal(report.count, 2);
-    assert_int_equal(report.devices[1]->count, 2);
+    assert_int_equal(report.devices[1]->table.count, 2);
     qc_report_free(&report);
 }
 

@@ -1,5 +1,7 @@
 #include "reports/results/slug.h"
 #include "tests/reports/fixtures.h"
+#include "util/json.h"
+#include "util/text.h"
 
 static void assert_printed(void (*print)(FILE *, const char *), const char *text,
                            const char *expected) {

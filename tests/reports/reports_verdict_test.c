@@ -1,10 +1,10 @@
 #include "tests/reports/fixtures.h"
 
-static void assert_verdicts(qc_header header, const qc_expectations *lists, const char *cases,
+static void assert_verdicts(qc_header header, const qc_lists *lists, const char *cases,
                             const char *conformance, int gate) {
     header.must_pass = name_set("a b");
     qc_report report = report_of(make_results(header, lists, cases), NULL);
-    assert_string_equal(verdict_of(report.devices[0], "conformance"), conformance);
+    assert_string_equal(qc_verdict_name(report.devices[0]->conformance.kind), conformance);
     assert_int_equal(qc_report_gate(&report), gate);
     qc_report_free(&report);
 }
@@ -41,17 +41,13 @@ UNIT_TEST(an_altered_run_cannot_conform) {
     assert_verdicts((qc_header){.device = device}, NULL, "a=Pass b=Pass", "none", 0);
 }
 
-UNIT_TEST(expectations_move_the_gate_and_not_conformance) {
-    const qc_expectation_files files = {
-        .baselines = (const char *[]){write_file("baseline", "a,Fail\n"), NULL},
-        .flakes = (const char *[]){write_file("flakes", "b\n"), NULL}};
-    qc_expectations *lists;
+UNIT_TEST(lists_move_the_gate_and_not_conformance) {
     qc_error error;
-    assert_true(qc_expectations_load(&files, (const char *[]){"device"}, 1, &lists, &error));
+    qc_lists *lists = load_lists("a,Fail\n", "b\n", "", &error);
     assert_verdicts((qc_header){0}, lists, "a=Fail b=Pass", "failed", 0);
     assert_verdicts((qc_header){0}, lists, "b=Flake", "failed", 0);
     assert_verdicts((qc_header){0}, lists, "a=Pass b=Pass", "passed", 1);
-    qc_expectations_free(lists);
+    qc_lists_free(lists);
 }
 
 UNIT_TEST(the_gate_accounts_for_every_selected_case) {
@@ -64,7 +60,7 @@ UNIT_TEST(the_gate_accounts_for_every_selected_case) {
 }
 
 UNIT_TEST(a_problem_fails_the_gate_whatever_other_devices_do) {
-    qc_results *dead = qc_results_new(&(qc_header){0}, NULL);
+    qc_results *dead = qc_results_new(&(qc_header){0});
     qc_error error;
     qc_results_add_problem(dead, "The driver died on loading.");
     assert_true(qc_results_finish(dead, 0, &error));
@@ -77,7 +73,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(conformance_needs_the_whole_list_and_no_failure),
         cmocka_unit_test(an_altered_run_cannot_conform),
-        cmocka_unit_test(expectations_move_the_gate_and_not_conformance),
+        cmocka_unit_test(lists_move_the_gate_and_not_conformance),
         cmocka_unit_test(the_gate_accounts_for_every_selected_case),
         cmocka_unit_test(a_problem_fails_the_gate_whatever_other_devices_do),
     };

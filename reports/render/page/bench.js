@@ -105,16 +105,16 @@ function benchView() {
       const own = items.filter((item) => item.device === device);
       const on = DEVICES.length > 1 ? ` on ${shortName(device)}` : "";
       return [ranking(`Kernels${on}`, own, (item) => item.kernel),
-        ranking(`Layouts${on}, kernel for kernel`, own, (item) => item.layouts,
+        ranking(`Layouts${on}, on the same kernels`, own, (item) => item.layouts,
           (item) => `${item.problem} ${item.kernel}`)];
     }),
   ].flat(2).filter(Boolean);
   return [
     heading("Speed", "Each result was verified before it was timed. A longer bar is faster."),
     h("div.controls", deviceMenu(), devices.length > 1 && legend(devices)),
-    byHost && notice("warn", "Some times are by the host's clock, and include copies."),
-    rankings.length > 0 && section("Overall", "Speed as a share of the fastest on the same " +
-      "problem: the geometric mean over the number of problems shown.",
+    byHost && notice("warn", "Some times come from the host's clock, and include copies."),
+    rankings.length > 0 && section("Overall", "Speed relative to the fastest on the same " +
+      "problem, as a geometric mean. Each bar says how many problems it covers.",
     h("div.rankings", rankings)),
     section("By problem", "The median time of one run, ± half the distance between the quartiles.",
       bucketed(items, (item) => item.problem).map(problemChart)),

@@ -1,7 +1,7 @@
 // The list of cases, with its search and filters.
 
 const PAGE_SIZE = 100;
-const CHANGES = ["regression", "fix", "loss", "slowdown"];
+const CHANGES = ["regression", "fix", "loss", "slowdown", "added_failure"];
 
 /** @typedef {(row: number) => boolean} RowTest */
 
@@ -82,6 +82,9 @@ function statusBadge(device, row) {
 /** @param {number} device @param {number} row */
 function changeInWords(device, row) {
   const change = resultAt(device, "change", row);
+  if (change === "added_failure") {
+    return "added since the earlier run's suite version; does not fail the gate";
+  }
   return change === "slowdown" ? change
     : change && `${change}, was ${resultAt(device, "before", row)}`;
 }
@@ -155,13 +158,13 @@ function caseList() {
 }
 
 function resultChoices() {
-  const statuses = Object.keys(DEVICES[0].counts)
+  const statuses = [...new Set(DEVICES.flatMap((device) => Object.keys(device.counts)))]
     .filter((status) => DEVICES.some((device) => device.counts[status]));
   const compared = DEVICES.some((device) => device.against);
   return [["", "Any"], ["failed", "Any failure"], ...statuses.map((status) => [status]),
-    
     ...(DEVICES.length > 1 ? [["differs", "Drivers differ"]] : []),
-    ...(compared ? CHANGES.map((change) => [change, capitalized(change)]) : []), ["weak", "Weak"]];
+    ...(compared ? CHANGES.map((change) => [change, capitalized(facetLabel(change))]) : []),
+    ["weak", "Weak"]];
 }
 
 /** @param {string} key */

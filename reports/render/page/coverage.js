@@ -138,7 +138,7 @@ function skipsSection(devices) {
   });
   return section("Skips by reason",
     rows.length ? "A driver can conform with skips for a feature or a limit. Any " +
-      "other skip of a must-pass case makes it incomplete." : "No case was skipped.",
+      "other skip of a case of standard makes the verdict incomplete." : "No case was skipped.",
     rows.length > 0 && table(["Driver", "Cases", "Kind", "Reason"], rows));
 }
 
@@ -146,8 +146,9 @@ function skipsSection(devices) {
 function weakSection(devices) {
   const weak = devices.filter((device) => DEVICES[device].coverage.weak);
   return section("Weak cases",
-    "A case proves little if its outputs are mostly saturated, constant or open to two answers, " +
-      `and that is not its purpose.${weak.length ? "" : " No case that ran is weak."}`,
+    "A case is weak if most of its outputs are saturated, constant or have two accepted answers, " +
+      "although it is not meant to test that. It proves little when it passes." +
+      `${weak.length ? "" : " No case that ran is weak."}`,
     weak.length > 0 && table(["Driver", "Weak cases"], weak.map((device) => [deviceTag(device),
       linkToCases(device, { result: "weak" }, h("a", number(DEVICES[device].coverage.weak)))])));
 }
@@ -183,8 +184,8 @@ function coverageView() {
   const devices = chosenDevices();
   const samples = [["good", "passed"], ["bad", "failed"], ["warn", "missing"], ["idle", "skipped"]];
   return [
-    heading("Coverage", "What ran on each driver. A cell counts its failures if it has any, " +
-      "and leads to its cases."),
+    heading("Coverage", "What ran on each driver. A cell with failures shows how many. " +
+      "Click a cell to list its cases."),
     h("div.controls", deviceMenu(),
       h("span.tags", samples.map(([tone, word]) => badge(tone, word))),
       devices.length > 1 && legend(devices)),

@@ -47,7 +47,7 @@ function resultCard(device, row, details) {
       ["Kernel that ran", resultAt(device, "chosen_kernel", row)],
       ["Phase", phase],
       ["Expected outputs", proof && `${percent(proof.saturated)} saturated, ` +
-        `${percent(proof.constant)} constant, ${percent(proof.two_answers)} with two answers`],
+        `${percent(proof.constant)} constant, ${percent(proof.two_answers)} with two accepted answers`],
       ["Time of one run", timing && timingInWords(timing)],
     ]),
     output && [h("h3", "The worker's last output"), h("pre", output)],
@@ -63,7 +63,7 @@ function commandsSection(device, row, details) {
   const before = details && details.needs_case;
   const both = before && /^\w[\w.-]*$/.test(before) && `${before} ${name} --in-order --jobs 1`;
   const failed = outcomesOf(device)[row] === FAILED;
-  return section("Take it further",
+  return section("Commands for this case",
     ["Dump writes the tensors for NumPy.",
       failed && " Shrink finds the smallest case that still fails, and writes a reproducer."],
     h("div.card.commands", commandLine("Rerun", commandFor(device, "run", both || name)),
@@ -78,7 +78,7 @@ function facetsSection(row) {
     return value && linkTo({ view: "cases", [`f.${key}`]: value },
       h("a.chip", h("span.muted", `${facetLabel(key)} `), value));
   });
-  return section("Facets", "Each leads to the cases that share it.", h("p.tags", chips));
+  return section("Facets", "Click one to list the cases that share it.", h("p.tags", chips));
 }
 
 /** @param {number} row */

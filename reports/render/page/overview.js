@@ -31,10 +31,11 @@ function headline() {
 
 function runInBrief() {
   const [first] = DEVICES;
-  const oneSuite = first.suite && DEVICES.every((device) => device.suite === first.suite);
+  const suites = new Set(DEVICES.map(({ suite, suite_version: version }) =>
+    suite && `${suite}@${version}`));
   return [
     "int8 Vulkan compute kernels",
-    oneSuite && `suite ${first.suite}@${first.suite_version}`,
+    !suites.has(null) && `suite ${[...suites].join(" and ")}`,
     counted(REPORT.table.total, "case"),
     first.seed !== 0 && `seed ${first.seed}`,
     first.started && first.started.slice(0, 10),
@@ -84,7 +85,7 @@ function driverCard(device, index) {
 function groupChips({ construct, possible_construct: possible, expected, shared }) {
   const facets = Object.entries(shared).filter(([key]) => key !== "construct" || !construct);
   return [construct && h("span.chip.strong", `construct: ${construct}`),
-    possible && h("span.chip.strong", `perhaps: ${possible}`),
+    possible && h("span.chip.strong", `possibly: ${possible}`),
     expected > 0 && badge("warn", `${number(expected)} expected`),
     facets.length <= MOST_SHARED_SHOWN &&
       facets.map(([key, value]) => h("span.chip", `${facetLabel(key)}: ${value}`))];
@@ -105,8 +106,8 @@ function groupCard(alike) {
         linkToCases(each.device, { group: each.id }, h("a", deviceTag(each.device)))),
       groupChips(group)),
       h("ul", group.evidence.map((sentence) => h("li", sentence)),
-        several && h("li", `${alike.length} drivers fail alike, so look first at what they ` +
-          "share: the kernel, or a common compiler.")),
+        several && h("li", `${alike.length} drivers fail in the same way, so look first at ` +
+          "what they share: the kernel, or a common compiler.")),
       h("p.example", "Example: ",
         linkToCase(device, group.example, h("a", caseName(group.example))))),
     mismatch && mismatch.map &&
@@ -129,36 +130,40 @@ function groupsSection() {
   const failures = DEVICES.reduce((sum, device) => sum + failureCount(device), 0);
   return groups.length > 0 && section(
     `${counted(failures, "failure")} in ${counted(groups.length, "group")}`,
-    "Each group seems to share a cause. This is evidence, not proof: shrink its example for a " +
-      "small case and a reproducer.",
+    "The failures of a group seem to share a cause, but that is evidence and not proof. Run its " +
+      "Shrink command to get a small case and a reproducer.",
     groups.slice(0, MOST_GROUPS_SHOWN).map(groupCard),
     groups.length > MOST_GROUPS_SHOWN && h("p.muted",
-      `${counted(groups.length - MOST_GROUPS_SHOWN, "smaller group")} are in results.json.`));
+      `results.json has ${counted(groups.length - MOST_GROUPS_SHOWN, "smaller group")} as well.`));
 }
 
 /** @param {Against} against */
 function earlierRun(against) {
   const parts = [against.driver_version, against.label, against.started.slice(0, 10)];
-  return against.source ? parts.filter(Boolean).join(" · ") || against.source : "did not have it";
+  return against.source ? parts.filter(Boolean).join(" · ") || against.source : "it did not have this device";
 }
 
 function changesSection() {
   const compared = [...DEVICES.keys()].filter((index) => DEVICES[index].against);
+  const added = DEVICES.some(({ against }) => against && against.added_failure > 0);
   const rows = compared.map((index) => {
     const against = /** @type {Against} */ (DEVICES[index].against);
-    /** @type {(change: "regression" | "loss" | "slowdown" | "fix") => Child} */
+    /** @type {(change: "regression" | "loss" | "slowdown" | "fix" | "added_failure") => Child} */
     const cell = (change) => against[change] === 0 ? h("span.muted", "0")
       : linkToCases(index, { result: change },
-        h("a", badge(change === "fix" ? "good" : "bad", number(against[change]))));
+        h("a", badge(change === "fix" ? "good" : change === "added_failure" ? "warn" : "bad",
+          number(against[change]))));
     const gone = against.vanished > 0 && h("details",
       h("summary", badge("bad", number(against.vanished))),
       h("pre", against.vanished_names.join("\n")));
     return [deviceTag(index), earlierRun(against), cell("regression"), cell("fix"), cell("loss"),
-      gone || h("span.muted", "0"), REPORT.bench && cell("slowdown")].filter(Boolean);
+      gone || h("span.muted", "0"), REPORT.bench && cell("slowdown"),
+      added && cell("added_failure")].filter(Boolean);
   });
   return rows.length > 0 && section("Against the earlier run", null, table(
     ["Driver", "Earlier run", "Regressions", "Fixes", "Lost to Skip or Missing",
-      "No longer selected", REPORT.bench && "Slowdowns"].filter(Boolean), rows));
+      "No longer selected", REPORT.bench && "Slowdowns",
+      added && "Failures among added cases"].filter(Boolean), rows));
 }
 
 function overviewView() {

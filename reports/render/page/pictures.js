@@ -53,7 +53,7 @@ function mapFigure(mismatch) {
   const { shape } = mismatch;
   return shape && mismatch.map && figure("Height by width", errorMap(mismatch),
     `h 0 to ${shape[2] - 1} downwards, w 0 to ${shape[3] - 1} across. The stronger the colour, ` +
-      "the more is wrong; a blank part is right.");
+      "the more elements are wrong. A blank part has no errors.");
 }
 
 /** @param {Mismatch} mismatch */

@@ -11,7 +11,7 @@ function identityTerms(device) {
   const backend = device.backend || { name: null, version: null };
   return [
     ["Driver", [driverName(device), info].filter(Boolean).join(" · ")],
-    ["Device", vendor !== undefined && `${type || "other"}, vendor ${hexadecimal(vendor)}, ` +
+    ["Device", Boolean(type || vendor) && `${type || "other"}, vendor ${hexadecimal(vendor)}, ` +
       `device ${hexadecimal(device.device.device_id)}${api ? `, Vulkan ${api}` : ""}`],
     ["Label", device.label],
     ["Kernels", [backend.name, backend.version].filter(Boolean).join(" ")],
@@ -51,15 +51,16 @@ function toleranceWords() {
   return "Every element of every output is compared with the range of answers that the Vulkan " +
     "specification allows, worked out on the CPU. Integer steps have one right answer. A float " +
     "step may round either way, so a result within a few units in the last place of a tie may " +
-    "take either side; one step of error anywhere else is a failure. Outputs are poisoned first " +
-    "and lie between guard bands, so an unwritten element or a stray write fails too.";
+    "take either side; one step of error anywhere else is a failure. Outputs are filled with wrong " +
+    "values beforehand and lie between guard bands, so an unwritten element or a stray write " +
+    "fails too.";
 }
 
 function verdictsSection() {
   return section("What the verdicts mean", null, h("div.card", definitions([
     ["Conformance", "Passed: the whole must-pass list ran with the suite's own seed, nothing " +
       "failed, and cases were skipped only for a feature or a limit that the device lacks. " +
-      "Baselines and lists of flakes count for nothing here."],
+      "Baselines and lists of flakes do not excuse a failure here."],
     ["Gate", "The exit code. Passed: every result is as the baselines and lists expect, or, " +
       "against an earlier run, nothing is worse than it was."],
     ["Tolerance", toleranceWords()],
@@ -73,7 +74,7 @@ function contentsSection() {
   return section("What this page holds",
     `It lists ${number(ROWS)} of ${counted(REPORT.table.total, "case")}` +
     (failures ? `, and details for ${number(detailed)} of ${counted(failures, "failure")}` : "") +
-    ". Each driver's results.json has everything, with the time and the strength of each case.");
+    ". Each driver's results.json has everything, with each case's time and how much it proves.");
 }
 
 function runView() {
@@ -87,7 +88,7 @@ function runView() {
           h("span.tags", device.device.features.map((feature) => h("span.chip", feature)))],
         ...methodTerms(device), ...expectationTerms(device.expectations), ["Folder", device.slug]]),
       device.command &&
-        commandLine(device.merged_shards ? "One shard" : "Command", device.command))),
+        commandLine(device.merged_shards ? "Command of one shard" : "Command", device.command))),
     verdictsSection(),
     contentsSection(),
   ];

@@ -28,6 +28,7 @@ interface Against {
   loss: number;
   slowdown: number;
   fix: number;
+  added_failure: number;
   vanished: number;
   vanished_names: string[];
 }

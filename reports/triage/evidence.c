@@ -1,0 +1,289 @@
+#include "reports/triage/evidence.h"
+
+#include "reports/results/wording.h"
+#include "util/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Details are on disk, so only so many of a group's cases are asked for theirs. */
+#define DETAIL_SAMPLES 200
+
+/* ---- Facets ---- */
+
+static int in_natural_order(const void *a, const void *b) {
+    return strverscmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static qc_group_condition describe_condition(const qc_table *table,
+                                             const qc_facet_condition *condition) {
+    qc_group_condition described = {.key = qc_duplicate(table->keys.texts[condition->key]),
+                                    .negated = condition->negated};
+    const qc_dictionary *all = &table->values[condition->key];
+    for (uint32_t value = 1; value <= all->count; value++) {
+        if (qc_facet_condition_lists(condition, value)) {
+            qc_strings_add(&described.values, qc_dictionary_text(all, value));
+        }
+    }
+    /* Sorted, so that the words don't depend on the order in which cases finished. */
+    if (described.values.count) {
+        qsort(described.values.items, described.values.count, sizeof(char *), in_natural_order);
+    }
+    char *list = qc_join(&described.values, " or ", 5);
+    described.text = qc_format("%s is %s%s", described.key, condition->negated ? "not " : "", list);
+    free(list);
+    for (size_t i = 0; described.key[i]; i++) {
+        if (described.key[i] == '_') {
+            described.text[i] = ' ';
+        }
+    }
+    if (qc_facet_condition_lists(condition, 0)) {
+        qc_strings_add(&described.values, "");
+    }
+    return described;
+}
+
+/* Gives a new string: "form is accsat and bias is yes". */
+static char *add_conditions(qc_group *group, const qc_table *table, const qc_facet_rule *rule) {
+    qc_strings texts = {0};
+    group->conditions = qc_allocate(rule->count, sizeof *group->conditions);
+    group->condition_count = rule->count;
+    for (size_t i = 0; i < rule->count; i++) {
+        group->conditions[i] = describe_condition(table, &rule->conditions[i]);
+        qc_strings_add(&texts, group->conditions[i].text);
+    }
+    char *where = qc_join(&texts, " and ", QC_MAX_CONDITIONS);
+    qc_strings_free(&texts);
+    return where;
+}
+
+static bool all_have(const qc_row_list *list, uint32_t key, uint16_t value) {
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->rows[i]->facets[key] != value) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void add_shared(qc_group *group, const qc_table *table, const qc_failure_set *set) {
+    group->shared = qc_allocate(table->keys.count, sizeof *group->shared);
+    for (uint32_t key = 0; key < table->keys.count; key++) {
+        uint16_t value = set->failures.rows[0]->facets[key];
+        bool in_rule = false;
+        for (size_t i = 0; i < set->rule.count; i++) {
+            in_rule |= set->rule.conditions[i].key == key && !set->rule.conditions[i].negated;
+        }
+        if (value && !in_rule && all_have(&set->failures, key, value) &&
+            (!set->passes->count || !all_have(set->passes, key, value))) {
+            group->shared[group->shared_count++] =
+                (qc_facet){qc_duplicate(table->keys.texts[key]),
+                           qc_duplicate(qc_dictionary_text(&table->values[key], value))};
+        }
+    }
+}
+
+static void tell_rule(qc_group *group, const qc_failure_set *set, const char *where) {
+    if (!set->passes->count) {
+        qc_strings_add(&group->evidence, "No comparable case passed, so the facets cannot narrow "
+                                         "down the cause.");
+    } else if (!set->rule.count) {
+        qc_sentences_add(&group->evidence,
+                         "No facet clearly sets %s apart from the %s that passed.",
+                         group->cases == 1 ? "this case" : "these cases",
+                         qc_counted(group->passes, "case").text);
+    } else if (!group->passes) {
+        qc_sentences_add(&group->evidence, "Every case where %s failed, while %s passed.", where,
+                         qc_counted(set->passes->count, "other case").text);
+    } else {
+        qc_sentences_add(&group->evidence,
+                         "Seen only where %s: %s such cases failed, and %s passed.", where,
+                         qc_number(group->cases).text, qc_number(group->passes).text);
+    }
+}
+
+/* Where only some of the cases under the rule fail: the facet that makes it most likely. */
+static void tell_likeliest(qc_group *group, const qc_table *table, const qc_failure_set *set) {
+    qc_row_list passes = qc_facet_rule_filter(&set->rule, set->passes);
+    qc_facet_rule focus = qc_facet_rule_focus(table, &set->failures, &passes, 1);
+    size_t failed = qc_facet_rule_count(&focus, &set->failures);
+    size_t inside = failed + qc_facet_rule_count(&focus, &passes);
+    size_t failed_outside = set->failures.count - failed;
+    size_t outside = set->failures.count + passes.count - inside;
+    if (focus.count && failed * outside >= 2 * failed_outside * inside) {
+        qc_group_condition condition = describe_condition(table, &focus.conditions[0]);
+        qc_sentences_add(&group->evidence,
+                         "Failures are most frequent where %s: %s of %s such cases failed, "
+                         "against %s of the other %s.",
+                         condition.text, qc_number(failed).text, qc_number(inside).text,
+                         qc_number(failed_outside).text, qc_number(outside).text);
+        qc_group_condition_free(&condition);
+    }
+    qc_row_list_free(&passes);
+}
+
+/* ---- Mismatch patterns ---- */
+
+/* Among equals, the one that more cases put first. */
+static int commonest_first(const void *left, const void *right) {
+    const qc_group_pattern *a = left;
+    const qc_group_pattern *b = right;
+    if (a->cases != b->cases) {
+        return a->cases > b->cases ? -1 : 1;
+    }
+    if (a->leads != b->leads) {
+        return a->leads > b->leads ? -1 : 1;
+    }
+    return a->id < b->id ? -1 : 1;
+}
+
+static void add_patterns(qc_group *group, const qc_row_list *failures) {
+    qc_group_pattern all[QC_PATTERN_COUNT] = {0};
+    for (size_t i = 0; i < failures->count; i++) {
+        all[failures->rows[i]->first_pattern].leads++;
+        for (uint32_t rest = failures->rows[i]->patterns; rest; rest &= rest - 1) {
+            all[__builtin_ctz(rest)].cases++;
+        }
+    }
+    for (qc_pattern_id id = 0; id < QC_PATTERN_COUNT; id++) {
+        all[id].id = id;
+        if (all[id].cases) {
+            group->patterns[group->pattern_count++] = all[id];
+        }
+    }
+    qsort(group->patterns, group->pattern_count, sizeof *group->patterns, commonest_first);
+}
+
+/* The one says that there is no pattern, and the other has a sentence of its own. */
+static bool is_telling(const qc_group_pattern *pattern) {
+    return pattern->id != QC_PATTERN_EVERYWHERE && pattern->id != QC_PATTERN_FIRST_STAGE;
+}
+
+/* Of the patterns that most cases have, the one that most of them put first. */
+static qc_pattern_id leading_pattern(const qc_group *group) {
+    const qc_group_pattern *best = NULL;
+    for (size_t i = 0; i < group->pattern_count; i++) {
+        const qc_group_pattern *pattern = &group->patterns[i];
+        if (is_telling(pattern) && 4 * pattern->cases >= 3 * group->cases &&
+            (!best || pattern->leads > best->leads)) {
+            best = pattern;
+        }
+    }
+    return best ? best->id : QC_PATTERN_NONE;
+}
+
+static void tell_patterns(qc_group *group) {
+    qc_strings parts = {0};
+    for (size_t i = 0; i < group->pattern_count && i < 3; i++) {
+        const qc_group_pattern *pattern = &group->patterns[i];
+        if (3 * pattern->cases >= group->cases && is_telling(pattern)) {
+            qc_sentences_add(&parts, "%s (%s)", qc_group_pattern_text(pattern->id),
+                             pattern->cases == group->cases
+                                 ? "every case"
+                                 : qc_counted(pattern->cases, "case").text);
+        }
+    }
+    if (parts.count) {
+        char *text = qc_join(&parts, " and ", 3);
+        qc_sentences_add(&group->evidence, "The mismatches show %s.", text);
+        free(text);
+    }
+    qc_strings_free(&parts);
+}
+
+/* ---- Details ---- */
+
+/* The phase of a crash, or the first wrong stage of a case with several, if it is always one. */
+static void tell_place(qc_group *group, const qc_table *table, const qc_row_list *failures) {
+    qc_dictionary phases = {0};
+    qc_dictionary stages = {0};
+    bool all_have_phases = true;
+    size_t stride = (failures->count + DETAIL_SAMPLES - 1) / DETAIL_SAMPLES;
+    for (size_t i = 0; i < failures->count; i += stride) {
+        qc_record details = qc_row_details(table, failures->rows[i]);
+        if (details.mismatch && details.mismatch->stages > 1) {
+            qc_dictionary_add(&stages, details.mismatch->op);
+        }
+        all_have_phases &=
+            !details.mismatch && qc_dictionary_add(&phases, qc_or_empty(qc_record_phase(&details)));
+        qc_record_free(&details);
+    }
+    const char *sampled = stride > 1 ? " sampled" : "";
+    if (all_have_phases && phases.count == 1) {
+        group->phase = qc_duplicate(phases.texts[0]);
+        qc_sentences_add(&group->evidence, "Every%s case failed in the phase \"%s\".", sampled,
+                         group->phase);
+    }
+    if (stages.count == 1) {
+        group->stage_op = qc_duplicate(stages.texts[0]);
+        qc_sentences_add(&group->evidence,
+                         "In every%s case with several stages, the first wrong stage is the %s.",
+                         sampled, group->stage_op);
+    }
+    qc_dictionary_free(&phases);
+    qc_dictionary_free(&stages);
+}
+
+/* ---- The whole ---- */
+
+/* Small, steady, and showing the group's pattern. */
+static const qc_row *pick_example(const qc_row_list *failures, qc_pattern_id pattern) {
+    const qc_row *best = failures->rows[0];
+    double least = 0;
+    for (size_t i = 0; i < failures->count; i++) {
+        const qc_row *row = failures->rows[i];
+        /* A handful of outputs shows no pattern to the eye. */
+        double size = row->elements >= 64 ? row->elements : 4096 - row->elements;
+        size += (double)strlen(row->name);
+        size *= row->raw == QC_STATUS_FLAKE ? 1e6 : 1;
+        size *= pattern && !(row->patterns >> pattern & 1) ? 1e3 : 1;
+        if (i == 0 || size < least) {
+            best = row;
+            least = size;
+        }
+    }
+    return best;
+}
+
+static char *make_title(const qc_table *table, const qc_failure_set *set, qc_pattern_id pattern,
+                        const char *where) {
+    const qc_row *first = set->failures.rows[0];
+    const char *symptom = first->raw == QC_STATUS_CRASH     ? "crashes"
+                          : first->raw == QC_STATUS_TIMEOUT ? "timeouts"
+                                                            : "wrong results";
+    if (pattern) {
+        symptom = qc_group_pattern_text(pattern);
+    }
+    int initial = *symptom >= 'a' && *symptom <= 'z' ? *symptom - 'a' + 'A' : *symptom;
+    if (*where) {
+        return qc_format("%c%s where %s", initial, symptom + 1, where);
+    }
+    const char *scope = set->failures.count == 1 ? first->name
+                        : set->passes->count     ? "cases that no facet sets apart"
+                        : *qc_row_facet(table, first, "construct")
+                            ? "probes, of which none passed"
+                            : "kernel cases, of which none passed";
+    return qc_format("%c%s in %s", initial, symptom + 1, scope);
+}
+
+qc_group qc_group_describe(const qc_table *table, const qc_failure_set *set) {
+    const qc_row_list *failures = &set->failures;
+    qc_group group = {.cases = failures->count,
+                      .passes = qc_facet_rule_count(&set->rule, set->passes)};
+    for (size_t i = 0; i < failures->count; i++) {
+        group.statuses[failures->rows[i]->raw]++;
+        group.expected += qc_status_expected(failures->rows[i]->status);
+    }
+    char *where = add_conditions(&group, table, &set->rule);
+    add_shared(&group, table, set);
+    add_patterns(&group, failures);
+    qc_pattern_id pattern = leading_pattern(&group);
+    group.title = make_title(table, set, pattern, where);
+    group.example = qc_duplicate(pick_example(failures, pattern)->name);
+    tell_rule(&group, set, where);
+    tell_likeliest(&group, table, set);
+    tell_patterns(&group);
+    tell_place(&group, table, failures);
+    free(where);
+    return group;
+}

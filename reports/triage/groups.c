@@ -1,0 +1,180 @@
+/* Failures are first cut into pieces that each have a sharp rule. One fault often gives several,
+ * since it shows more on some data than on other, so pieces that look alike are joined again. */
+#include "reports/triage/groups.h"
+
+#include "reports/triage/constructs.h"
+#include "reports/triage/evidence.h"
+#include "util/memory.h"
+
+#include <math.h>
+
+#define MAX_PIECES 12
+
+/* Failures of different sorts never share a group, and nor do probes and kernels. */
+enum { WRONG, CRASHED, HUNG, SORTS };
+enum { KERNELS, PROBES, POPULATIONS };
+
+typedef struct grouping {
+    qc_failure_set groups[POPULATIONS * SORTS * MAX_PIECES];
+    size_t count;
+} grouping;
+
+static size_t reach(const qc_failure_set *group) {
+    return group->failures.count + qc_facet_rule_count(&group->rule, group->passes);
+}
+
+/* Nearly all that meet its rule fail, and they are too many for chance. */
+static bool is_sharp(const qc_failure_set *group) {
+    return group->failures.count >= 8 && 10 * group->failures.count >= 9 * reach(group);
+}
+
+static void count_patterns(const qc_row_list *failures, double *counts) {
+    for (size_t i = 0; i < failures->count; i++) {
+        uint32_t patterns = failures->rows[i]->patterns;
+        counts[QC_PATTERN_NONE] += !patterns;
+        for (; patterns; patterns &= patterns - 1) {
+            counts[__builtin_ctz(patterns)]++;
+        }
+    }
+}
+
+/* From 0 to 1: the cosine between the counts of their mismatch patterns. */
+static double likeness(const qc_failure_set *a, const qc_failure_set *b) {
+    double first[QC_PATTERN_COUNT] = {0};
+    double second[QC_PATTERN_COUNT] = {0};
+    count_patterns(&a->failures, first);
+    count_patterns(&b->failures, second);
+    double product = 0;
+    double first_norm = 0;
+    double second_norm = 0;
+    for (size_t i = 0; i < QC_PATTERN_COUNT; i++) {
+        product += first[i] * second[i];
+        first_norm += first[i] * first[i];
+        second_norm += second[i] * second[i];
+    }
+    return product / sqrt(first_norm * second_norm);
+}
+
+static bool absorb(const qc_table *table, qc_failure_set *into, const qc_failure_set *piece) {
+    qc_failure_set both = {.passes = into->passes};
+    for (size_t i = 0; i < into->failures.count; i++) {
+        qc_row_list_add(&both.failures, into->failures.rows[i]);
+    }
+    for (size_t i = 0; i < piece->failures.count; i++) {
+        qc_row_list_add(&both.failures, piece->failures.rows[i]);
+    }
+    both.rule = qc_facet_rule_cover(table, &both.failures, both.passes);
+    double alike = likeness(into, piece);
+    double widening = (double)reach(&both) / (double)(reach(into) + reach(piece));
+    const qc_failure_set *larger = into->failures.count >= piece->failures.count ? into : piece;
+    bool joined;
+    if (is_sharp(larger) &&
+        qc_facet_rule_length(&both.rule) > qc_facet_rule_length(&larger->rule) + QC_RULE_SLACK) {
+        joined = false;
+    } else if (is_sharp(into) && is_sharp(piece)) {
+        joined = widening <= 1.15 && alike >= 0.3;
+    } else {
+        joined = (widening <= 1.25 && both.rule.count) || (widening <= 4 && alike >= 0.5);
+    }
+    qc_row_list_free(joined ? &into->failures : &both.failures);
+    if (joined) {
+        *into = both;
+    }
+    return joined;
+}
+
+/* Moves the failures that meet the sharpest rule, or all if it is the last, out of `rest`. */
+static qc_failure_set cut_piece(const qc_table *table, qc_row_list *rest, const qc_row_list *passes,
+                                bool last) {
+    qc_facet_rule focus =
+        last ? (qc_facet_rule){0} : qc_facet_rule_focus(table, rest, passes, QC_MAX_CONDITIONS);
+    qc_failure_set piece = {.passes = passes};
+    size_t left = 0;
+    for (size_t i = 0; i < rest->count; i++) {
+        if (qc_facet_rule_holds(&focus, rest->rows[i])) {
+            qc_row_list_add(&piece.failures, rest->rows[i]);
+        } else {
+            rest->rows[left++] = rest->rows[i];
+        }
+    }
+    rest->count = left;
+    piece.rule = qc_facet_rule_cover(table, &piece.failures, passes);
+    return piece;
+}
+
+/* A join widens a group, after which it may take one that it had refused. */
+static void join_pieces(const qc_table *table, grouping *found, size_t first) {
+    for (size_t before = 0; before != found->count;) {
+        before = found->count;
+        for (size_t i = first; i < found->count; i++) {
+            for (size_t j = i + 1; j < found->count; j++) {
+                if (absorb(table, &found->groups[i], &found->groups[j])) {
+                    qc_row_list_free(&found->groups[j].failures);
+                    found->groups[j--] = found->groups[--found->count];
+                }
+            }
+        }
+    }
+}
+
+static void group_sort(const qc_table *table, qc_row_list *failures, const qc_row_list *passes,
+                       grouping *found) {
+    size_t first = found->count;
+    for (size_t i = 1; failures->count; i++) {
+        found->groups[found->count++] = cut_piece(table, failures, passes, i == MAX_PIECES);
+    }
+    join_pieces(table, found, first);
+}
+
+/* Describes them, the largest first. */
+static void rank_groups(qc_results *results, grouping *found) {
+    qc_table *table = &results->table;
+    results->groups = qc_allocate(found->count, sizeof *results->groups);
+    while (found->count) {
+        qc_failure_set *largest = found->groups;
+        for (size_t i = 1; i < found->count; i++) {
+            if (found->groups[i].failures.count > largest->failures.count) {
+                largest = &found->groups[i];
+            }
+        }
+        results->groups[results->group_count++] = qc_group_describe(table, largest);
+        for (size_t i = 0; i < largest->failures.count; i++) {
+            size_t index = (size_t)(largest->failures.rows[i] - table->rows);
+            table->rows[index].group = (uint8_t)results->group_count;
+        }
+        qc_row_list_free(&largest->failures);
+        *largest = found->groups[--found->count];
+    }
+}
+
+void qc_groups_find(qc_results *results) {
+    qc_table *table = &results->table;
+    const uint32_t construct = qc_table_column(table, "construct");
+    qc_row_list failures[POPULATIONS][SORTS] = {0};
+    qc_row_list passes[POPULATIONS] = {0};
+    qc_results_drop_groups(results);
+    for (size_t i = 0; i < table->count; i++) {
+        qc_row *row = &table->rows[i];
+        int population = *qc_row_cell(table, row, construct) ? PROBES : KERNELS;
+        int sort = row->raw == QC_STATUS_CRASH     ? CRASHED
+                   : row->raw == QC_STATUS_TIMEOUT ? HUNG
+                                                   : WRONG;
+        row->group = 0;
+        if (qc_status_ran(row->raw)) {
+            qc_row_list_add(row->raw == QC_STATUS_PASS ? &passes[population]
+                                                       : &failures[population][sort],
+                            row);
+        }
+    }
+    grouping found = {0};
+    for (int population = 0; population < POPULATIONS; population++) {
+        for (int sort = 0; sort < SORTS; sort++) {
+            group_sort(table, &failures[population][sort], &passes[population], &found);
+            qc_row_list_free(&failures[population][sort]);
+        }
+    }
+    rank_groups(results, &found);
+    qc_groups_add_constructs(results);
+    qc_row_list_free(&passes[KERNELS]);
+    qc_row_list_free(&passes[PROBES]);
+}
