@@ -1,5 +1,7 @@
 #include "ref/op.h"
 
+#include "ref/floats.h"
+
 #include <stdlib.h>
 
 /* A switch with no default, so that the compiler refuses it when an op is missing. */
@@ -71,6 +73,26 @@ size_t qc_ref_scratch_bytes(const qc_stage *stage) {
 
 bool qc_ref_predict(const qc_stage *stage, void *const *values, qc_range range) {
     return qc_ref_op_of(stage->kernel->op)->predict(stage, values, range);
+}
+
+qc_answers qc_ref_answers(const qc_stage *stage, void *const *values, qc_range range,
+                          size_t index) {
+    const qc_type type = stage->output->type;
+    const qc_interval whole = {qc_value_at(type, range.lowest, index),
+                               qc_value_at(type, range.highest, index)};
+    qc_answers answers = {0};
+    if (type == QC_TYPE_I8 && whole.high - whole.low > 1 &&
+        qc_ref_op_of(stage->kernel->op)->split) {
+        qc_ref_op_of(stage->kernel->op)->split(stage, values, index, &answers);
+    }
+    if (answers.count == 0) {
+        answers.intervals[answers.count++] = whole;
+    }
+    if (qc_type_is_float(type) && !qc_interval_holds(whole, 0) &&
+        (qc_float_is_tiny(whole.low, type) || qc_float_is_tiny(whole.high, type))) {
+        qc_answers_add(&answers, type, (qc_interval){0, 0});
+    }
+    return answers;
 }
 
 qc_stage qc_columns_stage(const qc_stage *conv) {

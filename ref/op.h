@@ -22,6 +22,10 @@ typedef struct qc_ref_op {
     /* Fills the range from the stage's inputs, whose values are indexed by tensor, and from its
      * kernel's tier and tie rule. It reads no tensor's `data`. False means out of memory. */
     bool (*predict)(const qc_stage *stage, void *const *values, qc_range range);
+    /* Optional, for an int8 output whose range can hold values that no evaluation gives. It is
+     * asked of an element whose range has three or more, and adds the intervals that are accepted,
+     * or none if the whole range is. */
+    void (*split)(const qc_stage *stage, void *const *values, size_t index, qc_answers *answers);
     /* Optional: whether every element has one answer. Both ends are then one array. */
     bool (*has_one_answer)(const qc_stage *stage);
     /* Needed where `predict` allocates: the most that it holds. */
@@ -51,6 +55,10 @@ size_t qc_ref_scratch_bytes(const qc_stage *stage);
 
 /* The `predict` of the stage's op. */
 bool qc_ref_predict(const qc_stage *stage, void *const *values, qc_range range);
+
+/* What one element may be: its range as the op splits it, and 0 where the range holds a denormal,
+ * which may be flushed. */
+qc_answers qc_ref_answers(const qc_stage *stage, void *const *values, qc_range range, size_t index);
 
 /* For a conv that has `columns`: the im2col stage that should have written them. */
 qc_stage qc_columns_stage(const qc_stage *conv);

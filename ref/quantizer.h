@@ -3,6 +3,7 @@
 #define QC_REF_QUANTIZER_H
 
 #include "ref/floats.h"
+#include "ref/range.h"
 
 #include <math.h>
 
@@ -50,6 +51,14 @@ static inline int8_t qc_quantizer_lowest(const qc_quantizer *quantizer, double b
 
 static inline int8_t qc_quantizer_highest(const qc_quantizer *quantizer, double bound) {
     return qc_quantizer_code(quantizer, bound + quantizer->tie_slack);
+}
+
+/* Adds the codes that these real bounds allow. */
+static inline void qc_quantizer_accept(const qc_quantizer *quantizer, qc_interval bounds,
+                                       qc_answers *answers) {
+    qc_answers_add(answers, QC_TYPE_I8,
+                   (qc_interval){qc_quantizer_lowest(quantizer, bounds.low),
+                                 qc_quantizer_highest(quantizer, bounds.high)});
 }
 
 #endif

@@ -57,7 +57,7 @@ static float draw_quantize_scale(qc_random *random, qc_data data, qc_type type) 
         return qc_draw_scale(random, data, -18, -17);
     }
     if (type == QC_TYPE_F16 && data == QC_DATA_TINY) {
-        /* A denormal is then under one step, so that flushed or not it has two answers at most. */
+        /* A denormal is then under one step, so its two answers are neighbours. */
         return qc_draw_scale(random, data, -14, -14);
     }
     return qc_draw_scale(random, data, -8, 2);

@@ -16,11 +16,13 @@ typedef struct qc_comparison {
 typedef struct qc_element {
     size_t index;
     uint32_t n, c, h, w;
-    double lowest, highest, actual;
+    double lowest, highest; /* of its accepted intervals, the one nearest to `actual` */
+    double actual;
 } qc_element;
 
 size_t qc_count_wrong(const qc_comparison *comparison);
 
+qc_answers qc_answers_at(const qc_comparison *comparison, size_t index);
 qc_element qc_element_at(const qc_comparison *comparison, size_t index);
 bool qc_is_wrong(const qc_comparison *comparison, size_t index);
 

@@ -1,4 +1,5 @@
 /* One stage of a trial as arrays and parameters, for `dump`. */
+#include "harness/judge/compare.h"
 #include "harness/judge/state.h"
 #include "harness/judge/trial.h"
 
@@ -19,7 +20,21 @@ static bool give_array(const char *name, const qc_tensor *tensor, uint32_t rank,
     return sink(user, &array);
 }
 
-bool qc_trial_arrays(const qc_trial *trial, qc_trial_array_sink *sink, void *user) {
+/* Two arrays cannot say "this or that", so each element keeps the interval nearest to its actual
+ * value. Comparing the three arrays then finds just the elements that the judge refused. */
+static void keep_nearest_intervals(qc_trial *trial) {
+    const qc_stage *stage = shown(trial);
+    const qc_range range = trial->built.ranges[trial->shown_stage];
+    const qc_comparison comparison = {stage, trial->built.values, range,
+                                      trial->buffers.actual[trial->shown_stage]};
+    for (size_t index = 0; index < qc_tensor_elements(stage->output); index++) {
+        const qc_element element = qc_element_at(&comparison, index);
+        qc_value_set(stage->output->type, range.lowest, index, element.lowest);
+        qc_value_set(stage->output->type, range.highest, index, element.highest);
+    }
+}
+
+bool qc_trial_arrays(qc_trial *trial, qc_trial_array_sink *sink, void *user) {
     const qc_case *built = &trial->built;
     const qc_stage *stage = shown(trial);
     for (uint32_t index = 0; index < built->tensor_count; index++) {
@@ -38,6 +53,7 @@ bool qc_trial_arrays(const qc_trial *trial, qc_trial_array_sink *sink, void *use
             return false;
         }
     }
+    keep_nearest_intervals(trial);
     const qc_range range = built->ranges[trial->shown_stage];
     return give_array("expected_lo", stage->output, 4, range.lowest, sink, user) &&
            give_array("expected_hi", stage->output, 4, range.highest, sink, user) &&

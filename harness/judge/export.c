@@ -23,52 +23,96 @@ static void open_side(const qc_tensor *tensor, bool high, uint8_t *data) {
     }
 }
 
-/* A plain range cannot say "this denormal, or zero", so it is widened to zero. */
-static void allow_flushing(const qc_tensor *output, qc_range range, bool high, uint8_t *data) {
-    const size_t size = qc_type_bytes(output->type);
-    for (size_t index = 0; index < qc_tensor_elements(output); index++) {
-        const float lowest = ((const float *)range.lowest)[index];
-        const float highest = ((const float *)range.highest)[index];
-        if (qc_range_accepts(output->type, lowest, highest, 0) &&
-            (high ? highest < 0 : lowest > 0)) {
-            const size_t row = index / output->w;
-            const size_t plane = row / output->h;
-            memset(data + size * qc_layout_offset(output, plane / output->c, plane % output->c,
-                                                  row % output->h, index % output->w),
-                   0, size);
-        }
-    }
-}
-
-static void bound_output(const qc_case *built, uint32_t index, bool high, uint8_t *data) {
-    const qc_stage *stage = &built->stages[index];
-    const qc_tensor *output = stage->output;
-    const qc_range range = built->ranges[index];
-    if (stage->kernel->flags & QC_KERNEL_ZERO_PADDING) {
-        memset(data, 0, qc_layout_slots(output) * qc_type_bytes(output->type));
-    }
-    qc_layout_pack(output, high ? range.highest : range.lowest, data);
-    if (qc_type_is_float(output->type)) {
-        allow_flushing(output, range, high, data);
-    }
-}
-
-/* Nothing has run yet, so an input's buffer is what it must still hold afterwards. */
+/* The guard bands as they are, and the data open on that side. Padding that must be 0 is 0. */
 static uint8_t *make_side(const qc_case *built, const qc_guarded *buffer, bool high) {
     const qc_tensor *tensor = buffer->tensor;
-    if (qc_tensor_is_read_only(tensor)) {
-        return buffer->block;
-    }
     uint8_t *block = malloc(qc_guarded_bytes(tensor));
     if (!block) {
         return NULL;
     }
+    uint8_t *data = block + tensor->guard_bytes;
     memcpy(block, buffer->block, qc_guarded_bytes(tensor));
-    open_side(tensor, high, block + tensor->guard_bytes);
+    open_side(tensor, high, data);
     if (tensor->role == QC_ROLE_OUTPUT) {
-        bound_output(built, qc_case_stage_of(built, tensor), high, block + tensor->guard_bytes);
+        const uint32_t stage = qc_case_stage_of(built, tensor);
+        if (built->stages[stage].kernel->flags & QC_KERNEL_ZERO_PADDING) {
+            memset(data, 0, qc_layout_slots(tensor) * qc_type_bytes(tensor->type));
+        }
+        qc_layout_pack(tensor, high ? built->ranges[stage].highest : built->ranges[stage].lowest,
+                       data);
     }
     return block;
+}
+
+/* Counted from the start of the leading guard band. */
+static size_t slot_of(const qc_tensor *tensor, size_t index) {
+    const size_t row = index / tensor->w;
+    const size_t plane = row / tensor->h;
+    return tensor->guard_bytes / qc_type_bytes(tensor->type) +
+           qc_layout_offset(tensor, plane / tensor->c, plane % tensor->c, row % tensor->h,
+                            index % tensor->w);
+}
+
+/* Widens the two sides to a 0 that is accepted outside a range, and counts the gaps. Writes them
+ * too unless `gaps` is NULL. */
+static size_t find_gaps(const qc_case *built, const qc_expectation *expectation, qc_gap *gaps) {
+    const qc_tensor *output = expectation->tensor;
+    const uint32_t stage = qc_case_stage_of(built, output);
+    const qc_range range = built->ranges[stage];
+    const size_t size = qc_type_bytes(output->type);
+    size_t count = 0;
+    for (size_t index = 0; index < qc_tensor_elements(output); index++) {
+        const qc_answers answers =
+            qc_ref_answers(&built->stages[stage], built->values, range, index);
+        const qc_interval *intervals = answers.intervals;
+        if (intervals[0].low < qc_value_at(output->type, range.lowest, index)) {
+            memset((uint8_t *)expectation->lowest + size * slot_of(output, index), 0, size);
+        }
+        if (intervals[answers.count - 1].high > qc_value_at(output->type, range.highest, index)) {
+            memset((uint8_t *)expectation->highest + size * slot_of(output, index), 0, size);
+        }
+        for (uint32_t above = 1; above < answers.count; above++, count++) {
+            if (gaps) {
+                gaps[count] = (qc_gap){slot_of(output, index), intervals[above - 1].high,
+                                       intervals[above].low};
+            }
+        }
+    }
+    return count;
+}
+
+/* False means out of memory; free it all the same. */
+static bool expect(const qc_case *built, const qc_guarded *buffer, qc_expectation *expectation) {
+    const qc_tensor *tensor = buffer->tensor;
+    /* Nothing has run yet, so an input's buffer is what it must still hold afterwards. */
+    const bool kept = qc_tensor_is_read_only(tensor);
+    *expectation = (qc_expectation){
+        .struct_size = sizeof *expectation,
+        .tensor = tensor,
+        .label = built->labels[tensor->index],
+        .lowest = kept ? buffer->block : make_side(built, buffer, false),
+        .highest = kept ? buffer->block : make_side(built, buffer, true),
+        .feeds_later_stages = tensor->role == QC_ROLE_OUTPUT &&
+                              tensor != built->stages[built->stage_count - 1].output};
+    if (!expectation->lowest || !expectation->highest) {
+        return false;
+    }
+    expectation->gap_count =
+        tensor->role == QC_ROLE_OUTPUT ? find_gaps(built, expectation, NULL) : 0;
+    if (expectation->gap_count == 0) {
+        return true;
+    }
+    qc_gap *gaps = malloc(expectation->gap_count * sizeof *gaps);
+    expectation->gaps = gaps;
+    return gaps && find_gaps(built, expectation, gaps) > 0;
+}
+
+static void free_expectation(const qc_expectation *expectation) {
+    if (!qc_tensor_is_read_only(expectation->tensor)) {
+        free((void *)expectation->lowest);
+        free((void *)expectation->highest);
+        free((void *)expectation->gaps);
+    }
 }
 
 qc_outcome qc_trial_export(qc_trial *trial, const char *folder, qc_message *message) {
@@ -80,28 +124,16 @@ qc_outcome qc_trial_export(qc_trial *trial, const char *folder, qc_message *mess
     qc_expectation expectations[QC_MAX_TENSORS];
     const qc_expectation *list[QC_MAX_TENSORS + 1] = {0};
     bool allocated = true;
-    for (uint32_t index = 0; index < built->tensor_count; index++) {
-        const qc_tensor *tensor = &built->tensors[index];
-        expectations[index] = (qc_expectation){
-            .struct_size = sizeof *expectations,
-            .tensor = tensor,
-            .label = built->labels[index],
-            .lowest = make_side(built, &trial->buffers.guarded[index], false),
-            .highest = make_side(built, &trial->buffers.guarded[index], true),
-            .feeds_later_stages = tensor->role == QC_ROLE_OUTPUT &&
-                                  tensor != built->stages[built->stage_count - 1].output};
-        allocated &= expectations[index].lowest && expectations[index].highest;
+    for (uint32_t index = 0; allocated && index < built->tensor_count; index++) {
+        allocated = expect(built, &trial->buffers.guarded[index], &expectations[index]);
         list[index] = &expectations[index];
     }
     qc_message_set(message, "the host ran out of memory for the expected values");
     const qc_outcome outcome =
         allocated ? trial->subject.backend->export_job(trial->prepared, list, folder, message)
                   : QC_OUT_OF_MEMORY;
-    for (uint32_t index = 0; index < built->tensor_count; index++) {
-        if (!qc_tensor_is_read_only(&built->tensors[index])) {
-            free((void *)expectations[index].lowest);
-            free((void *)expectations[index].highest);
-        }
+    for (const qc_expectation *const *made = list; *made; made++) {
+        free_expectation(*made);
     }
     return outcome;
 }

@@ -46,11 +46,16 @@ static void report_values(qc_trial *trial, uint32_t stage, const qc_comparison *
     const bool diagnosed = qc_patterns_find(comparison, mismatch);
 
     const qc_wrong_element element = mismatch->values.first[0];
-    char accepted[64];
-    (void)snprintf(accepted, sizeof accepted, "%.10g", element.lowest);
-    if (element.highest != element.lowest) {
-        (void)snprintf(accepted, sizeof accepted, "%.10g to %.10g", element.lowest,
-                       element.highest);
+    const size_t plane = (size_t)element.at[0] * output->c + element.at[1];
+    const qc_answers answers =
+        qc_answers_at(comparison, (plane * output->h + element.at[2]) * output->w + element.at[3]);
+    char accepted[128] = "";
+    for (uint32_t index = 0; index < answers.count; index++) {
+        const qc_interval interval = answers.intervals[index];
+        qc_append(accepted, sizeof accepted, "%s%.10g", index ? " or " : "", interval.low);
+        if (interval.high != interval.low) {
+            qc_append(accepted, sizeof accepted, " to %.10g", interval.high);
+        }
     }
     qc_message_set(&trial->reason,
                    "%zu of %zu elements of the %s are wrong; [%u, %u, %u, %u] is %.10g, not %s",

@@ -26,8 +26,10 @@ static bool is_tie(const evidence *seen, const qc_element *element) {
     }
     const double lowest = qc_value_at(QC_TYPE_I8, range.lowest, element->index);
     const double highest = qc_value_at(QC_TYPE_I8, range.highest, element->index);
-    return highest - lowest > element->highest - element->lowest && element->actual >= lowest &&
-           element->actual <= highest;
+    const qc_range own = seen->comparison->range;
+    return highest - lowest > qc_value_at(QC_TYPE_I8, own.highest, element->index) -
+                                  qc_value_at(QC_TYPE_I8, own.lowest, element->index) &&
+           element->actual >= lowest && element->actual <= highest;
 }
 
 static bool is_saturated(const evidence *seen, const qc_element *element) {
@@ -137,7 +139,8 @@ static counts count_all(evidence *seen) {
     seen->first_wrong = qc_element_at(seen->comparison, first);
     for (size_t index = 0; index < counted.elements; index++) {
         const qc_element element = qc_element_at(seen->comparison, index);
-        const bool wrong = !qc_range_accepts(type, element.lowest, element.highest, element.actual);
+        const bool wrong =
+            !qc_interval_holds((qc_interval){element.lowest, element.highest}, element.actual);
         for (size_t region = 0; region < REGION_COUNT; region++) {
             if (!counted.escaped[region]) {
                 const bool inside = regions[region].holds(seen, &element);
@@ -147,7 +150,8 @@ static counts count_all(evidence *seen) {
         }
         if (wrong) {
             counted.wrong++;
-            counted.unwritten += qc_is_poison(type, element.lowest, element.actual);
+            counted.unwritten += qc_is_poison(
+                type, qc_value_at(type, seen->comparison->range.lowest, index), element.actual);
             counted.off_by_one += !qc_type_is_float(type) && qc_element_error(&element) == 1;
             count_neighbours(seen, &element, &counted);
         }

@@ -59,8 +59,9 @@ typedef struct qc_parameter {
 
 typedef void qc_parameter_sink(void *user, const qc_parameter *parameter);
 
-/* After a run, these three tell of the first wrong stage, or else of the last. */
-bool qc_trial_arrays(const qc_trial *trial, qc_trial_array_sink *sink, void *user);
+/* After a run, these three tell of the first wrong stage, or else of the last. The first narrows
+ * its ranges, so no run may follow. */
+bool qc_trial_arrays(qc_trial *trial, qc_trial_array_sink *sink, void *user);
 const qc_tensor *qc_trial_output(const qc_trial *trial);
 void qc_trial_parameters(const qc_trial *trial, qc_parameter_sink *sink, void *user);
 

@@ -44,7 +44,7 @@ static bool write_bytes(FILE *file, const void *content) {
     return fwrite(tensor->data, 1, tensor->bytes, file) == tensor->bytes;
 }
 
-bool qc_dump_write(const qc_trial *trial, const char *folder, qc_error *error) {
+bool qc_dump_write(qc_trial *trial, const char *folder, qc_error *error) {
     destination to = {folder, error};
     return qc_trial_arrays(trial, write_array, &to) &&
            qc_file_write(folder, NULL, "output.bin", write_bytes, qc_trial_output(trial), error);

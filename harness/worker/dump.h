@@ -6,6 +6,6 @@
 #include "harness/judge/trial.h"
 
 /* After a run: NAME.npy for each of the trial's arrays, and output.bin. */
-bool qc_dump_write(const qc_trial *trial, const char *folder, qc_error *error);
+bool qc_dump_write(qc_trial *trial, const char *folder, qc_error *error);
 
 #endif

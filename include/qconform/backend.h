@@ -310,6 +310,13 @@ typedef struct qc_open_parameters {
 
 /* ---- Exporting a reproducer ---- */
 
+/* Values that one element may not have, although they lie within its range: those strictly between
+ * `below` and `above`. A denormal that may be flushed has two answers, and none between them. */
+typedef struct qc_gap {
+    uint64_t element; /* counted from the start of the leading guard band */
+    double below, above;
+} qc_gap;
+
 /* What one tensor may hold after the run. `lowest` and `highest` are laid out like its buffer, from
  * the start of the leading guard band; an element that is not compared spans its whole type, or is
  * NaN in both. */
@@ -321,6 +328,9 @@ typedef struct qc_expectation {
     /* Later expectations were worked out from `lowest`, and hold only if the device chose it too.
      */
     bool feeds_later_stages;
+    /* Since interface 2. In no order; an element may have several. */
+    const qc_gap *gaps;
+    size_t gap_count;
 } qc_expectation;
 
 /* ---- The backend ---- */

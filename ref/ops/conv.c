@@ -55,19 +55,23 @@ static double sum_below(double a, double b) {
 }
 
 /* Scales are positive, so rounding down at every step gives the least result. */
-static double strictly_below(const plane *at, double accumulator, double bias) {
+static double strictly_below(const plane *at, bool divides, double accumulator, double bias) {
     const double scaled = product_below(qc_float_below(accumulator, QC_TYPE_F32), at->input_scale);
-    return product_below(sum_below(product_below(scaled, at->weight_scale), bias),
-                         at->inverse_scale);
+    const double sum = sum_below(product_below(scaled, at->weight_scale), bias);
+    if (!divides) {
+        return product_below(sum, at->inverse_scale);
+    }
+    const double quotient = sum * at->inverse_scale;
+    return quotient - QC_DIVISION_UNITS * QC_ROUNDING_UNIT * fabs(quotient);
 }
 
 static void bound_strictly(qc_quantizer quantizer, plane at) {
     for (size_t pixel = 0; pixel < at.pixels; pixel++) {
         const double accumulator = at.accumulators[pixel];
-        at.lowest[pixel] =
-            qc_quantizer_lowest(&quantizer, strictly_below(&at, accumulator, at.bias));
-        at.highest[pixel] =
-            qc_quantizer_highest(&quantizer, -strictly_below(&at, -accumulator, -at.bias));
+        at.lowest[pixel] = qc_quantizer_lowest(
+            &quantizer, strictly_below(&at, quantizer.divides, accumulator, at.bias));
+        at.highest[pixel] = qc_quantizer_highest(
+            &quantizer, -strictly_below(&at, quantizer.divides, -accumulator, -at.bias));
     }
 }
 

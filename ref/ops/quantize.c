@@ -3,6 +3,16 @@
 
 #include <math.h>
 
+/* Before rounding, for an input that is not flushed. */
+static inline qc_interval steps_of(const qc_quantizer *quantizer, float input,
+                                   float inverse_scale) {
+    const double product = (double)input * inverse_scale;
+    const double error = QC_DIVISION_UNITS * QC_ROUNDING_UNIT * fabs(product);
+    return (qc_interval){
+        quantizer->divides ? product - error : qc_float_below(product, QC_TYPE_F32),
+        quantizer->divides ? product + error : qc_float_above(product, QC_TYPE_F32)};
+}
+
 static bool predict(const qc_stage *stage, void *const *values, qc_range range) {
     const qc_quantizer quantizer = qc_quantizer_of(stage);
     const float *input = values[stage->input->index];
@@ -10,22 +20,30 @@ static bool predict(const qc_stage *stage, void *const *values, qc_range range) 
     int8_t *highest = range.highest;
     const size_t count = qc_tensor_elements(stage->output);
     for (size_t index = 0; index < count; index++) {
-        const double product = (double)input[index] * stage->output->inverse_scale;
-        const double error = QC_DIVISION_UNITS * QC_ROUNDING_UNIT * fabs(product);
-        double low = quantizer.divides ? product - error : qc_float_below(product, QC_TYPE_F32);
-        double high = quantizer.divides ? product + error : qc_float_above(product, QC_TYPE_F32);
+        qc_interval steps = steps_of(&quantizer, input[index], stage->output->inverse_scale);
         if (qc_float_is_tiny(input[index], stage->input->type)) {
-            low = fmin(low, 0);
-            high = fmax(high, 0);
+            steps = (qc_interval){fmin(steps.low, 0), fmax(steps.high, 0)};
         }
-        lowest[index] = qc_quantizer_lowest(&quantizer, low);
-        highest[index] = qc_quantizer_highest(&quantizer, high);
+        lowest[index] = qc_quantizer_lowest(&quantizer, steps.low);
+        highest[index] = qc_quantizer_highest(&quantizer, steps.high);
     }
     return true;
+}
+
+/* A denormal input is either kept or flushed, and nothing gives the values between. */
+static void split(const qc_stage *stage, void *const *values, size_t index, qc_answers *answers) {
+    const qc_quantizer quantizer = qc_quantizer_of(stage);
+    const float input = ((const float *)values[stage->input->index])[index];
+    if (qc_float_is_tiny(input, stage->input->type)) {
+        qc_quantizer_accept(&quantizer, steps_of(&quantizer, input, stage->output->inverse_scale),
+                            answers);
+        qc_quantizer_accept(&quantizer, (qc_interval){0, 0}, answers);
+    }
 }
 
 const qc_ref_op qc_ref_quantize = {
     .name = "quantize",
     .uses = QC_USES_QUANTIZER,
     .predict = predict,
+    .split = split,
 };

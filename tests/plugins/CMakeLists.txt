@@ -11,6 +11,10 @@ add_library(frozen_v1 MODULE frozen_v1/plugin.c)
 target_link_libraries(frozen_v1 PRIVATE m)
 qc_add_e2e_test(frozen_plugin_test ENVIRONMENT PLUGIN=$<TARGET_FILE:frozen_v1>)
 
+add_library(edge_backend MODULE edge_backend.c)
+target_link_libraries(edge_backend PRIVATE m)
+qc_add_e2e_test(edge_backend_test ENVIRONMENT PLUGIN=$<TARGET_FILE:edge_backend>)
+
 # Here the examples get this project's warnings, linters and sanitizers. scripts/check-package.sh
 # builds them as a user would, against the installed package.
 add_library(qconform::backend ALIAS qc_interface)

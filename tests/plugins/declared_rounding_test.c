@@ -26,13 +26,17 @@ static qc_tensor row(uint32_t index, float scale, int32_t zero_point) {
                        .zero_point = zero_point};
 }
 
-static void predict(sum *self) {
+static qc_stage stage_of(sum *self) {
     self->kernel.op = QC_OP_ADD;
-    const qc_stage stage = {.kernel = &self->kernel,
-                            .input = &self->a,
-                            .input_b = &self->b,
-                            .output = &self->output,
-                            .alpha = self->alpha};
+    return (qc_stage){.kernel = &self->kernel,
+                      .input = &self->a,
+                      .input_b = &self->b,
+                      .output = &self->output,
+                      .alpha = self->alpha};
+}
+
+static void predict(sum *self) {
+    const qc_stage stage = stage_of(self);
     void *const values[] = {self->codes[0], self->codes[1]};
     assert_true(qc_ref_predict(&stage, values, (qc_range){self->lowest, self->highest}));
 }
@@ -153,11 +157,31 @@ UNIT_TEST(a_bit_fewer_or_a_truncated_multiplier_is_refused) {
     assert_true(truncated > 0);
 }
 
+UNIT_TEST(a_factor_halfway_between_two_multipliers_gives_two_answers_and_none_between) {
+    /* With 8 bits, 200.5 is 200 or 201, and b cancels all but the difference. */
+    sum halfway = {.kernel = {.multiplier_bits = 8},
+                   .a = row(0, 200.5F, 0),
+                   .b = row(1, 200, 0),
+                   .output = row(2, 1, 0),
+                   .alpha = 1,
+                   .codes = {{9}, {-9}}};
+    predict(&halfway);
+    const qc_stage stage = stage_of(&halfway);
+    const qc_answers answers =
+        qc_ref_answers(&stage, (void *const[]){halfway.codes[0], halfway.codes[1]},
+                       (qc_range){halfway.lowest, halfway.highest}, 0);
+    assert_int_equal(answers.count, 2);
+    assert_memory_equal(answers.intervals, ((qc_interval[]){{0, 0}, {9, 9}}),
+                        2 * sizeof(qc_interval));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_tie_rule_has_its_own_answers),
         cmocka_unit_test(a_tie_at_the_far_end_of_the_range_follows_its_rule),
         cmocka_unit_test(every_kernel_of_the_declared_width_is_accepted_and_little_else),
+        cmocka_unit_test(
+            a_factor_halfway_between_two_multipliers_gives_two_answers_and_none_between),
         cmocka_unit_test(a_bit_fewer_or_a_truncated_multiplier_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

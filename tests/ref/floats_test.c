@@ -45,11 +45,18 @@ UNIT_TEST(single_neighbours_are_adjacent_and_enclose_the_value) {
     }
 }
 
+static bool accepts(qc_type type, float lowest, float highest, double actual) {
+    const qc_stage stage = {.kernel = &(const qc_kernel){.op = QC_OP_DEQUANTIZE},
+                            .output = &(const qc_tensor){.type = type}};
+    const qc_answers answers = qc_ref_answers(&stage, NULL, (qc_range){&lowest, &highest}, 0);
+    return qc_interval_holds(qc_answers_nearest(&answers, actual), actual);
+}
+
 UNIT_TEST(a_denormal_may_be_zero_and_nothing_between) {
-    assert_true(qc_range_accepts(QC_TYPE_F16, 0x1p-16, 0x1p-16, -0.0));
-    assert_false(qc_range_accepts(QC_TYPE_F16, 0x1p-16, 0x1p-16, 0x1p-17));
-    assert_false(qc_range_accepts(QC_TYPE_F32, 0x1p-16, 0x1p-16, 0));
-    assert_false(qc_range_accepts(QC_TYPE_F32, -1, 1, NAN));
+    assert_true(accepts(QC_TYPE_F16, 0x1p-16, 0x1p-16, -0.0));
+    assert_false(accepts(QC_TYPE_F16, 0x1p-16, 0x1p-16, 0x1p-17));
+    assert_false(accepts(QC_TYPE_F32, 0x1p-16, 0x1p-16, 0));
+    assert_false(accepts(QC_TYPE_F32, -1, 1, NAN));
 }
 
 int main(void) {
