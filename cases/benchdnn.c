@@ -64,7 +64,7 @@ static bool read_fields(const char *text, fields *all, qc_error *problem) {
         int32_t least = 0;
         field *found = find_field(all, text, length, &least);
         if (!found) {
-            return qc_error_set(problem, "no key starts at \"%.16s\"", text);
+            return qc_error_set(problem, "expected a key such as ic or kh at \"%.16s\"", text);
         }
         const char *number = text + length;
         char *end = NULL;
@@ -83,12 +83,11 @@ static bool read_fields(const char *text, fields *all, qc_error *problem) {
     return *text == '\0' || is_last_name(text + 1, problem);
 }
 
-static bool any_given(const field *axis) {
-    bool given = false;
-    for (int quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
-        given |= axis[quantity].given;
-    }
-    return given;
+/* As in benchdnn, a stride of 1, a pad of 0 and a gap of 0 do not make an axis. */
+static bool has_axis(const field *axis) {
+    return axis[INPUT].given || axis[OUTPUT].given || axis[TAPS].given ||
+           value_or(axis[STRIDE], 1) != 1 || value_or(axis[PAD], 0) != 0 ||
+           value_or(axis[GAP], 0) != 0;
 }
 
 static bool read_axis(const field *from, char letter, qc_axis *axis, qc_error *problem) {
@@ -98,6 +97,11 @@ static bool read_axis(const field *from, char letter, qc_axis *axis, qc_error *p
     const int32_t pad = value_or(from[PAD], 0);
     *axis = qc_axis_make(from[INPUT].value, from[TAPS].value, value_or(from[STRIDE], 1),
                          value_or(from[GAP], 0), pad, pad);
+    /* benchdnn divides toward zero, so a window that overhangs by less than a stride has an output.
+     */
+    if (axis->output == 0 && qc_axis_extent(axis) - axis->input - 2 * (int64_t)pad < axis->stride) {
+        axis->output = 1;
+    }
     axis->output = value_or(from[OUTPUT], axis->output);
     if (axis->output < 1) {
         return qc_error_set(problem, "the window k%c does not fit the padded input i%c", letter,
@@ -116,15 +120,33 @@ static bool read_axis(const field *from, char letter, qc_axis *axis, qc_error *p
     return true;
 }
 
+/* Whether the width's keys that are given hold for a copy of the height too. */
+static bool copy_fits(const field *width, const qc_axis *height) {
+    return value_or(width[STRIDE], height->stride) == height->stride &&
+           value_or(width[PAD], height->pad) == height->pad &&
+           value_or(width[GAP], height->gap) == height->gap;
+}
+
 static bool read_axes(const fields *all, qc_shape *shape, qc_error *problem) {
-    const bool has_width = any_given(all->axes[WIDTH]);
+    const bool has_width = has_axis(all->axes[WIDTH]);
+    /* A shape with depth keys alone is a cube, and here its depth is 1. */
+    const bool needs_height = !has_width && !has_axis(all->axes[DEPTH]);
     shape->height = qc_axis_make(1, 1, 1, 0, 0, 0);
-    if ((!has_width || any_given(all->axes[HEIGHT])) &&
+    if ((needs_height || has_axis(all->axes[HEIGHT])) &&
         !read_axis(all->axes[HEIGHT], 'h', &shape->height, problem)) {
         return false;
     }
     shape->width = shape->height;
-    return !has_width || read_axis(all->axes[WIDTH], 'w', &shape->width, problem);
+    return (!has_width && copy_fits(all->axes[WIDTH], &shape->height)) ||
+           read_axis(all->axes[WIDTH], 'w', &shape->width, problem);
+}
+
+/* A depth of one plane, under a window of one plane, leaves a 2-D conv. */
+static bool is_3d(const field *depth) {
+    qc_axis axis;
+    qc_error ignored;
+    return has_axis(depth) && !(read_axis(depth, 'd', &axis, &ignored) && axis.input == 1 &&
+                                axis.taps == 1 && axis.output == 1 && axis.pad == 0);
 }
 
 static bool read_channels(const fields *all, bool filtered, qc_shape *shape, qc_error *problem) {
@@ -138,7 +160,7 @@ static bool read_channels(const fields *all, bool filtered, qc_shape *shape, qc_
             return qc_error_set(problem, "%s is missing", scalar_keys[key]);
         }
         if (all->scalars[key].value % shape->groups != 0) {
-            return qc_error_set(problem, "%s%d is no multiple of g%d", scalar_keys[key],
+            return qc_error_set(problem, "%s%d is not a multiple of g%d", scalar_keys[key],
                                 all->scalars[key].value, shape->groups);
         }
     }
@@ -150,7 +172,7 @@ static qc_shape_reading parse(const char *text, bool filtered, qc_shape *shape, 
     qc_error problem;
     qc_shape_reading reading = QC_SHAPE_BAD;
     if (read_fields(text, &all, &problem)) {
-        if (any_given(all.axes[DEPTH])) {
+        if (is_3d(all.axes[DEPTH])) {
             qc_error_set(&problem, "3-D shapes are not supported");
             reading = QC_SHAPE_3D;
         } else if (read_channels(&all, filtered, shape, &problem) &&

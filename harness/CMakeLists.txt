@@ -13,6 +13,7 @@ add_library(qc_options STATIC options/help.c options/parse.c options/table.c)
 target_link_libraries(qc_options PUBLIC qc_base)
 
 add_library(qc_selection STATIC
+  selection/batch_words.c
   selection/selection.c selection/shape_files.c selection/shard.c selection/sources.c)
 target_link_libraries(qc_selection PUBLIC qc_cases qc_options qc_runner qc_lists)
 

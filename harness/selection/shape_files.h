@@ -3,7 +3,6 @@
 #define QC_HARNESS_SELECTION_SHAPE_FILES_H
 
 #include "cases/shape.h"
-#include "harness/base/base.h"
 
 #define QC_MAX_INCLUDE_DEPTH 16
 #define QC_MAX_INCLUDES 10000
@@ -12,8 +11,8 @@
 /* To stop, fill the error with the cause and return false. */
 typedef bool qc_shape_sink(void *user, const qc_shape *shape, qc_error *error);
 
-/* Reads a file and its `--batch` includes, which are found beside the file that names them. A
- * `batch` other than 0 replaces each shape's own. What it leaves out, it tells on standard error.
+/* Reads a file and its `--batch` includes to the end, and only then gives the shapes to the sink. A
+ * `batch` other than 0 replaces each shape's own. What it leaves out, it notes on standard error.
  */
 bool qc_shapes_read(const char *path, int32_t batch, qc_shape_sink *sink, void *user,
                     qc_error *error);

@@ -10,3 +10,7 @@ qc_add_unit_test(data_test qc_test_cases qc_judge m)
 qc_add_unit_test(suites_test qc_test_cases)
 qc_add_unit_test(versions_test qc_selection qc_kernels)
 qc_add_unit_test(ops_test qc_test_cases)
+
+if(NOT CMAKE_CROSSCOMPILING)
+  qc_add_e2e_test(shape_files_test)
+endif()

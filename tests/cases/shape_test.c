@@ -49,7 +49,7 @@ UNIT_TEST(a_bad_shape_names_its_key_and_is_echoed) {
         {"ih9oc4kh3", "ic is missing"},
         {"ic3ih9oc4", "kh is missing"},
         {"ic3ih9oc4kh3sw2", "iw is missing"},
-        {"g2ic3ih9oc4kh3", "ic3 is no multiple of g2"},
+        {"g2ic3ih9oc4kh3", "ic3 is not a multiple of g2"},
         {"ic3ih2oc4kh3", "does not fit"},
         {"ic3ih9oc4kh3sh0", "sh needs a number"},
         {"ic3ih99999999999999999999oc4kh3", "ih needs a number"},
@@ -57,7 +57,7 @@ UNIT_TEST(a_bad_shape_names_its_key_and_is_echoed) {
         {"ic3ih9oc4kh3n\"a\"sh2", "must come last"},
         {"ic3ih9oc4kh3na,ic4ih4oc4kh1", "must come last"},
         {"ic3ic4ih9oc4kh3", "ic is given twice"},
-        {"ic3ih9oc4kh3xh2", "no key starts at \"xh2\""},
+        {"ic3ih9oc4kh3xh2", "a key such as ic or kh at \"xh2\""},
         {"ic3ih9oc4oh1000000kh3sh1000000", "reach past"},
     };
     qc_shape shape;

@@ -12,15 +12,17 @@
 
 static qc_suite suite = QC_SUITE_STANDARD;
 
-static bool is_narrow(const qc_stage *stage, qc_interval interval) {
+static bool is_narrow(const qc_stage *stage, qc_data data, qc_interval interval) {
     const qc_type type = stage->output->type;
     if (!qc_type_is_float(type)) {
         return interval.high - interval.low <= 1;
     }
     if (stage->weights) {
-        /* (K + 1)u either way, of K products that are each at most 4. */
+        /* (K + 1)u either way, of K products of two values that are each at most this. */
+        const double most = data == QC_DATA_EXACT ? 48 : 2;
         const double depth = (double)stage->weights->c * stage->weights->h * stage->weights->w;
-        return interval.high - interval.low <= 2 * (depth + 1) * QC_ROUNDING_UNIT * 4 * depth;
+        return interval.high - interval.low <=
+               2 * (depth + 1) * QC_ROUNDING_UNIT * most * most * depth;
     }
     /* Two neighbours, and 0 if it is next to them. */
     const double low = interval.low == 0 ? qc_float_above(0x1p-200, type) : interval.low;
@@ -57,7 +59,7 @@ static bool stage_is_tight(const qc_case *built, uint32_t number, size_t *split)
         const qc_answers answers = qc_ref_answers(stage, built->values, range, index);
         for (const qc_interval *each = answers.intervals; each < answers.intervals + answers.count;
              each++) {
-            if (each->low > each->high || !is_narrow(stage, *each) ||
+            if (each->low > each->high || !is_narrow(stage, built->spec.data, *each) ||
                 (codes && each->high - answers.intervals[0].low >= POISON_DISTANCE)) {
                 return false;
             }
