@@ -6,8 +6,8 @@
 #include <string.h>
 
 const qc_fault *qc_fault_at(size_t index) {
-    static const qc_fault *const tables[] = {qc_integer_faults, qc_float_faults, qc_job_faults,
-                                             qc_mutant_faults, qc_write_faults};
+    static const qc_fault *const tables[] = {qc_integer_faults, qc_float_faults,  qc_job_faults,
+                                             qc_probe_faults,   qc_mutant_faults, qc_write_faults};
     for (size_t table = 0; table < sizeof tables / sizeof tables[0]; table++) {
         for (const qc_fault *fault = tables[table]; fault->name; fault++) {
             if (index-- == 0) {
@@ -18,12 +18,19 @@ const qc_fault *qc_fault_at(size_t index) {
     return NULL;
 }
 
-const qc_fault *qc_variation_at(size_t index) {
-    const qc_fault *variation = qc_variations;
-    for (; variation->name && index > 0; index--) {
-        variation++;
+static const qc_fault *row_of(const qc_fault *table, size_t index) {
+    for (; table->name && index > 0; index--) {
+        table++;
     }
-    return variation->name ? variation : NULL;
+    return table->name ? table : NULL;
+}
+
+const qc_fault *qc_narrow_fault_at(size_t index) {
+    return row_of(qc_narrow_faults, index);
+}
+
+const qc_fault *qc_variation_at(size_t index) {
+    return row_of(qc_variations, index);
 }
 
 static const qc_fault *find(const qc_fault *(*at)(size_t), const char *name) {
@@ -35,8 +42,11 @@ static const qc_fault *find(const qc_fault *(*at)(size_t), const char *name) {
 }
 
 const qc_fault *qc_fault_find(const char *name) {
-    return find(strncmp(name, "mutation-", strlen("mutation-")) == 0 ? qc_mutation_at : qc_fault_at,
-                name);
+    if (strncmp(name, "mutation-", strlen("mutation-")) == 0) {
+        return find(qc_mutation_at, name);
+    }
+    const qc_fault *narrow = find(qc_narrow_fault_at, name);
+    return narrow ? narrow : find(qc_fault_at, name);
 }
 
 const qc_fault *qc_variation_find(const char *name) {

@@ -12,7 +12,8 @@ typedef enum qc_fault_sort {
     QC_FAULT_KERNEL,
     QC_FAULT_WRITE,
     QC_FAULT_MUTATION, /* made automatically; it may change no result */
-    QC_FAULT_LEGAL
+    QC_FAULT_LEGAL,
+    QC_FAULT_NARROW /* too narrow for a fixed list: for `fuzz` to find */
 } qc_fault_sort;
 
 typedef struct qc_fault qc_fault;
@@ -44,7 +45,10 @@ struct qc_fault {
 /* The selftest's faults, counted from 0; NULL past the last. */
 const qc_fault *qc_fault_at(size_t index);
 
-/* A fault of the selftest, or "mutation-N". NULL if there is none. */
+/* The narrow faults, likewise. */
+const qc_fault *qc_narrow_fault_at(size_t index);
+
+/* A fault of the selftest, a narrow one, or "mutation-N". NULL if there is none. */
 const qc_fault *qc_fault_find(const char *name);
 
 /* Likewise for the legal variations. */
@@ -66,7 +70,7 @@ extern const qc_module qc_mutant_modules[];
 qc_job_transform qc_transform_modules, qc_transform_to_mutant;
 
 extern const qc_fault qc_integer_faults[], qc_float_faults[], qc_job_faults[], qc_write_faults[],
-    qc_mutant_faults[], qc_variations[];
+    qc_mutant_faults[], qc_probe_faults[], qc_narrow_faults[], qc_variations[];
 
 /* A row for a wrong compiler. The last two arguments are its qc_fault_change. */
 #define QC_REWRITE(...) QC_REWRITE_WITH(0, __VA_ARGS__)

@@ -56,6 +56,18 @@ uint32_t qc_spirv_width(const qc_rewriter *rewriter, uint32_t type, uint32_t kin
     return scalar.opcode == kind ? qc_spirv_operand(scalar, 0) : 0;
 }
 
+static qc_spirv_instruction type_of(const qc_rewriter *rewriter, uint32_t value) {
+    return qc_spirv_definition(rewriter, qc_spirv_definition(rewriter, value).type);
+}
+
+qc_spirv_instruction qc_spirv_pointee(const qc_rewriter *rewriter, uint32_t pointer) {
+    return qc_spirv_definition(rewriter, qc_spirv_operand(type_of(rewriter, pointer), 1));
+}
+
+uint32_t qc_spirv_storage_class(const qc_rewriter *rewriter, uint32_t pointer) {
+    return qc_spirv_operand(type_of(rewriter, pointer), 0);
+}
+
 uint32_t qc_spirv_glsl_function(const qc_rewriter *rewriter,
                                 const qc_spirv_instruction *instruction) {
     return instruction->opcode == SpvOpExtInst && instruction->operands[0] == rewriter->glsl
@@ -158,6 +170,11 @@ bool qc_spirv_replace(qc_rewriter *rewriter, const qc_spirv_instruction *instruc
                       uint32_t value) {
     qc_spirv_put(body_of(rewriter), SpvOpCopyObject, instruction->type, instruction->result, &value,
                  1);
+    return true;
+}
+
+bool qc_spirv_store(qc_rewriter *rewriter, uint32_t pointer, uint32_t value) {
+    qc_spirv_put(body_of(rewriter), SpvOpStore, 0, 0, QC_WORDS(pointer, value));
     return true;
 }
 

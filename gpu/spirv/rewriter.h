@@ -34,6 +34,10 @@ qc_spirv_instruction qc_spirv_source(const qc_rewriter *rewriter, uint32_t id);
  */
 uint32_t qc_spirv_width(const qc_rewriter *rewriter, uint32_t type, uint32_t kind);
 
+/* The type that a pointer points to, and its SpvStorageClass. */
+qc_spirv_instruction qc_spirv_pointee(const qc_rewriter *rewriter, uint32_t pointer);
+uint32_t qc_spirv_storage_class(const qc_rewriter *rewriter, uint32_t pointer);
+
 /* The GLSL.std.450 function that an instruction calls, or 0. Its arguments are operands 2 on. */
 uint32_t qc_spirv_glsl_function(const qc_rewriter *rewriter,
                                 const qc_spirv_instruction *instruction);
@@ -78,5 +82,8 @@ uint32_t qc_spirv_make_precise(qc_rewriter *rewriter, uint32_t id);
 /* Gives the instruction's result that value. Returns true, as a rule that changed it does. */
 bool qc_spirv_replace(qc_rewriter *rewriter, const qc_spirv_instruction *instruction,
                       uint32_t value);
+
+/* Emits a store, and returns true likewise. */
+bool qc_spirv_store(qc_rewriter *rewriter, uint32_t pointer, uint32_t value);
 
 #endif

@@ -73,6 +73,38 @@ static void float_fma(const qc_probe_item *item) {
         item, 0, integer_at(item, 0, true) * integer_at(item, 1, true) + integer_at(item, 2, true));
 }
 
+static int highest_bit(uint32_t word) {
+    return word ? 31 - __builtin_clz(word) : -1;
+}
+
+static void bit_search(const qc_probe_item *item) {
+    const uint32_t word = item->words[0];
+    uint32_t reversed = 0;
+    for (unsigned bit = 0; bit < 32; bit++) {
+        reversed |= (word >> bit & 1) << (31 - bit);
+    }
+    qc_probe_expect(item, 0, highest_bit(word));
+    qc_probe_expect(item, 1, highest_bit(word >> 31 ? ~word : word));
+    qc_probe_expect(item, 2, word ? __builtin_ctz(word) : -1);
+    qc_probe_expect(item, 3, __builtin_popcount(word));
+    qc_probe_expect(item, 4, reversed);
+}
+
+static void mixed_sign(const qc_probe_item *item) {
+    for (size_t first = 0; first < 10; first += 5) {
+        const double a = integer_at(item, 0, first == 0);
+        const double b = integer_at(item, 1, first == 0);
+        const float converted = (float)(256 * floor(a / 256));
+        uint32_t bits = 0;
+        memcpy(&bits, &converted, sizeof bits);
+        qc_probe_expect(item, first, a < b);
+        qc_probe_expect(item, first + 1, (int64_t)floor(a / 32));
+        qc_probe_expect(item, first + 2, (int64_t)fmin(a, b));
+        qc_probe_expect(item, first + 3, qc_probe_field(item->words[0], 12, 8, first == 0));
+        qc_probe_expect(item, first + 4, bits);
+    }
+}
+
 const qc_probe_problem qc_probe_arithmetic_problems[] = {
     {"multiply", multiply, {3, 0}, {2, 0}, .output_type = QC_TYPE_I32},
     {"divide", divide, {2, 0}, {2, 0}, .output_type = QC_TYPE_I32},
@@ -84,5 +116,7 @@ const qc_probe_problem qc_probe_arithmetic_problems[] = {
     {"float-multiply", float_multiply, {2, 0}, {1, 0}, .output_type = QC_TYPE_F32},
     {"float-add", float_add, {2, 0}, {1, 0}, .output_type = QC_TYPE_F32},
     {"float-fma", float_fma, {3, 0}, {1, 0}, .output_type = QC_TYPE_F32},
+    {"bit-search", bit_search, {1, 0}, {5, 0}, .output_type = QC_TYPE_I32},
+    {"mixed-sign", mixed_sign, {2, 0}, {10, 0}, .output_type = QC_TYPE_I32},
     {0},
 };

@@ -98,6 +98,21 @@ static void next_mixture(const qc_probe_item *item) {
                     *in_group(item, next) + 3 * *in_group(item, group_size(item) - 1 - next));
 }
 
+static void complement_or_opposite(const qc_probe_item *item) {
+    qc_probe_expect(item, 0, *in_group(item, 0) % 2 ? ~item->words[0] : *opposite_in_group(item));
+}
+
+static void bytes_with_earlier(const qc_probe_item *item) {
+    size_t invocation = item->index % group_size(item);
+    uint32_t word = 0;
+    for (unsigned bit = 0; bit < 32; bit += 8) {
+        invocation = (invocation ? invocation : group_size(item)) - 1;
+        const uint8_t sum = (item->words[0] >> bit) + (*in_group(item, invocation) >> bit);
+        word |= (uint32_t)sum << bit;
+    }
+    qc_probe_expect(item, 0, word);
+}
+
 static void sum_of_others(const qc_probe_item *item) {
     uint32_t sum = 0;
     for (size_t invocation = 0; invocation < group_size(item); invocation++) {
@@ -136,6 +151,9 @@ const qc_probe_problem qc_probe_structure_problems[] = {
     {"load", reversed, {4, 0}, {4, 0}, .output_type = QC_TYPE_I32},
     {"shared-struct", opposite_copy, {8, 0}, {8, 0}, .output_type = QC_TYPE_I32},
     {"shared-phases", next_mixture, {1, 0}, {1, 0}, .output_type = QC_TYPE_I32},
+    {"neighbour-store", opposite_copy, {1, 0}, {1, 0}, .output_type = QC_TYPE_I32},
+    {"early-return", complement_or_opposite, {1, 0}, {1, 0}, .output_type = QC_TYPE_I32},
+    {"bytes-update", bytes_with_earlier, {1, 0}, {1, 0}, .output_type = QC_TYPE_I32},
     {"subgroup-sum", sum_of_others, {1, 0}, {1, 0}, .output_type = QC_TYPE_I32},
     {"order-push", own_multiples, {1, 0}, {0, 1}, .output_type = QC_TYPE_I32},
     {"order-scratch", far_multiples, {1, 0}, {0, 1}, .output_type = QC_TYPE_I32},

@@ -10,16 +10,22 @@
 
 void run(uint item) {
     uint bytes = word(item, 0);
-#if defined(FORM_F16)
+#ifdef FORM_PLAIN
+    ivec4 as_signed = plain_signed_bytes(bytes);
+    uvec4 as_unsigned = plain_unsigned_bytes(bytes);
+    for (int lane = 0; lane < 4; lane++) {
+        put(item, lane, float_bits_of_int(as_signed[lane]));
+        put(item, 4 + lane, float_bits(false, as_unsigned[lane], 0));
+    }
+#else
+#ifdef FORM_F16
     vec4 as_signed = vec4(f16vec4(unpack8(int(bytes))));
     vec4 as_unsigned = vec4(f16vec4(unpack8(bytes)));
-#elif defined(FORM_F32)
+#else
     vec4 as_signed = vec4(unpack8(int(bytes)));
     vec4 as_unsigned = vec4(unpack8(bytes));
-#else
-    vec4 as_signed = vec4(plain_signed_bytes(bytes));
-    vec4 as_unsigned = vec4(plain_unsigned_bytes(bytes));
 #endif
     put_four(item, 0, floatBitsToUint(as_signed));
     put_four(item, 4, floatBitsToUint(as_unsigned));
+#endif
 }

@@ -12,15 +12,13 @@ void run(uint item) {
     ivec3 bits = ivec3(word(item, 0), word(item, 1), word(item, 2));
 #ifdef FORM_BUILTIN
     vec3 v = intBitsToFloat(bits);
-#define FINISH floatBitsToInt
-#define THREE vec3
+    ivec3 results = floatBitsToInt(
+        vec3(min(v.x, v.y), max(v.x, v.y), clamp(v.x, min(v.y, v.z), max(v.y, v.z))));
 #else
     ivec3 v = flip(bits);
-#define FINISH flip
-#define THREE ivec3
+    int clamped = smaller(larger(v.x, smaller(v.y, v.z)), larger(v.y, v.z));
+    ivec3 results = flip(ivec3(smaller(v.x, v.y), larger(v.x, v.y), clamped));
 #endif
-    ivec3 results =
-        FINISH(THREE(min(v.x, v.y), max(v.x, v.y), clamp(v.x, min(v.y, v.z), max(v.y, v.z))));
     for (int i = 0; i < 3; i++) {
         put(item, i, uint(results[i]));
     }

@@ -5,8 +5,7 @@
 
 // The smaller and the larger, from the borrow of a subtraction.
 uvec2 sorted(uint a, uint b) {
-    uint borrow;
-    usubBorrow(b, a, borrow);
+    uint borrow = (~b & a | ~(b ^ a) & b - a) >> 31;
     return uvec2(a, b) ^ ((a ^ b) & (0u - borrow));
 }
 

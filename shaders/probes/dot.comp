@@ -56,9 +56,9 @@ FIRST accumulate(FIRST sum, uint a, uint b) {
 #if SATURATES && FIRST_IS_SIGNED
     const int most = 0x7fffffff;
     const int least = -most - 1;
-    sum = addend > 0 ? min(sum, most - addend) : max(sum, least - addend);
+    sum = addend > 0 ? smaller(sum, most - addend) : larger(sum, least - addend);
 #elif SATURATES
-    sum = min(sum, ~addend);
+    sum = smaller(sum, ~addend);
 #endif
     return sum + addend;
 }

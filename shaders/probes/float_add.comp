@@ -14,8 +14,8 @@ void run(uint item) {
 #ifdef FORM_DIRECT
     put_float(item, 0, float_word(item, 0) + float_word(item, 1));
 #else
-    int exponent = min(exponent_of(word(item, 0)), exponent_of(word(item, 1)));
+    int exponent = smaller(exponent_of(word(item, 0)), exponent_of(word(item, 1)));
     int sum = aligned(word(item, 0), exponent) + aligned(word(item, 1), exponent);
-    put(item, 0, float_bits(sum < 0, uint(abs(sum)), exponent));
+    put(item, 0, float_bits(sum < 0, uint(sum < 0 ? -sum : sum), exponent));
 #endif
 }

@@ -11,9 +11,10 @@ void run(uint item) {
 #else
     uint a = word(item, 0);
     uint b = word(item, 1);
-    uint high;
-    uint low;
-    umulExtended(mantissa_of(a) << 8, mantissa_of(b) << 8, high, low);
+    // The top 32 bits of the mantissas' product, from halves of 12 bits.
+    uvec2 x = uvec2(mantissa_of(a) >> 12, mantissa_of(a) & 0xfffu);
+    uvec2 y = uvec2(mantissa_of(b) >> 12, mantissa_of(b) & 0xfffu);
+    uint high = (x.x * y.x << 8) + (x.x * y.y + x.y * y.x + (x.y * y.y >> 12) >> 4);
     put(item, 0, float_bits((a ^ b) >> 31 != 0, high, exponent_of(a) + exponent_of(b) + 16));
 #endif
 }

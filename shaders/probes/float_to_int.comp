@@ -13,7 +13,7 @@ void run(uint item) {
     int exponent = exponent_of(bits);
     uint magnitude = 1u << 30;
     if (exponent < 0) {
-        magnitude = mantissa_of(bits) >> min(-exponent, 31);
+        magnitude = mantissa_of(bits) >> smaller(-exponent, 31);
     } else if (exponent < 7) {
         magnitude = mantissa_of(bits) << exponent;
     }

@@ -74,7 +74,7 @@ void main() {
 void run(uint item) {
     for (uint column = 0; column < COLUMNS; column++) {
         int sum = product_element(item, column);
-        put(item, column, uint(push.variant == 1 ? min(sum, 3 * sum) : sum));
+        put(item, column, uint(push.variant == 1 ? smaller(sum, 3 * sum) : sum));
     }
 }
 

@@ -51,7 +51,7 @@ qc_add_probe(component-write component_write
 
 qc_add_probe(constant constant array count splat expression)
 qc_add_probe(constant-shared constant_shared select)
-qc_add_probe(local-size local_size constant)
+qc_add_probe(local-size local_size constant only-x)
 
 qc_add_probe(load load vector vector-host scalar-host sampled-image storage-image)
 
@@ -66,3 +66,9 @@ qc_add_probe(branch branch divergent)
 
 qc_add_probe(matrix matrix coop)
 qc_add_probe(gemm gemm registers shared)
+
+qc_add_probe(bytes-update bytes_update own neighbours)
+qc_add_probe(bit-search bit_search builtin)
+qc_add_probe(mixed-sign mixed_sign unsigned-types signed-types)
+qc_add_probe(neighbour-store neighbour_store storage shared)
+qc_add_probe(early-return early_return barrier)

@@ -25,7 +25,10 @@ uint float_bits(bool negative, uint magnitude, int exponent) {
     if (magnitude == 0) {
         return 0;
     }
-    int top = findMSB(magnitude);
+    int top = 0;
+    for (int step = 16; step > 0; step >>= 1) {
+        top += magnitude >> (top + step) != 0 ? step : 0;
+    }
     uint fraction = (magnitude << (31 - top)) >> 8 & 0x7fffffu;
     return uint(negative) << 31 | uint(exponent + top + 127) << 23 | fraction;
 }

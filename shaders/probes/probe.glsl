@@ -4,9 +4,12 @@
 //   OWN_MAIN        the probe shares out its work itself
 //   UNIFORM_BUFFER  `uniforms` holds what `push` holds
 //   LITERAL_SIZE    the local size is 64 whatever the case asks for
+//   ONLY_X_SIZE     only x of the local size is specialized, to x times y of the case
 
-#ifdef LITERAL_SIZE
+#if defined(LITERAL_SIZE)
 layout(local_size_x = 64) in;
+#elif defined(ONLY_X_SIZE)
+layout(local_size_x_id = 0) in;
 #else
 layout(local_size_x_id = 0, local_size_y_id = 1, local_size_z_id = 2) in;
 #endif
@@ -59,10 +62,23 @@ void put_four(uint item, uint first, uvec4 values) {
     put(item, first + 3, values.w);
 }
 
+// Not min() and max(): a twin uses no built-in function, since each is some probe's construct.
+uint smaller(uint a, uint b) {
+    return a < b ? a : b;
+}
+
+int smaller(int a, int b) {
+    return a < b ? a : b;
+}
+
+int larger(int a, int b) {
+    return a < b ? b : a;
+}
+
 // The item of one invocation of this workgroup. Those past the end stand in for the last.
 uint item_in_group(uint invocation) {
     uint group = gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
-    return min(group * GROUP_SIZE + invocation, push.items - 1);
+    return smaller(group * GROUP_SIZE + invocation, push.items - 1);
 }
 
 #ifndef OWN_MAIN

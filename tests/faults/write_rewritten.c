@@ -40,6 +40,9 @@ int main(void) {
     for (size_t index = 0; qc_fault_at(index); index++) {
         good &= write_modules(qc_fault_at(index));
     }
+    for (size_t index = 0; qc_narrow_fault_at(index); index++) {
+        good &= write_modules(qc_narrow_fault_at(index));
+    }
     for (size_t index = 0; qc_variation_at(index); index++) {
         good &= write_modules(qc_variation_at(index));
     }

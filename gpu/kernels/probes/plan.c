@@ -45,6 +45,11 @@ static qc_job_pipeline pipeline_of(const qc_probe_details *details, const qc_sta
                                           literal ? 1 : given[QC_PROBE_LOCAL_Y], 1},
                             .constant_count = 3};
     made.shared_bytes = 4 * details->shared_words * made.constants[0] * made.constants[1];
+    if (details->needs & QC_PROBE_NEEDS_ONLY_X_SIZE) {
+        made.constants[0] *= made.constants[1];
+        made.constants[1] = 1;
+        made.constant_count = 1;
+    }
     if (details->needs & QC_PROBE_NEEDS_VARIANT) {
         made.constants[made.constant_count++] = given[QC_PROBE_VARIANT];
     }

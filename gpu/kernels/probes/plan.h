@@ -16,6 +16,7 @@ typedef enum qc_probe_need {
     QC_PROBE_NEEDS_HOST_INPUT = 1 << 5,
     QC_PROBE_NEEDS_LITERAL_SIZE = 1 << 6, /* the shader fixes its local size */
     QC_PROBE_NEEDS_SUBGROUP_SIZE = 1 << 7,
+    QC_PROBE_NEEDS_ONLY_X_SIZE = 1 << 8, /* one constant, of x times y */
 } qc_probe_need;
 
 typedef struct qc_probe_details {

@@ -1,4 +1,5 @@
-/* A row for each form of each probe, and one for its plain twin. */
+/* A row for each form of each probe, and one for its plain twin. SINCE is the suite version that
+ * the rows below it came in. */
 #include "gpu/kernels/probes/plan.h"
 
 #define ROW(family_name, form_name, planner, feature_mask, need_mask, shared)                      \
@@ -8,7 +9,8 @@
                    .input_layouts = QC_BIT(QC_LAYOUT_NCHW),                                        \
                    .output_layouts = QC_BIT(QC_LAYOUT_NCHW),                                       \
                    .family = (family_name),                                                        \
-                   .form = (form_name)},                                                           \
+                   .form = (form_name),                                                            \
+                   .since = SINCE},                                                                \
         .plan = (planner), .features = (feature_mask),                                             \
         .details =                                                                                 \
             &(const qc_probe_details){"probe-" family_name "-" form_name, need_mask, shared},      \
@@ -40,6 +42,7 @@
         FORM(family, "plain", 0, QC_PROBE_NEEDS_LOOP_FLAG)
 
 const qc_kernel_row qc_probe_rows[] = {
+#define SINCE 1
     FORM("loop", "single", 0, 0),
     FORM("loop", "nested", 0, 0),
     FORM("loop", "serial", 0, 0),
@@ -136,6 +139,22 @@ const qc_kernel_row qc_probe_rows[] = {
     ROW("gemm", "registers", qc_plan_probe_quads, 0, 0, 0),
     ROW("gemm", "shared", qc_plan_probe_elements, 0, 0, 8),
     FORM("gemm", "plain", 0, QC_PROBE_NEEDS_LITERAL_SIZE),
+
+#undef SINCE
+#define SINCE 2
+    FORM("bytes-update", "own", STORAGE_8BIT, 0),
+    FORM("bytes-update", "neighbours", STORAGE_8BIT, 0),
+    PLAIN("bytes-update"),
+    PAIR("bit-search", "builtin"),
+    FORM("mixed-sign", "unsigned-types", 0, 0),
+    FORM("mixed-sign", "signed-types", 0, 0),
+    PLAIN("mixed-sign"),
+    FORM("local-size", "only-x", 0, QC_PROBE_NEEDS_ONLY_X_SIZE),
+    FORM("neighbour-store", "storage", 0, 0),
+    ROW("neighbour-store", "shared", qc_plan_probe, 0, 0, 4),
+    PLAIN("neighbour-store"),
+    ROW("early-return", "barrier", qc_plan_probe, 0, 0, 1),
+    PLAIN("early-return"),
 
     {.plan = NULL},
 };
