@@ -17,6 +17,11 @@ typedef struct qc_cost {
 
 qc_cost qc_spec_cost(const qc_spec *spec);
 
+/* With the backend's part, taken to be the tensors on the device and a staging copy of them. */
+static inline double qc_cost_worker_bytes(qc_cost cost) {
+    return cost.host_bytes + 2 * cost.device_bytes;
+}
+
 /* Whether the case is within the limits on memory and work. */
 bool qc_spec_within_limits(const qc_spec *spec, qc_error *error);
 

@@ -1,29 +1,25 @@
 add_subdirectory(judge)
 
-add_library(qc_base STATIC base/base.c base/folder.c)
-target_link_libraries(qc_base PUBLIC qc_results)
+# A library qc_FOLDER from that folder's sources.
+function(qc_add_harness_library folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+  add_library(qc_${folder} STATIC ${sources})
+  target_compile_definitions(qc_${folder} PRIVATE QC_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(qc_${folder} PUBLIC qc_util ${ARGN} PRIVATE PkgConfig::JANSSON m)
+endfunction()
 
-add_library(qc_runner STATIC
-  runner/batch.c runner/channel.c runner/inquiry.c runner/interrupt.c runner/journal.c
-  runner/process.c runner/queue.c runner/request.c runner/runner.c runner/service.c
-  runner/trace.c runner/worker.c)
-target_link_libraries(qc_runner PUBLIC qc_base qc_interface m)
+qc_add_harness_library(os ${CMAKE_DL_LIBS})
+qc_add_harness_library(options)
+qc_add_harness_library(protocol qc_interface qc_results)
+qc_add_harness_library(runner qc_os qc_protocol)
+qc_add_harness_library(selection qc_cases qc_lists qc_options qc_runner)
+qc_add_harness_library(worker qc_builtin qc_judge qc_os qc_protocol)
+qc_add_harness_library(output qc_os qc_render)
+qc_add_harness_library(session qc_output qc_selection qc_worker)
+qc_add_harness_library(selftest qc_faults qc_session qc_triage)
+qc_add_harness_library(commands qc_selftest qc_session)
 
-add_library(qc_options STATIC options/help.c options/parse.c options/table.c)
-target_link_libraries(qc_options PUBLIC qc_base)
-
-add_library(qc_selection STATIC
-  selection/batch_words.c
-  selection/selection.c selection/shape_files.c selection/shard.c selection/sources.c)
-target_link_libraries(qc_selection PUBLIC qc_cases qc_options qc_runner qc_lists)
-
-add_library(qc_worker STATIC
-  worker/adapter.c worker/catalogue.c worker/dump.c worker/plugin.c worker/service.c
-  worker/timing.c)
-target_link_libraries(qc_worker PUBLIC qc_builtin qc_judge qc_runner ${CMAKE_DL_LIBS})
-
-file(GLOB program_sources CONFIGURE_DEPENDS commands/*.c selftest/*.c session/*.c)
-add_executable(qconform main.c ${program_sources})
+add_executable(qconform main.c)
 target_compile_definitions(qconform PRIVATE QC_VERSION="${PROJECT_VERSION}")
-target_link_libraries(qconform PRIVATE qc_faults qc_render qc_triage qc_selection qc_worker)
+target_link_libraries(qconform PRIVATE qc_commands)
 set_target_properties(qconform PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,9 +1,13 @@
 #include "cases/cases.h"
 #include "harness/commands/commands.h"
+#include "harness/os/blas_threads.h"
+#include "harness/os/context.h"
+#include "harness/os/process.h"
+#include "harness/os/signals.h"
 #include "harness/worker/service.h"
+#include "util/text.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <string.h>
 
 static int run_command(int argc, char **argv) {
@@ -32,12 +36,17 @@ static int run_command(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
+    qc_blas_threads_prepare();
+    qc_context_prepare();
     if (argc == 3 && strcmp(argv[1], QC_WORKER_COMMAND) == 0) {
-        return qc_service_main(&qc_worker_service, argv[2]);
+        return qc_worker_main(argv[2])
+                   ? QC_EXIT_OK
+                   : qc_refuse(&(qc_error){"only qconform itself starts workers"});
     }
-    /* A limit on the size of files is then an error like a full disk. */
-    (void)signal(SIGXFSZ, SIG_IGN);
+    qc_processes_prepare(argc);
+    qc_signals_prepare();
     int code = run_command(argc, argv);
+    qc_context_allow_exit();
     if (fflush(stdout) != 0 || ferror(stdout)) {
         qc_note("cannot write to standard output: %s", strerror(errno));
         return QC_EXIT_COULD_NOT_RUN;

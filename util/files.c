@@ -2,6 +2,7 @@
 
 #include "util/memory.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,4 +51,98 @@ bool qc_folder_make(const char *folder) {
     make_parents(path);
     free(path);
     return mkdir(folder, 0777) == 0 || errno == EEXIST;
+}
+
+bool qc_file_move(const char *from, const char *to, const char *name, qc_error *error) {
+    char *source = qc_format("%s/%s", from, name);
+    char *target = qc_format("%s/%s", to, name);
+    make_parents(target);
+    bool moved = rename(source, target) == 0 ||
+                 qc_error_set(error, "cannot move %s to %s: %s", source, target, strerror(errno));
+    for (char *slash; moved && (slash = strrchr(source + strlen(from) + 1, '/'));) {
+        *slash = '\0';
+        rmdir(source);
+    }
+    free(source);
+    free(target);
+    return moved;
+}
+
+bool qc_file_exists(const char *folder, const char *name) {
+    char *path = qc_format("%s/%s", folder, name);
+    struct stat about;
+    bool exists = lstat(path, &about) == 0;
+    free(path);
+    return exists;
+}
+
+bool qc_file_hash(const char *path, uint64_t *hash) {
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return false;
+    }
+    uint64_t words[2048];
+    *hash = 0;
+    for (size_t bytes; (bytes = fread(words, 1, sizeof words, file)) > 0;) {
+        memset((char *)words + bytes, 0, sizeof words - bytes);
+        *hash += bytes;
+        for (size_t i = 0; i < (bytes + 7) / 8; i++) {
+            *hash = (*hash ^ words[i]) * UINT64_C(0x9e3779b97f4a7c15);
+            *hash ^= *hash >> 29;
+        }
+    }
+    bool whole = !ferror(file);
+    (void)fclose(file);
+    return whole;
+}
+
+/* Everything in the folder and below it, each folder before what it holds. */
+static void list_tree(const char *folder, qc_strings *files, qc_strings *folders) {
+    qc_strings_add(folders, "");
+    for (size_t next = 0; next < folders->count; next++) {
+        const char *prefix = folders->items[next];
+        char *path = qc_format("%s/%s", folder, prefix);
+        DIR *listing = opendir(path);
+        for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+            struct stat about;
+            qc_replace(&path, "%s/%s%s", folder, prefix, entry->d_name);
+            if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
+                lstat(path, &about) == 0) {
+                qc_replace(&path, "%s%s%s", prefix, entry->d_name,
+                           S_ISDIR(about.st_mode) ? "/" : "");
+                qc_strings_add(S_ISDIR(about.st_mode) ? folders : files, path);
+            }
+        }
+        if (listing) {
+            closedir(listing);
+        }
+        free(path);
+    }
+}
+
+void qc_folder_list(const char *folder, qc_strings *names) {
+    qc_strings folders = {0};
+    list_tree(folder, names, &folders);
+    qc_strings_sort(names);
+    qc_strings_free(&folders);
+}
+
+void qc_folder_remove(const char *folder) {
+    qc_strings files = {0};
+    qc_strings folders = {0};
+    char *path = NULL;
+    if (unlink(folder) != 0) {
+        list_tree(folder, &files, &folders);
+    }
+    for (size_t i = 0; i < files.count; i++) {
+        qc_replace(&path, "%s/%s", folder, files.items[i]);
+        unlink(path);
+    }
+    for (size_t i = folders.count; i-- > 0;) {
+        qc_replace(&path, "%s/%s", folder, folders.items[i]);
+        rmdir(path);
+    }
+    free(path);
+    qc_strings_free(&files);
+    qc_strings_free(&folders);
 }

@@ -46,6 +46,12 @@ void qc_strings_add_json(qc_strings *strings, const json_t *array) {
     }
 }
 
+char *qc_json_line(const json_t *value) {
+    char *text = qc_allocated(json_dumps(value, JSON_COMPACT));
+    qc_replace(&text, "%s\n", text);
+    return text;
+}
+
 bool qc_json_write(FILE *file, const void *value) {
     return json_dumpf(value, file, JSON_INDENT(2)) == 0 && fputc('\n', file) != EOF;
 }

@@ -26,6 +26,9 @@ json_t *qc_strings_json(const char *const *items);
 /* Appends the strings of an array, and passes over its other values. */
 void qc_strings_add_json(qc_strings *strings, const json_t *array);
 
+/* A new line of compact JSON, with its newline. */
+char *qc_json_line(const json_t *value);
+
 /* Indented, with a final newline. It is a qc_file_writer. */
 bool qc_json_write(FILE *file, const void *value);
 

@@ -7,15 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct reader {
+typedef struct line_reader {
     FILE *file;
     long bytes;
     bool ended;
     char text[QC_LIST_MAX_LINE_BYTES + 1];
-} reader;
+} line_reader;
 
 /* Not getline, which takes all the memory there is on a file with no line ends. */
-static bool read_line(reader *from, qc_error *error) {
+static bool read_line(line_reader *from, qc_error *error) {
     size_t length = 0;
     int byte;
     while ((byte = getc_unlocked(from->file)) != EOF && byte != '\n' && byte != '\r') {
@@ -62,7 +62,8 @@ static char *trim(char *text) {
     return text;
 }
 
-static bool take_line(reader *from, qc_line line, qc_line_sink *sink, void *user, qc_error *error) {
+static bool take_line(line_reader *from, qc_line line, qc_line_sink *sink, void *user,
+                      qc_error *error) {
     if (!read_line(from, error)) {
         return false;
     }
@@ -82,7 +83,7 @@ bool qc_lines_read(const char *path, qc_line_sink *sink, void *user, qc_error *e
     if (!file) {
         return qc_error_set(error, "cannot read %s: %s", path, strerror(errno));
     }
-    reader *from = qc_allocate(1, sizeof *from);
+    line_reader *from = qc_allocate(1, sizeof *from);
     from->file = file;
     qc_line line = {.path = path};
     bool ok = true;

@@ -27,7 +27,9 @@ void *qc_allocated(void *pointer) {
     }
     if (!pointer) {
         fputs("qconform: out of memory\n", stderr);
-        exit(2);
+        /* Not exit(), whose handlers would take it for a backend's. */
+        (void)fflush(NULL);
+        _Exit(2);
     }
     return pointer;
 }

@@ -1,6 +1,6 @@
 #include "harness/commands/commands.h"
-#include "harness/runner/request.h"
-#include "harness/session/campaign.h"
+#include "harness/session/suite_run.h"
+#include "util/text.h"
 
 /* One of each sort, and small enough for a software driver. */
 static const char *const default_shapes[] = {
@@ -11,41 +11,37 @@ static const char *const default_shapes[] = {
     NULL,
 };
 
-static double figure(const json_t *timing, const char *key) {
-    return json_number_value(json_object_get(timing, key));
-}
-
-static void print_row(const json_t *device, const json_t *record, bool first) {
+static void print_row(const qc_identity *device, const qc_record *record, bool first) {
     if (first) {
-        qc_text_print(stdout, qc_member(device, "name"));
+        qc_text_print(stdout, device->name);
         printf("\n%12s %7s %10s %8s  %s\n", "median us", "spread", "GMAC/s", "GB/s", "case");
     }
-    const json_t *timing = json_object_get(record, "timing");
+    const qc_timing *timing = record->timing;
     if (timing) {
-        printf("%12.2f %6.1f%% %10.2f %8.2f", figure(timing, "median_seconds") * 1e6,
-               figure(timing, "spread") * 100, figure(timing, "gmac_per_second"),
-               figure(timing, "gb_per_second"));
+        printf("%12.2f %6.1f%% %10.2f %8.2f", timing->median * 1e6, qc_timing_spread(timing) * 100,
+               qc_timing_rate(timing, timing->multiply_adds) / 1e9,
+               qc_timing_rate(timing, timing->bytes) / 1e9);
     } else {
-        printf("%12s %27s", qc_member(record, "status"), "");
+        printf("%12s %27s", qc_status_name(record->status), "");
     }
-    printf("  %s", qc_member(record, "name"));
-    const char *chosen = qc_member(record, "chosen_kernel");
-    if (chosen) {
+    printf("  %s", record->name);
+    if (record->chosen_kernel) {
         printf(" -> ");
-        qc_text_print(stdout, chosen);
+        qc_text_print(stdout, record->chosen_kernel);
     }
     putchar('\n');
     (void)fflush(stdout);
 }
 
 static int bench(const qc_options *options) {
-    return qc_campaign_run(options, &(qc_campaign_kind){
-                                        .task = "bench",
-                                        .default_shapes = default_shapes,
-                                        .jobs = 1,
-                                        .extra_runs = 6 + 20 * (double)options->samples,
-                                        .print = print_row,
-                                    });
+    return qc_suite_run(options, &(qc_run_kind){
+                                     .command = "bench",
+                                     .action = QC_ACTION_BENCH,
+                                     .default_shapes = default_shapes,
+                                     .jobs = 1,
+                                     .extra_runs = 6 + 20 * (double)options->samples,
+                                     .print = print_row,
+                                 });
 }
 
 const qc_command_row qc_command_bench = {

@@ -1,5 +1,8 @@
 #include "harness/commands/commands.h"
-#include "harness/session/session.h"
+#include "harness/session/targets.h"
+#include "reports/results/identity_json.h"
+#include "reports/results/record_json.h"
+#include "util/text.h"
 
 static void print_row(const char *label, const char *text) {
     if (text && *text) {
@@ -10,24 +13,23 @@ static void print_row(const char *label, const char *text) {
 }
 
 static void print_target(const qc_target *target) {
-    static const char *const rows[][2] = {{"driver", "driver_name"},
-                                          {"version", "driver_version"},
-                                          {"info", "driver_info"},
-                                          {"API", "api_version"},
-                                          {"type", "type"}};
+    const qc_identity *device = &target->identity;
     printf("%-4zu", target->number);
-    qc_text_print(stdout, qc_member(target->identity, "name"));
+    qc_text_print(stdout, device->name);
     putchar('\n');
     print_row("slug", target->slug.text);
-    for (size_t i = 0; i < QC_COUNT(rows); i++) {
-        print_row(rows[i][0], qc_member(target->identity, rows[i][1]));
-    }
+    print_row("driver", device->driver_name);
+    print_row("version", device->driver_version);
+    print_row("info", device->driver_info);
+    print_row("API", device->api_version);
+    print_row("type", device->type);
     print_row("manifest", target->manifest);
-    print_row("died", qc_member(target->death, "reason"));
-    print_row("output", qc_member(target->death, "output"));
-    const json_t *features = json_object_get(target->identity, "features");
-    for (size_t i = 0; i < json_array_size(features); i++) {
-        print_row(i == 0 ? "features" : "", json_string_value(json_array_get(features, i)));
+    if (target->death) {
+        print_row("died", target->death->reason);
+        print_row("output", target->death->output);
+    }
+    for (size_t i = 0; i < device->features.count; i++) {
+        print_row(i == 0 ? "features" : "", device->features.items[i]);
     }
 }
 
@@ -35,10 +37,11 @@ static void print_json(const qc_session *session) {
     json_t *list = json_array();
     for (size_t i = 0; i < session->target_count; i++) {
         const qc_target *target = &session->targets[i];
-        json_t *entry = json_pack("{s:I, s:s, s:o, s:O*}", "index", (json_int_t)target->number,
-                                  "slug", target->slug.text, "manifest",
-                                  qc_text_json(target->manifest), "died", target->death);
-        json_object_update(entry, target->identity);
+        json_t *entry =
+            json_pack("{s:I, s:s, s:o, s:o*}", "index", (json_int_t)target->number, "slug",
+                      target->slug.text, "manifest", qc_text_json(target->manifest), "died",
+                      target->death ? qc_record_to_json(target->death) : NULL);
+        json_object_update_new(entry, qc_identity_to_json(&target->identity));
         json_array_append_new(list, entry);
     }
     json_dumpf(list, stdout, JSON_INDENT(2) | JSON_ENSURE_ASCII);

@@ -1,44 +1,53 @@
-#include "harness/base/folder.h"
 #include "harness/commands/commands.h"
+#include "harness/output/recognize.h"
+#include "harness/session/case_json.h"
 #include "harness/session/one_case.h"
+#include "util/files.h"
+#include "util/text.h"
 
-/* Not every case has them all, and another case's must not pass for this one's. */
-static const char *const files[] = {
-    "case.json", "input.npy",       "input_b.npy",     "weights.npy", "weight_scales.npy",
-    "bias.npy",  "expected_lo.npy", "expected_hi.npy", "actual.npy",  "output.bin",
-};
-
-static int dump_case(const qc_session *session, const qc_request *request) {
-    const char *folder = session->options->out;
-    const qc_target *target = &session->targets[0];
-    if (session->target_count > 1) {
-        qc_note("using the first of %zu devices; --driver and --device pick another",
-                session->target_count);
-    }
-    for (size_t i = 0; i < QC_COUNT(files); i++) {
-        qc_folder_remove(folder, files[i]);
-    }
-    qc_error error;
-    json_t *record = qc_one_case_try(session, target, "dump", request, &error);
-    if (!record || !qc_one_case_save(session, target, record, &error)) {
-        json_decref(record);
-        return qc_refuse(&error);
-    }
-    qc_one_case_print(target, record);
-    printf("Wrote %s to ",
-           json_object_get(record, "parameters") ? "its tensors" : "only case.json");
-    qc_text_print(stdout, folder);
-    putchar('\n');
-    qc_status status = qc_record_status(record);
-    json_decref(record);
+static int exit_code(qc_status status) {
     if (status == QC_STATUS_SKIP) {
         return QC_EXIT_COULD_NOT_RUN;
     }
     return status == QC_STATUS_PASS ? QC_EXIT_OK : QC_EXIT_UNEXPECTED;
 }
 
+static int dump_case(const qc_session *session, const qc_request *request, qc_output *output) {
+    const qc_target *target = &session->targets[0];
+    if (session->target_count > 1) {
+        qc_note("using the first of %zu devices; --driver and --device pick another",
+                session->target_count);
+    }
+    qc_error error;
+    for (const char *const *name = qc_dump_files; *name; name++) {
+        if (!qc_output_check(output, *name, &error)) {
+            return qc_refuse(&error);
+        }
+    }
+    qc_record record = {0};
+    const char *staging = qc_output_stage(output, &error);
+    const bool tried = staging && qc_one_case_try(session, target, QC_ACTION_DUMP, request, staging,
+                                                  &record, &error);
+    /* The worker writes this file last. */
+    const bool has_tensors = tried && qc_file_exists(staging, QC_CASE_FILE);
+    if (tried && !has_tensors) {
+        qc_folder_remove(staging);
+    }
+    const bool good = tried && qc_case_file_write(staging, session, target, &record, &error) &&
+                      qc_output_commit(output, &error);
+    if (good) {
+        qc_one_case_print(target, &record);
+        printf("Wrote %s to ", has_tensors ? "its tensors" : "only " QC_CASE_FILE);
+        qc_text_print(stdout, session->options->out);
+        putchar('\n');
+    }
+    const int code = good ? exit_code(record.status) : qc_refuse(&error);
+    qc_record_free(&record);
+    return code;
+}
+
 static int dump(const qc_options *options) {
-    return qc_one_case_run(options, dump_case);
+    return qc_one_case_run(options, QC_OUTPUT_DUMP, dump_case);
 }
 
 const qc_command_row qc_command_dump = {

@@ -10,10 +10,7 @@ static int help(const qc_options *options) {
         }
     }
     if (options->json) {
-        json_t *commands = qc_help_json(one[0] ? one : qc_commands);
-        json_dumpf(commands, stdout, JSON_INDENT(2));
-        putchar('\n');
-        json_decref(commands);
+        qc_help_json(one[0] ? one : qc_commands, stdout);
     } else if (one[0]) {
         qc_help_command(one[0], stdout);
     } else {

@@ -1,28 +1,28 @@
-#include "harness/base/folder.h"
 #include "harness/commands/commands.h"
-#include "reports/render/render.h"
+#include "harness/output/publish.h"
 
 static int report(const qc_options *options) {
     qc_report merged = {0};
     qc_report old = {0};
     qc_error error;
-    bool good = true;
+    /* First, since an input may be this folder, with the work of a killed command to finish. */
+    qc_output *output = qc_output_open(options->out, QC_OUTPUT_REPORT, &error);
+    bool good = output != NULL;
     for (size_t i = 0; good && i < options->arguments.count; i++) {
         good = qc_report_load(&merged, options->arguments.items[i], &error);
     }
     good = good && qc_report_merge(&merged, &error);
     if (good && options->against) {
-        good = qc_report_load(&old, options->against, &error) &&
+        good = qc_publish_load_reference(output, options->against, &old, &error) &&
                qc_report_compare(&merged, &old, &error);
     }
     qc_report_free(&old);
-    good = good && qc_folder_claim(options->out, &error) && qc_report_clear(options->out, &error) &&
-           qc_report_write_all(&merged, options->out, &error);
-    if (good) {
-        qc_report_print(&merged, options->out, stdout);
-    }
+    good = good &&
+           qc_publish(output, &merged,
+                      (qc_publication){.failed = qc_report_gate(&merged) != QC_EXIT_OK}, &error);
     int code = good ? qc_report_gate(&merged) : qc_refuse(&error);
     qc_report_free(&merged);
+    qc_output_close(output);
     return code;
 }
 

@@ -1,8 +1,8 @@
 #include "harness/commands/commands.h"
-#include "harness/session/campaign.h"
+#include "harness/session/suite_run.h"
 
 static int run(const qc_options *options) {
-    return qc_campaign_run(options, &(qc_campaign_kind){.task = "run"});
+    return qc_suite_run(options, &(qc_run_kind){.command = "run", .action = QC_ACTION_RUN});
 }
 
 const qc_command_row qc_command_run = {

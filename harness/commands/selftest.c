@@ -1,6 +1,9 @@
 #include "harness/selftest/selftest.h"
 #include "cases/random.h"
 #include "harness/commands/commands.h"
+#include "harness/session/targets.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -61,25 +64,28 @@ static int test_device(const qc_session *session, const qc_target *target, fault
     static const char *const words[2][QC_FINDING_COUNT] = {{"caught", "MISSED", "not shown"},
                                                            {"named", "not named", "not shown"}};
     const bool diagnose = session->options->diagnose;
-    qc_text_print(stdout, qc_member(target->identity, "name"));
-    puts(target->death ? ": the driver died on loading" : "");
+    qc_text_print(stdout, target->identity.name);
+    putchar('\n');
+    qc_error error;
     if (target->death) {
+        qc_target_explain_death(target, &error);
+        qc_note("%s", error.text);
         return QC_EXIT_UNEXPECTED;
     }
     qc_selftest test;
     qc_selftest_begin(&test, session, target);
     size_t counts[QC_FINDING_COUNT] = {0};
-    qc_error error;
     bool good = true;
     for (size_t index = 0; good && index < list.count; index++) {
         const qc_fault *fault = list.faults[index];
-        qc_hunt hunt;
-        good = (diagnose ? qc_selftest_diagnose : qc_selftest_hunt)(&test, fault, &hunt, &error);
+        qc_detection detection;
+        good = (diagnose ? qc_selftest_diagnose : qc_selftest_detect)(&test, fault, &detection,
+                                                                      &error);
         if (good) {
-            counts[hunt.finding]++;
-            printf("  %-9s %-28s %5zu run  ", words[diagnose][hunt.finding], fault->name,
-                   hunt.cases_run);
-            qc_text_print(stdout, hunt.detail.text);
+            counts[detection.finding]++;
+            printf("  %-9s %-28s %5zu run  ", words[diagnose][detection.finding], fault->name,
+                   detection.cases_run);
+            qc_text_print(stdout, detection.detail.text);
             putchar('\n');
             (void)fflush(stdout);
         }

@@ -1,14 +1,17 @@
 #include "gpu/builtin/builtin.h"
-#include "harness/base/folder.h"
 #include "harness/commands/commands.h"
+#include "harness/output/output.h"
+#include "util/text.h"
 
 static int shaders(const qc_options *options) {
     qc_error error;
     uint32_t count = 0;
-    if (!qc_folder_claim(options->out, &error)) {
-        return qc_refuse(&error);
-    }
-    if (!qc_builtin_write_shaders(options->out, &count, &error)) {
+    qc_output *output = qc_output_open(options->out, QC_OUTPUT_SHADERS, &error);
+    const char *staging = output ? qc_output_stage(output, &error) : NULL;
+    const bool written = staging && qc_builtin_write_shaders(staging, &count, &error) &&
+                         qc_output_commit(output, &error);
+    qc_output_close(output);
+    if (!written) {
         return qc_refuse(&error);
     }
     printf("Wrote %u modules to ", count);

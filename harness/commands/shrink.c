@@ -1,83 +1,71 @@
-#include "harness/base/folder.h"
 #include "harness/commands/commands.h"
+#include "harness/session/case_json.h"
 #include "harness/session/one_case.h"
-#include "harness/session/shrinker.h"
+#include "harness/session/reproducer.h"
+#include "util/text.h"
 
-#include <stdlib.h>
-
-#define BUG_REPORT "bug-report.txt"
-
-/* The backend wrote the report before the case ran, so it lacks what happened. */
-static void complete_bug_report(const char *folder, const qc_shrinking *shrinking) {
-    char *path = qc_format("%s/" BUG_REPORT, folder);
-    FILE *file = fopen(path, "r+e");
-    free(path);
-    if (file) {
-        (void)fseek(file, 0, SEEK_END);
-        (void)fprintf(file,
-                      "\nThe case: %s\nSeen%s: %s: ", qc_member(shrinking->record, "description"),
-                      shrinking->unsteady ? " in some runs only" : "",
-                      qc_member(shrinking->record, "status"));
-        qc_text_print(file, qc_member(shrinking->record, "reason"));
-        (void)fputc('\n', file);
-        (void)fclose(file);
+/* Only the backend knows the names of a reproducer's files. So where the folder holds files of the
+ * user's, the given case is exported once, just for its names. */
+static bool check_folder(const qc_session *session, const qc_request *request, qc_output *output,
+                         qc_error *error) {
+    if (!qc_output_is_shared(output)) {
+        return true;
     }
-}
-
-static bool write_reproducer(const qc_session *session, const qc_target *target,
-                             const qc_shrinking *shrinking, qc_error *error) {
-    const char *folder = session->options->out;
-    const qc_request request = {.name = qc_member(shrinking->record, "name")};
-    json_t *answer = qc_one_case_try(session, target, "export", &request, error);
-    if (!answer) {
-        return false;
-    }
-    if (qc_record_status(answer) == QC_STATUS_PASS) {
-        complete_bug_report(folder, shrinking);
-        printf("Reproducer: cd ");
-        qc_text_print_shell(stdout, folder);
-        printf(" && cc repro.c -o repro -lvulkan && ./repro");
-    } else {
-        printf("No reproducer: ");
-        qc_text_print(stdout, qc_member(answer, "reason"));
-    }
-    putchar('\n');
-    json_decref(answer);
-    return true;
+    qc_record ignored = {0};
+    const char *staging = qc_output_stage(output, error);
+    bool good = staging && qc_output_check(output, QC_CASE_FILE, error) &&
+                qc_output_check(output, QC_REPRODUCER_SOURCE, error) &&
+                qc_output_check(output, QC_BUG_REPORT, error) &&
+                qc_one_case_try(session, session->targets, QC_ACTION_EXPORT, request, staging,
+                                &ignored, error) &&
+                qc_output_check_staged(output, error);
+    qc_record_free(&ignored);
+    return good;
 }
 
 static bool present(const qc_session *session, const qc_target *target,
-                    const qc_shrinking *shrinking, qc_error *error) {
-    printf("%s\nSteps: %zu. Runs: %zu.%s\n", qc_member(shrinking->record, "description"),
-           shrinking->steps, shrinking->runs,
+                    const qc_shrinking *shrinking, qc_output *output, qc_error *error) {
+    printf("%s\nSteps: %zu. Runs: %zu.%s\n", shrinking->record.description, shrinking->steps,
+           shrinking->runs,
            shrinking->unsteady ? " It fails in some runs only: rerun it with --repeat 64." : "");
-    if (!qc_one_case_save(session, target, shrinking->record, error) ||
-        !write_reproducer(session, target, shrinking, error)) {
-        return false;
+    qc_record export = {0};
+    const char *staging = qc_output_stage(output, error);
+    bool good = staging &&
+                qc_reproducer_write(session, target, shrinking, staging, &export, error) &&
+                qc_output_commit(output, error);
+    if (good && export.status == QC_STATUS_PASS) {
+        printf("Reproducer: cd ");
+        qc_text_print_shell(stdout, session->options->out);
+        puts(" && cc repro.c -o repro -lvulkan && ./repro");
+    } else if (good) {
+        printf("No reproducer: ");
+        qc_text_print(stdout, export.reason);
+        putchar('\n');
     }
-    puts(qc_member(shrinking->record, "name"));
-    return true;
+    puts(shrinking->record.name);
+    qc_record_free(&export);
+    return good;
 }
 
-static int shrink_case(const qc_session *session, const qc_request *request) {
-    static const char *const stale[] = {"repro.c", "repro", BUG_REPORT, "case.json"};
-    for (size_t i = 0; i < QC_COUNT(stale); i++) {
-        qc_folder_remove(session->options->out, stale[i]);
-    }
+static int shrink_case(const qc_session *session, const qc_request *request, qc_output *output) {
     qc_error error;
+    if (!check_folder(session, request, output, &error)) {
+        return qc_refuse(&error);
+    }
     int code = QC_EXIT_COULD_NOT_RUN;
     for (size_t i = 0; i < session->target_count; i++) {
         const qc_target *target = &session->targets[i];
         qc_shrinking shrinking = {0};
-        if (target->death) {
-            shrinking.record = qc_one_case_try(session, target, "run", request, &error);
-        } else if (!qc_shrink(session, target, request, &shrinking, &error)) {
+        if (target->death ? !qc_one_case_try(session, target, QC_ACTION_RUN, request, NULL,
+                                             &shrinking.record, &error)
+                          : !qc_shrink(session, target, request, &shrinking, &error)) {
             return qc_refuse(&error);
         }
-        qc_one_case_print(target, shrinking.record);
-        qc_status status = qc_record_status(shrinking.record);
-        bool presented = qc_status_failed(status) && present(session, target, &shrinking, &error);
-        json_decref(shrinking.record);
+        qc_one_case_print(target, &shrinking.record);
+        const qc_status status = shrinking.record.status;
+        bool presented =
+            qc_status_failed(status) && present(session, target, &shrinking, output, &error);
+        qc_record_free(&shrinking.record);
         if (qc_status_failed(status)) {
             return presented ? QC_EXIT_OK : qc_refuse(&error);
         }
@@ -88,7 +76,7 @@ static int shrink_case(const qc_session *session, const qc_request *request) {
 }
 
 static int shrink(const qc_options *options) {
-    return qc_one_case_run(options, shrink_case);
+    return qc_one_case_run(options, QC_OUTPUT_REPRODUCER, shrink_case);
 }
 
 const qc_command_row qc_command_shrink = {

@@ -3,11 +3,15 @@
 #define QC_HARNESS_JUDGE_SUBJECT_H
 
 #include "qconform/backend.h"
+#include "reports/results/record.h"
 
 typedef struct qc_subject {
     const qc_backend *backend;
     void *session;
-    const qc_observer *observer;
+    /* Hear of each phase. Phases do not nest. */
+    void *user;
+    void (*enter)(void *user, qc_phase phase);
+    void (*leave)(void *user);
 } qc_subject;
 
 #endif

@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 /* The runs of a case with the option `repeat`. */
 #define OWN_REPEATS 4
@@ -16,16 +15,11 @@ static qc_trial unallocated;
 
 static void enter(qc_trial *trial, qc_phase phase) {
     trial->phase = phase;
-    trial->subject.observer->enter(trial->subject.observer->user, qc_phase_name(phase));
+    trial->subject.enter(trial->subject.user, phase);
 }
 
 static void leave(const qc_trial *trial) {
-    trial->subject.observer->leave(trial->subject.observer->user);
-}
-
-bool qc_trial_phase_is_preparatory(const char *phase) {
-    return strcmp(phase, "data") == 0 || strcmp(phase, "reference") == 0 ||
-           strcmp(phase, "poison") == 0;
+    trial->subject.leave(trial->subject.user);
 }
 
 static bool make_stage(qc_trial *trial, uint32_t stage, uint64_t seed) {
@@ -145,21 +139,8 @@ bool qc_trial_run(qc_trial *trial, uint32_t repeats) {
 }
 
 bool qc_trial_time(qc_trial *trial, uint32_t runs, double *seconds) {
-    const qc_backend *backend = trial->subject.backend;
     enter(trial, QC_PHASE_TIMING);
-    if (backend->time) {
-        trial->outcome = backend->time(trial->prepared, runs, seconds, &trial->reason);
-    } else {
-        struct timespec start;
-        struct timespec end;
-        clock_gettime(CLOCK_MONOTONIC, &start);
-        for (uint32_t run = 0; run < runs && trial->outcome == QC_OK; run++) {
-            trial->outcome = backend->execute(trial->prepared, &trial->reason);
-        }
-        clock_gettime(CLOCK_MONOTONIC, &end);
-        *seconds =
-            (double)(end.tv_sec - start.tv_sec) + 1e-9 * (double)(end.tv_nsec - start.tv_nsec);
-    }
+    trial->outcome = trial->subject.backend->time(trial->prepared, runs, seconds, &trial->reason);
     leave(trial);
     if (trial->outcome == QC_OK) {
         *seconds /= runs;

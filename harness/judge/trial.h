@@ -13,14 +13,12 @@ typedef struct qc_trial qc_trial;
 qc_outcome qc_trial_begin(const qc_subject *subject, const qc_spec *spec, uint64_t seed,
                           qc_trial **trial);
 
-/* Whether a phase, as the observer hears it, lies before the backend sees the case. */
-bool qc_trial_phase_is_preparatory(const char *phase);
-
 /* Poisons, executes and judges, up to the first run that fails: at least `repeats` times, or more
  * if the case asks for it. True if all passed. */
 bool qc_trial_run(qc_trial *trial, uint32_t repeats);
 
-/* After a run that passed: the seconds of one run, as the mean of `runs` in a row. */
+/* After a run that passed, where the backend has `time`: the seconds of one run, as the mean of
+ * `runs` in a row. */
 bool qc_trial_time(qc_trial *trial, uint32_t runs, double *seconds);
 
 /* Before any run. QC_SKIP_DECLINED where the backend exports no jobs. */
@@ -30,8 +28,8 @@ qc_outcome qc_trial_export(qc_trial *trial, const char *folder, qc_message *mess
  * may also be the judge's own. */
 qc_outcome qc_trial_outcome(const qc_trial *trial);
 
-/* QC_SKIP_KIND_NONE for an outcome that is no Skip. */
-qc_skip_kind qc_skip_kind_of(qc_outcome outcome);
+/* A new record with the status and the reason that a backend's outcome stands for. */
+qc_record qc_outcome_record(qc_outcome outcome, const qc_message *message);
 
 /* A new record with what the trial knows: all but the name, facets, description and times. */
 qc_record qc_trial_record(const qc_trial *trial);

@@ -1,4 +1,5 @@
 #include "harness/options/table.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +20,7 @@ static void print_wrapped(FILE *file, const char *text, int indent) {
     (void)fputc('\n', file);
 }
 
-static char *describe(const qc_command_row *command, const qc_option_row *row) {
+char *qc_option_help(const qc_command_row *command, const qc_option_row *row) {
     if (row->group == QC_GROUP_OUT) {
         return qc_format("%s; the default is %s", row->help, command->default_out);
     }
@@ -48,37 +49,10 @@ void qc_help_command(const qc_command_row *command, FILE *file) {
          row++) {
         if (qc_command_takes(command, row)) {
             int column = fprintf(file, "  --%s %s", row->name, row->value ? row->value : "");
-            char *help = describe(command, row);
+            char *help = qc_option_help(command, row);
             (void)fprintf(file, "%*s", HELP_COLUMN - column, "");
             print_wrapped(file, help, HELP_COLUMN);
             free(help);
         }
     }
-}
-
-static json_t *options_json(const qc_command_row *command) {
-    json_t *options = json_array();
-    for (const qc_option_row *row = qc_option_rows; row < qc_option_rows + qc_option_row_count;
-         row++) {
-        if (qc_command_takes(command, row)) {
-            char *help = describe(command, row);
-            json_array_append_new(options, json_pack("{s:s, s:s?, s:b, s:s}", "name", row->name,
-                                                     "value", row->value, "repeatable",
-                                                     row->kind == QC_VALUE_LIST, "help", help));
-            free(help);
-        }
-    }
-    return options;
-}
-
-json_t *qc_help_json(const qc_command_row *const *commands) {
-    json_t *list = json_array();
-    for (; *commands; commands++) {
-        const qc_command_row *command = *commands;
-        json_array_append_new(list,
-                              json_pack("{s:s, s:s, s:s, s:s, s:o}", "name", command->name, "usage",
-                                        command->usage, "summary", command->summary, "details",
-                                        command->details, "options", options_json(command)));
-    }
-    return list;
 }

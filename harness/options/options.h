@@ -2,7 +2,13 @@
 #ifndef QC_HARNESS_OPTIONS_OPTIONS_H
 #define QC_HARNESS_OPTIONS_OPTIONS_H
 
-#include "harness/base/base.h"
+#include "util/error.h"
+#include "util/strings.h"
+
+#include <stdint.h>
+#include <stdio.h>
+
+enum { QC_EXIT_OK, QC_EXIT_UNEXPECTED, QC_EXIT_COULD_NOT_RUN };
 
 #define QC_MAX_SHARDS 100000
 
@@ -10,7 +16,7 @@ typedef struct qc_shard {
     uint32_t index, count; /* from 1; a count of 0 is no sharding */
 } qc_shard;
 
-/* What was not given is zero, unless it says otherwise. Strings point into argv. */
+/* What was not given is zero, unless it says otherwise. Single strings point into argv. */
 typedef struct qc_options {
     const char *const *command_line;
     qc_strings arguments;
@@ -31,7 +37,7 @@ typedef struct qc_options {
     bool validate, no_fork;
     const char *fault;
 
-    uint64_t jobs, max_fails, samples, mutations, mutation_seed;
+    uint64_t jobs, memory, max_fails, samples, mutations, mutation_seed;
     bool resume, in_order, json, list, diagnose;
     const char *label, *against, *trace, *expected_device;
     qc_strings baselines, flakes, skips, required_features;
@@ -76,7 +82,10 @@ void qc_options_free(qc_options *options);
 void qc_help_overview(const qc_command_row *const *commands, FILE *file);
 void qc_help_command(const qc_command_row *command, FILE *file);
 
-/* A new array: [{name, usage, summary, details, options [{name, value, repeatable, help}]}]. */
-json_t *qc_help_json(const qc_command_row *const *commands);
+/* Prints [{name, usage, summary, details, options [{name, value, repeatable, help}]}]. */
+void qc_help_json(const qc_command_row *const *commands, FILE *file);
+
+/* Prints the error, and gives exit code 2. */
+int qc_refuse(const qc_error *error);
 
 #endif

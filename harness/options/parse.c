@@ -1,11 +1,15 @@
 #include "harness/options/table.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* getopt_long's value for the first row; smaller ones mean other things. */
 #define FIRST_ROW 256
@@ -26,6 +30,25 @@ static bool read_seconds(const char *text, const qc_option_row *row, double *sec
     return (*end == '\0' && *seconds > 0 && *seconds <= (double)row->most) ||
            qc_error_set(error, "--%s takes seconds above 0 and up to %" PRIu64 ", not \"%s\"",
                         row->name, row->most, text);
+}
+
+/* With a unit, since a bare 1500 could mean bytes or megabytes. */
+static bool read_size(const char *text, const qc_option_row *row, uint64_t *bytes,
+                      qc_error *error) {
+    static const char units[] = "KMGT";
+    char *end = NULL;
+    const double number = isdigit((unsigned char)*text) ? strtod(text, &end) : 0;
+    const char *unit = end && *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
+    const double size = unit ? ldexp(number, 10 * (int)(unit - units + 1)) : 0;
+    if (size < 0x1p20 || size > 0x1p60 ||
+        (end[1] && strcasecmp(end + 1, "B") != 0 && strcasecmp(end + 1, "i") != 0 &&
+         strcasecmp(end + 1, "iB") != 0)) {
+        return qc_error_set(
+            error, "--%s takes a size of 1M or more with its unit, such as 1500M or 2G, not \"%s\"",
+            row->name, text);
+    }
+    *bytes = (uint64_t)size;
+    return true;
 }
 
 static bool read_shard(const char *text, const qc_option_row *row, qc_shard *shard,
@@ -66,6 +89,8 @@ static bool store(const qc_option_row *row, const char *text, const char **earli
                             row->name, row->least, row->most, text);
     case QC_VALUE_SECONDS:
         return read_seconds(text, row, member, error);
+    case QC_VALUE_SIZE:
+        return read_size(text, row, member, error);
     case QC_VALUE_SHARD:
         return read_shard(text, row, member, error);
     case QC_VALUE_LIST:
@@ -181,4 +206,9 @@ void qc_options_free(qc_options *options) {
             qc_strings_free((void *)((char *)options + qc_option_rows[i].offset));
         }
     }
+}
+
+int qc_refuse(const qc_error *error) {
+    qc_note("%s", error->text);
+    return QC_EXIT_COULD_NOT_RUN;
 }

@@ -1,5 +1,7 @@
 #include "harness/options/table.h"
 
+#include "util/memory.h"
+
 #include <stddef.h>
 
 #define FLAG(member) QC_VALUE_FLAG, offsetof(qc_options, member), 0, 0
@@ -7,6 +9,7 @@
 #define LIST(member) QC_VALUE_LIST, offsetof(qc_options, member), 0, 0
 #define NUMBER(member, least, most) QC_VALUE_NUMBER, offsetof(qc_options, member), least, most
 #define SECONDS(member, most) QC_VALUE_SECONDS, offsetof(qc_options, member), 0, most
+#define SIZE(member) QC_VALUE_SIZE, offsetof(qc_options, member), 0, 0
 #define SHARD(member) QC_VALUE_SHARD, offsetof(qc_options, member), 1, QC_MAX_SHARDS
 
 const qc_option_row qc_option_rows[] = {
@@ -49,7 +52,10 @@ const qc_option_row qc_option_rows[] = {
      "plant one of the selftest's faults; there is then no conformance verdict"},
 
     {"jobs", "N", QC_GROUP_JOBS, NUMBER(jobs, 1, 256),
-     "workers at a time; the default is one a core, up to 16"},
+     "workers at a time; the default is one for each core that may be used, up to 16"},
+    {"memory", "SIZE", QC_GROUP_JOBS, SIZE(memory),
+     "the most that all workers may use together, such as 1500M or 2G; the default is what is "
+     "free"},
     {"in-order", NULL, QC_GROUP_RUN, FLAG(in_order),
      "start cases in the order of `qconform list`; the default is then one job"},
     {"max-fails", "N", QC_GROUP_RUN, NUMBER(max_fails, 0, UINT32_MAX),

@@ -10,6 +10,7 @@ typedef enum qc_value_kind {
     QC_VALUE_TEXT,
     QC_VALUE_LIST,
     QC_VALUE_NUMBER,
+    QC_VALUE_SIZE,
     QC_VALUE_SECONDS,
     QC_VALUE_SHARD
 } qc_value_kind;
@@ -30,5 +31,8 @@ extern const size_t qc_option_row_count;
 static inline bool qc_command_takes(const qc_command_row *command, const qc_option_row *row) {
     return ((command->groups | QC_GROUP_HELP) & row->group) != 0;
 }
+
+/* A new string: the row's help, with what the command adds to it. */
+char *qc_option_help(const qc_command_row *command, const qc_option_row *row);
 
 #endif

@@ -1,10 +1,10 @@
 #include "harness/runner/queue.h"
 
-#include "harness/base/base.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 
-/* A lane that has spent this long on one pipeline shares it, whatever the estimates said. */
+/* A slot that has spent this long on one pipeline shares it, whatever the estimates said. */
 #define PATIENCE_SECONDS 2.0
 
 /* Positions in the queue's order. */
@@ -13,11 +13,11 @@ typedef struct span {
     double seconds;
 } span;
 
-typedef struct lane_state {
+typedef struct slot_state {
     span rest;
     size_t last; /* the position that it took last */
     double since;
-} lane_state;
+} slot_state;
 
 struct qc_queue {
     const qc_request *requests;
@@ -26,8 +26,8 @@ struct qc_queue {
     double *seconds_before; /* running sums over the order */
     span *waiting;          /* taken from the end */
     size_t waiting_count;
-    lane_state *lanes;
-    size_t lane_count;
+    slot_state *slots;
+    size_t slot_count;
     uint32_t turns;
 };
 
@@ -55,7 +55,7 @@ static void add_waiting(qc_queue *queue, span part) {
     }
 }
 
-qc_queue *qc_queue_new(const qc_request *requests, size_t count, size_t lanes, bool in_order) {
+qc_queue *qc_queue_new(const qc_request *requests, size_t count, size_t slots, bool in_order) {
     qc_queue *queue = qc_allocate(1, sizeof *queue);
     *queue = (qc_queue){
         .requests = requests,
@@ -64,8 +64,8 @@ qc_queue *qc_queue_new(const qc_request *requests, size_t count, size_t lanes, b
                           : qc_requests_by_pipeline(requests, count),
         .seconds_before = qc_allocate(count + 1, sizeof(double)),
         .waiting = qc_allocate(count, sizeof(span)),
-        .lanes = qc_allocate(lanes, sizeof(lane_state)),
-        .lane_count = lanes,
+        .slots = qc_allocate(slots, sizeof(slot_state)),
+        .slot_count = slots,
     };
     for (size_t i = 0; i < count; i++) {
         if (in_order) {
@@ -85,21 +85,21 @@ void qc_queue_free(qc_queue *queue) {
     free(queue->order);
     free(queue->seconds_before);
     free(queue->waiting);
-    free(queue->lanes);
+    free(queue->slots);
     free(queue);
 }
 
 /* The later half of the longest tail that is worth building its pipeline again. */
 static span steal(qc_queue *queue, double now) {
     span *longest = NULL;
-    for (size_t i = 0; i < queue->lane_count; i++) {
-        span *rest = &queue->lanes[i].rest;
+    for (size_t i = 0; i < queue->slot_count; i++) {
+        span *rest = &queue->slots[i].rest;
         if (rest->begin == rest->end) {
             continue;
         }
         double seconds = own_seconds(queue, *rest);
         bool worth = seconds > 2 * pipeline_seconds(queue, *rest) ||
-                     now - queue->lanes[i].since > PATIENCE_SECONDS;
+                     now - queue->slots[i].since > PATIENCE_SECONDS;
         if (worth && (!longest || seconds > own_seconds(queue, *longest))) {
             longest = rest;
         }
@@ -112,8 +112,8 @@ static span steal(qc_queue *queue, double now) {
     return half;
 }
 
-size_t qc_queue_take(qc_queue *queue, size_t lane, double now) {
-    lane_state *own = &queue->lanes[lane];
+size_t qc_queue_take(qc_queue *queue, size_t slot, double now) {
+    slot_state *own = &queue->slots[slot];
     if (own->rest.begin == own->rest.end) {
         own->rest =
             queue->waiting_count ? queue->waiting[--queue->waiting_count] : steal(queue, now);
@@ -124,12 +124,12 @@ size_t qc_queue_take(qc_queue *queue, size_t lane, double now) {
     }
     own->last = own->rest.begin++;
     if (queue->in_order) {
-        qc_queue_leave(queue, lane, false);
+        qc_queue_leave(queue, slot, false);
     }
     return queue->order[own->last];
 }
 
-void qc_queue_turn(qc_queue *queue, size_t lane) {
+void qc_queue_switch_pipeline(qc_queue *queue, size_t slot) {
     if (queue->in_order || queue->waiting_count == 0) {
         return;
     }
@@ -138,12 +138,12 @@ void qc_queue_turn(qc_queue *queue, size_t lane) {
     size_t pick = (size_t)(((uint64_t)fraction * queue->waiting_count) >> 32);
     span picked = queue->waiting[pick];
     queue->waiting[pick] = queue->waiting[--queue->waiting_count];
-    qc_queue_leave(queue, lane, false);
-    queue->lanes[lane].rest = picked;
+    qc_queue_leave(queue, slot, false);
+    queue->slots[slot].rest = picked;
 }
 
-void qc_queue_leave(qc_queue *queue, size_t lane, bool undo) {
-    lane_state *own = &queue->lanes[lane];
+void qc_queue_leave(qc_queue *queue, size_t slot, bool undo) {
+    slot_state *own = &queue->slots[slot];
     add_waiting(queue, own->rest);
     own->rest = (span){0};
     if (undo) {

@@ -1,12 +1,9 @@
 #include "harness/runner/request.h"
 
-#include "harness/base/base.h"
+#include "util/memory.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define QUOTED_BYTES 400
 
 static int compare_requests(const void *left, const void *right) {
     const qc_request *a = *(const qc_request *const *)left;
@@ -38,35 +35,4 @@ size_t qc_requests_pipeline_end(const qc_request *requests, const size_t *order,
         end++;
     }
     return end;
-}
-
-json_t *qc_record_new(qc_status status, const char *reason) {
-    return json_pack("{s:s, s:o*}", "status", qc_status_name(status), "reason",
-                     reason ? qc_text_json(reason) : NULL);
-}
-
-qc_status qc_record_status(const json_t *record) {
-    return qc_status_parse(qc_member(record, "status"));
-}
-
-void qc_record_explain(const json_t *record, const char *preface, qc_error *text) {
-    qc_error_set(text, "%s%s", preface, qc_member(record, "reason"));
-    const char *output = qc_member(record, "output");
-    size_t end = output ? strlen(output) : 0;
-    while (end > 0 && isspace((unsigned char)output[end - 1])) {
-        end--;
-    }
-    if (end > 0) {
-        size_t begin = end > QUOTED_BYTES ? end - QUOTED_BYTES : 0;
-        qc_error_set(text, "%s; its last output: %.*s", text->text, (int)(end - begin),
-                     output + begin);
-    }
-    for (char *newline = text->text; (newline = strchr(newline, '\n'));) {
-        *newline = ' ';
-    }
-}
-
-bool qc_json_fatal(const json_t *record) {
-    qc_status status = qc_record_status(record);
-    return status == QC_STATUS_CRASH || status == QC_STATUS_TIMEOUT;
 }

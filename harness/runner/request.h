@@ -2,12 +2,7 @@
 #ifndef QC_HARNESS_RUNNER_REQUEST_H
 #define QC_HARNESS_RUNNER_REQUEST_H
 
-#include "reports/results/status.h"
-#include "util/error.h"
-#include "util/json.h"
-#include "util/text.h"
-
-#include <jansson.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define QC_NO_REQUEST SIZE_MAX
@@ -17,6 +12,8 @@ typedef struct qc_request {
     uint64_t pipeline;      /* requests with one key are cheaper in one worker */
     float seconds;          /* a guess at its own cost */
     float pipeline_seconds; /* and at what a worker pays once for the key */
+    float host_bytes;       /* the most that it adds to a worker */
+    float device_bytes;
 } qc_request;
 
 /* A new array of the requests' indices, by pipeline and then by name. */
@@ -25,15 +22,5 @@ size_t *qc_requests_by_pipeline(const qc_request *requests, size_t count);
 /* The position in such an order past the last request with the pipeline of the one at `begin`. */
 size_t qc_requests_pipeline_end(const qc_request *requests, const size_t *order, size_t count,
                                 size_t begin);
-
-/* A new record, as workers reply with. */
-json_t *qc_record_new(qc_status status, const char *reason);
-qc_status qc_record_status(const json_t *record);
-
-/* Fills `text` with the preface, the reason, and the end of the worker's output if it has any. */
-void qc_record_explain(const json_t *record, const char *preface, qc_error *text);
-
-/* Crash or Timeout: the worker is gone. */
-bool qc_json_fatal(const json_t *record);
 
 #endif

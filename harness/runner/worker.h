@@ -1,41 +1,47 @@
-/* The supervisor's side of one worker. Each message gets exactly one record back: the worker's own,
- * or a Crash or a Timeout in its place, after which the worker is gone. */
+/* The supervisor's side of one worker. Each task gets exactly one reply: the worker's own, or one
+ * that tells how the worker was lost. */
 #ifndef QC_HARNESS_RUNNER_WORKER_H
 #define QC_HARNESS_RUNNER_WORKER_H
 
-#include "harness/runner/process.h"
-
-#include <poll.h>
-
-#define QC_WORKER_POLLS 2
+#include "harness/os/process.h"
+#include "harness/protocol/service.h"
 
 /* Start from zeros. */
 typedef struct qc_worker {
     qc_process process;
-    qc_server *server; /* in place of the process, with --no-fork */
-    qc_board board;
-    json_t *ready; /* a record that needs no waiting for */
+    /* In place of the process, with --no-fork. */
+    const qc_service *service;
+    void *state;
+    qc_activity activity; /* also the last that a process showed */
+
     bool busy;
-    double sent_at, timeout;
+    bool has_reply; /* one that needs no waiting for */
+    qc_reply reply;
+    double sent_at;
+    /* The timeout holds for the time in the backend, and again for the rest. */
+    double timeout, backend_seconds, own_seconds;
 } qc_worker;
 
 bool qc_worker_alive(const qc_worker *worker);
 
 /* Starts the worker first if it is not alive: within this process if `local` is given. */
 void qc_worker_send(qc_worker *worker, const qc_service *local, const char *manifest,
-                    const json_t *message, double timeout);
+                    const qc_task *task, double timeout);
 
-/* Fills in what to poll for, and gives the seconds that the poll may last. */
-double qc_worker_watch(const qc_worker *worker, struct pollfd polls[QC_WORKER_POLLS]);
+/* The seconds that a wait for it may last. */
+double qc_worker_patience(const qc_worker *worker);
 
-/* After the poll: the new record, with its `seconds`, or NULL if there is none yet. */
-json_t *qc_worker_collect(qc_worker *worker, const struct pollfd polls[QC_WORKER_POLLS]);
+/* Counts a wait toward its timeout. */
+void qc_worker_add_time(qc_worker *worker, double seconds);
+
+/* After a wait: false if there is no reply yet. */
+bool qc_worker_collect(qc_worker *worker, qc_reply *reply);
 
 /* Lets an idle worker begin to close its device, so that several can do so at once. */
 void qc_worker_dismiss(qc_worker *worker);
 
-/* Waits for an idle worker to close its device, and gives a new record if that went wrong. */
-json_t *qc_worker_close(qc_worker *worker);
+/* Waits for an idle worker to close its device. False, with the cause, if that went wrong. */
+bool qc_worker_close(qc_worker *worker, qc_error *error);
 
 void qc_worker_kill(qc_worker *worker);
 

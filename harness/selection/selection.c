@@ -1,5 +1,7 @@
 #include "harness/selection/selection.h"
 
+#include "util/memory.h"
+
 #include <stdlib.h>
 
 /* False where it is there already. */
@@ -25,6 +27,8 @@ void qc_selection_add(void *user, const qc_spec *spec) {
         qc_request *request = &selection->requests[selection->count - 1];
         qc_cost cost = qc_spec_cost(spec);
         request->pipeline = qc_spec_pipeline_key(spec);
+        request->host_bytes = (float)qc_cost_worker_bytes(cost);
+        request->device_bytes = (float)cost.device_bytes;
         request->seconds = (float)cost.seconds;
         request->pipeline_seconds = (float)cost.pipeline_seconds;
     }

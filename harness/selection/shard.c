@@ -1,6 +1,6 @@
 #include "harness/selection/shard.h"
 
-#include "harness/base/base.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 

@@ -4,6 +4,8 @@
 #include "harness/selection/shape_files.h"
 #include "harness/selection/shard.h"
 #include "reports/lists/csv.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>

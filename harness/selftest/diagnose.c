@@ -1,6 +1,6 @@
 #include "harness/selftest/selftest.h"
-#include "reports/results/record_json.h"
 #include "reports/triage/groups.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,25 +8,22 @@
 typedef struct survey {
     const qc_selftest *test;
     qc_results *results;
-    qc_hunt *hunt;
+    qc_detection *detection;
     qc_error *error;
     bool refused;
 } survey;
 
-static bool collect(void *user, size_t request, json_t *record) {
+static bool collect(void *user, size_t request, qc_record *record) {
     survey *now = user;
     if (qc_record_is_unaltered(record)) {
-        /* It is the very job that runs with no fault, which the hunt has shown the device to pass.
-         */
-        json_object_clear(record);
-        qc_member_set(record, "status", "%s", qc_status_name(QC_STATUS_PASS));
-    } else if (qc_record_status(record) != QC_STATUS_SKIP) {
-        now->hunt->cases_run++;
+        /* It is the very job that runs with no fault, and is taken to pass. */
+        qc_record_free(record);
+        record->status = QC_STATUS_PASS;
+    } else if (record->status != QC_STATUS_SKIP) {
+        now->detection->cases_run++;
     }
-    qc_session_complete(now->test->session, now->test->cases.requests[request].name, record);
-    qc_record typed = qc_record_from_json(record);
-    now->refused = !qc_results_add(now->results, &typed, false, now->error);
-    qc_record_free(&typed);
+    qc_session_complete(now->test->session, &now->test->cases.requests[request], record);
+    now->refused = !qc_results_add(now->results, record, false, now->error);
     return !now->refused;
 }
 
@@ -74,24 +71,24 @@ static bool names_cause(const qc_group *group, const char *cause) {
     return named;
 }
 
-bool qc_selftest_diagnose(qc_selftest *test, const qc_fault *fault, qc_hunt *hunt,
+bool qc_selftest_diagnose(qc_selftest *test, const qc_fault *fault, qc_detection *detection,
                           qc_error *error) {
-    if (!qc_selftest_hunt(test, fault, hunt, error)) {
+    if (!qc_selftest_detect(test, fault, detection, error)) {
         return false;
     }
-    if (hunt->finding != QC_FINDING_CAUGHT) {
+    if (detection->finding != QC_FINDING_CAUGHT) {
         return true;
     }
-    hunt->cases_run = 0;
-    survey now = {test, qc_results_new(&(qc_header){0}), hunt, error, false};
+    detection->cases_run = 0;
+    survey now = {test, qc_results_new(&(qc_header){0}), detection, error, false};
     const bool done = qc_selftest_run(test, fault, collect, &now, error) && !now.refused &&
                       qc_results_finish(now.results, 0, error);
     if (done) {
         qc_groups_find(now.results);
         const qc_group *first = now.results->group_count ? now.results->groups : NULL;
-        hunt->finding =
+        detection->finding =
             first && names_cause(first, fault->cause) ? QC_FINDING_CAUGHT : QC_FINDING_MISSED;
-        qc_error_set(&hunt->detail, "%s", first ? first->title : "no failure");
+        qc_error_set(&detection->detail, "%s", first ? first->title : "no failure");
     }
     qc_results_free(now.results);
     return done;

@@ -1,10 +1,11 @@
 #include "harness/session/progress.h"
 
-#include "harness/base/base.h"
+#include "harness/os/terminal.h"
+#include "util/clock.h"
+#include "util/memory.h"
+#include "util/text.h"
 
 #include <stdlib.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #define TERMINAL_SECONDS 0.1
 #define LOG_SECONDS 30.0
@@ -21,9 +22,7 @@ static void show(qc_progress *progress, double now) {
                            progress->total, progress->unexpected, left);
     if (progress->terminal) {
         /* A line that wraps cannot be drawn over. */
-        struct winsize window = {0};
-        ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-        (void)fprintf(stderr, "\r%.*s\033[K", window.ws_col ? window.ws_col - 1 : 79, line);
+        (void)fprintf(stderr, "\r%.*s\033[K", qc_terminal_width() - 1, line);
     } else {
         (void)fprintf(stderr, "%s\n", line);
     }
@@ -34,7 +33,7 @@ static void show(qc_progress *progress, double now) {
 void qc_progress_begin(qc_progress *progress, const char *label, const qc_request *requests,
                        size_t count, double repeats) {
     *progress = (qc_progress){.label = label,
-                              .terminal = isatty(STDERR_FILENO),
+                              .terminal = qc_terminal_width() > 0,
                               .total = count,
                               .costs = qc_allocate(count, sizeof(double)),
                               .started = qc_now()};
@@ -63,15 +62,15 @@ void qc_progress_clear(qc_progress *progress) {
     }
 }
 
-void qc_progress_step(qc_progress *progress, size_t request, const json_t *record,
+void qc_progress_step(qc_progress *progress, size_t request, const qc_record *record,
                       qc_status status) {
     progress->done++;
     progress->done_cost += progress->costs[request];
     if (!qc_status_expected(status) && ++progress->unexpected <= PRINTED_RESULTS) {
-        const char *reason = qc_member(record, "reason");
+        const char *reason = record->reason;
         qc_progress_clear(progress);
-        (void)fprintf(stderr, "%s: %s %s%s", progress->label, qc_status_name(status),
-                      qc_member(record, "name"), reason ? ": " : "");
+        (void)fprintf(stderr, "%s: %s %s%s", progress->label, qc_status_name(status), record->name,
+                      reason ? ": " : "");
         qc_text_print(stderr, reason ? reason : "");
         (void)fputc('\n', stderr);
     }

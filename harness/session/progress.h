@@ -4,6 +4,7 @@
 #define QC_HARNESS_SESSION_PROGRESS_H
 
 #include "harness/runner/request.h"
+#include "reports/results/record.h"
 
 typedef struct qc_progress {
     const char *label;
@@ -18,7 +19,7 @@ void qc_progress_begin(qc_progress *progress, const char *label, const qc_reques
                        size_t count, double repeats);
 
 /* `status` has had the expectations applied. The first few unexpected results are printed. */
-void qc_progress_step(qc_progress *progress, size_t request, const json_t *record,
+void qc_progress_step(qc_progress *progress, size_t request, const qc_record *record,
                       qc_status status);
 
 /* Makes room for other output. */

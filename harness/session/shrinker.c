@@ -1,7 +1,9 @@
 #include "harness/session/shrinker.h"
 
 #include "harness/selection/selection.h"
+#include "util/memory.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define STEADINESS_RUNS 4
@@ -12,87 +14,97 @@
 #define HANG_SECONDS 3.0
 #define HANG_FACTOR 10.0
 
-typedef struct search {
+typedef struct failing_case {
+    qc_request request;
+    qc_record record;
+} failing_case;
+
+typedef struct shrink_search {
     const qc_session *session;
-    qc_runner *runner;
+    qc_pool *pool;
     qc_batch batch;
     size_t runs_each;
     qc_shrinking *shrinking;
-    const json_t *wanted; /* a failure to match, or NULL for any */
-    json_t *latest;       /* the record of the last run */
-    qc_dictionary seen;   /* every candidate so far: none is tried twice */
-    json_t *trail;        /* the records of the cases that failed, ever smaller */
-} search;
+    qc_record latest;    /* of the last run */
+    qc_dictionary seen;  /* every candidate so far: none is tried twice */
+    failing_case *steps; /* ever smaller; the first is the failure to match */
+    size_t step_count;
+} shrink_search;
 
-/* Wrong values, or else the damage that was found. */
-static const char *sort_of_mismatch(const json_t *record) {
-    static const char *const damage[] = {"out-of-bounds", "input-changed", "padding"};
-    const json_t *mismatch = json_object_get(record, "mismatch");
-    const char *id = qc_member(json_array_get(json_object_get(mismatch, "patterns"), 0), "id");
-    for (size_t i = 0; id && i < QC_COUNT(damage); i++) {
-        if (strcmp(id, damage[i]) == 0) {
-            return damage[i];
-        }
+/* The damage that was found, or else QC_PATTERN_EVERYWHERE for any wrong values. */
+static qc_pattern_id sort_of_mismatch(const qc_mismatch *mismatch) {
+    if (!mismatch) {
+        return QC_PATTERN_NONE;
     }
-    return mismatch ? "values" : "";
+    const qc_pattern_id id = mismatch->patterns[0].id;
+    const bool damage = id == QC_PATTERN_OUT_OF_BOUNDS || id == QC_PATTERN_INPUT_CHANGED ||
+                        id == QC_PATTERN_PADDING;
+    return damage ? id : QC_PATTERN_EVERYWHERE;
 }
 
-static bool fails_alike(const json_t *wanted, const json_t *record) {
-    qc_status status = qc_record_status(record);
-    if (!wanted) {
-        return qc_status_failed(status);
+static bool fails_alike(const shrink_search *self, const qc_record *record) {
+    if (self->step_count == 0) {
+        return qc_status_failed(record->status);
     }
-    if (status != qc_record_status(wanted)) {
+    const qc_record *wanted = &self->steps[0].record;
+    if (record->status != wanted->status) {
         return false;
     }
-    const json_t *phase = json_object_get(wanted, "phase");
-    return status == QC_STATUS_FAIL ? !strcmp(sort_of_mismatch(wanted), sort_of_mismatch(record))
-                                    : !phase || json_equal(phase, json_object_get(record, "phase"));
+    if (record->status == QC_STATUS_FAIL) {
+        return sort_of_mismatch(wanted->mismatch) == sort_of_mismatch(record->mismatch);
+    }
+    const char *phase = qc_record_phase(wanted);
+    return !phase || (qc_record_phase(record) && strcmp(phase, qc_record_phase(record)) == 0);
+}
+
+/* The latest run becomes the smallest failure so far. */
+static void add_step(shrink_search *self, const qc_request *request) {
+    self->steps = qc_grow(self->steps, self->step_count, sizeof *self->steps);
+    failing_case *step = &self->steps[self->step_count++];
+    *step = (failing_case){*request, qc_record_copy(&self->latest)};
+    step->request.name = step->record.name;
 }
 
 /* Runs a case until it fails as wanted, `runs` times at most. False where it could not run. */
-static bool attempt(search *self, const qc_request *request, size_t runs, bool *failed,
+static bool attempt(shrink_search *self, const qc_request *request, size_t runs, bool *failed,
                     qc_error *error) {
     *failed = false;
     for (size_t i = 0; i < runs && !*failed; i++) {
-        json_t *record = qc_session_try(self->session, self->runner, self->batch, request, error);
-        if (!record) {
+        qc_record_free(&self->latest);
+        if (!qc_session_try(self->session, self->pool, self->batch, request, &self->latest,
+                            error)) {
             return false;
         }
-        json_decref(self->latest);
-        self->latest = record;
         self->shrinking->runs++;
-        *failed = fails_alike(self->wanted, record);
-        if (!qc_status_ran(qc_record_status(record))) {
+        *failed = fails_alike(self, &self->latest);
+        if (!qc_status_ran(self->latest.status)) {
             break;
         }
     }
     return true;
 }
 
-static void treat_as_unsteady(search *self) {
-    uint64_t asked = self->session->options->repeat;
+static void treat_as_unsteady(shrink_search *self) {
     self->shrinking->unsteady = true;
     self->runs_each = UNSTEADY_RUNS;
-    json_object_set_new(
-        self->batch.task, "repeat",
-        json_integer(asked > UNSTEADY_REPEATS ? (json_int_t)asked : UNSTEADY_REPEATS));
+    if (self->batch.task.repeat < UNSTEADY_REPEATS) {
+        self->batch.task.repeat = UNSTEADY_REPEATS;
+    }
 }
 
-/* Finds out whether the case fails, and how steadily. If it does, it starts the trail. */
-static bool examine(search *self, const qc_request *request, qc_error *error) {
+/* Finds out whether the case fails, and how steadily. If it does, it is the first step. */
+static bool examine(shrink_search *self, const qc_request *request, qc_error *error) {
     bool failed = false;
     bool good = attempt(self, request, 1, &failed, error);
-    if (good && qc_record_status(self->latest) == QC_STATUS_PASS) {
+    if (good && self->latest.status == QC_STATUS_PASS) {
         treat_as_unsteady(self);
         good = attempt(self, request, self->runs_each, &failed, error);
     }
     if (!good || !failed) {
         return good;
     }
-    json_array_append(self->trail, self->latest);
-    self->wanted = self->latest;
-    bool hangs = qc_record_status(self->wanted) == QC_STATUS_TIMEOUT;
+    add_step(self, request);
+    bool hangs = self->latest.status == QC_STATUS_TIMEOUT;
     for (size_t i = 1; good && !hangs && !self->shrinking->unsteady && i < STEADINESS_RUNS; i++) {
         good = attempt(self, request, 1, &failed, error);
         if (good && !failed) {
@@ -103,12 +115,12 @@ static bool examine(search *self, const qc_request *request, qc_error *error) {
 }
 
 /* Moves on to the first new candidate that fails alike, if there is one. */
-static bool step(search *self, bool *moved, qc_error *error) {
+static bool step(shrink_search *self, bool *moved, qc_error *error) {
     qc_spec spec;
     qc_error ignored;
-    const json_t *smallest = json_array_get(self->trail, json_array_size(self->trail) - 1);
+    const char *smallest = self->steps[self->step_count - 1].request.name;
     qc_selection candidates = {0};
-    if (qc_spec_parse(self->session->catalogue, qc_member(smallest, "name"), &spec, &ignored)) {
+    if (qc_spec_parse(self->session->catalogue, smallest, &spec, &ignored)) {
         qc_spec_shrink(&spec, qc_selection_add, &candidates);
     }
     bool good = true;
@@ -119,34 +131,35 @@ static bool step(search *self, bool *moved, qc_error *error) {
         if (qc_dictionary_add(&self->seen, request->name) > known) {
             good = attempt(self, request, self->runs_each, moved, error);
         }
-    }
-    if (*moved) {
-        json_array_append(self->trail, self->latest);
-        (void)fprintf(stderr, "still fails: %s\n", qc_member(self->latest, "name"));
+        if (*moved) {
+            add_step(self, request);
+            (void)fprintf(stderr, "still fails: %s\n", request->name);
+        }
     }
     qc_selection_free(&candidates);
     return good;
 }
 
 /* A worker that is kept may fail for what earlier cases left in it, and a short timeout may take a
- * slow case for a hang. So this goes back along the trail to a case that fails on its own. */
-static bool confirm(search *self, qc_error *error) {
+ * slow case for a hang. So this goes back through the steps to a case that fails on its own. */
+static bool confirm(shrink_search *self, qc_error *error) {
     bool failed = false;
     bool good = true;
-    for (size_t last = json_array_size(self->trail) - 1; good && !failed && last > 0; last--) {
-        const qc_request request = {.name = qc_member(json_array_get(self->trail, last), "name")};
-        qc_runner_reset(self->runner);
-        good = attempt(self, &request, self->runs_each, &failed, error);
+    while (good && !failed && self->step_count > 1) {
+        failing_case *last = &self->steps[self->step_count - 1];
+        qc_pool_reset(self->pool);
+        good = attempt(self, &last->request, self->runs_each, &failed, error);
         if (good && !failed) {
-            json_array_remove(self->trail, last);
+            qc_record_free(&last->record);
+            self->step_count--;
         }
     }
     return good;
 }
 
-static bool descend(search *self, qc_error *error) {
+static bool descend(shrink_search *self, qc_error *error) {
     const qc_batch patient = self->batch;
-    if (qc_record_status(self->wanted) == QC_STATUS_TIMEOUT && self->batch.timeout_factor > 0) {
+    if (self->steps[0].record.status == QC_STATUS_TIMEOUT && self->batch.timeout_factor > 0) {
         self->batch.timeout = HANG_SECONDS;
         self->batch.timeout_factor = HANG_FACTOR;
     }
@@ -161,22 +174,26 @@ static bool descend(search *self, qc_error *error) {
 bool qc_shrink(const qc_session *session, const qc_target *target, const qc_request *request,
                qc_shrinking *shrinking, qc_error *error) {
     *shrinking = (qc_shrinking){0};
-    search self = {.session = session,
-                   .runner = qc_session_runner(session, target, 1, NULL),
-                   .batch = qc_session_batch(session, "run"),
-                   .runs_each = 1,
-                   .shrinking = shrinking,
-                   .trail = json_array()};
-    bool good = examine(&self, request, error) && (!self.wanted || descend(&self, error));
+    shrink_search self = {.session = session,
+                          .pool = qc_session_pool(session, target, 1, NULL),
+                          .batch = qc_session_batch(session, QC_ACTION_RUN),
+                          .runs_each = 1,
+                          .shrinking = shrinking};
+    bool good = examine(&self, request, error) && (self.step_count == 0 || descend(&self, error));
     if (good) {
-        shrinking->steps = self.wanted ? json_array_size(self.trail) - 1 : 0;
-        shrinking->record =
-            json_incref(self.wanted ? json_array_get(self.trail, shrinking->steps) : self.latest);
+        if (self.step_count == 0) {
+            add_step(&self, request);
+        }
+        shrinking->steps = --self.step_count;
+        shrinking->request = self.steps[self.step_count].request;
+        shrinking->record = self.steps[self.step_count].record;
     }
-    qc_runner_free(self.runner);
-    json_decref(self.batch.task);
-    json_decref(self.latest);
-    json_decref(self.trail);
+    for (size_t i = 0; i < self.step_count; i++) {
+        qc_record_free(&self.steps[i].record);
+    }
+    free(self.steps);
+    qc_pool_free(self.pool);
+    qc_record_free(&self.latest);
     qc_dictionary_free(&self.seen);
-    return shrinking->record != NULL;
+    return good;
 }

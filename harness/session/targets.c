@@ -1,75 +1,68 @@
-/* Finding a session's devices. */
-#include "harness/session/session.h"
-#include "reports/results/identity_json.h"
+#include "harness/session/targets.h"
 
-#include "harness/session/manifests.h"
+#include "harness/os/limits.h"
+#include "harness/os/loader.h"
+#include "harness/os/signals.h"
+#include "harness/session/manifest_json.h"
+#include "util/memory.h"
+#include "util/text.h"
 
-#include <errno.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-static qc_target *add_target(qc_session *session, const char *manifest, json_t *identity) {
+static qc_target *add_target(qc_session *session, const char *manifest, qc_identity identity) {
     session->targets = qc_grow(session->targets, session->target_count, sizeof(qc_target));
     qc_target *target = &session->targets[session->target_count];
-    *target = (qc_target){.manifest = manifest ? qc_format("%s", manifest) : NULL,
+    *target = (qc_target){.manifest = qc_duplicate(manifest),
                           .number = session->target_count++,
                           .identity = identity};
     return target;
 }
 
-static void free_target(qc_target *target) {
-    free(target->manifest);
-    json_decref(target->identity);
-    json_decref(target->death);
+static void add_dead_driver(qc_session *session, const char *manifest, const qc_reply *reply) {
+    const char *name = manifest ? manifest : session->backend_name;
+    const char *slash = strrchr(name, '/');
+    qc_target *target = add_target(session, manifest,
+                                   (qc_identity){.name = qc_duplicate(slash ? slash + 1 : name)});
+    const qc_record record = qc_record_copy(&reply->record);
+    target->death = qc_clone(&record, sizeof record);
+    target->blameless = reply->trouble != QC_TROUBLE_NONE;
 }
 
 /* `named`: the user asked for this driver. Most installed ones find no hardware, and that is fine.
  */
 static bool list_driver(qc_session *session, const char *manifest, bool named, qc_error *error) {
-    json_t *record = qc_session_ask(session, "list", manifest);
-    json_t *devices = json_object_get(record, "devices");
-    const char *reason = qc_member(record, "reason");
-    bool good = true;
-    if (qc_json_fatal(record)) {
-        json_t *identity = json_object();
-        qc_member_set(identity, "name", "%s",
-                      manifest ? basename(manifest) : session->backend_name);
-        add_target(session, manifest, identity)->death = json_incref(record);
-    } else if (reason) {
-        good = qc_error_set(error, "cannot list devices: %s", reason);
-    } else if (named && json_array_size(devices) == 0) {
-        good = qc_error_set(
-            error,
-            "the driver %s has no device: its library does not load, or finds no "
-            "hardware. `VK_LOADER_DEBUG=error,warn qconform run --no-fork` tells which",
-            manifest);
+    qc_reply reply = qc_session_ask(session, QC_ACTION_LIST, manifest);
+    bool good = false;
+    if (reply.trouble == QC_TROUBLE_REFUSED || qc_interruption()) {
+        qc_error_set(error, "cannot list devices: %s", reply.record.reason);
+    } else if (qc_reply_ends_worker(&reply)) {
+        add_dead_driver(session, manifest, &reply);
+        good = true;
+    } else if (reply.record.reason) {
+        qc_error_set(error, "cannot list devices: %s", reply.record.reason);
+        qc_limits_describe(reply.near_limits, error);
+    } else if (reply.device_count == 0 && reply.near_limits) {
+        /* To the loader, a driver that cannot load is like one that finds no hardware. */
+        qc_error_set(error, "%s shows no device, perhaps for want of resources",
+                     manifest ? manifest : session->backend_name);
+        qc_limits_describe(reply.near_limits, error);
+        good = !named;
+        if (good) {
+            qc_note("%s", error->text);
+        }
+    } else if (reply.device_count == 0 && named) {
+        qc_error_set(error,
+                     "the driver %s has no device: its library does not load, or finds no "
+                     "hardware. `VK_LOADER_DEBUG=error,warn qconform run --no-fork` tells which",
+                     manifest);
+    } else {
+        good = true;
+        for (uint32_t i = 0; i < reply.device_count; i++) {
+            add_target(session, manifest, qc_identity_copy(&reply.devices[i]))->index = i;
+        }
     }
-    for (size_t i = 0; !reason && i < json_array_size(devices); i++) {
-        add_target(session, manifest, json_incref(json_array_get(devices, i)))->index = (uint32_t)i;
-    }
-    json_decref(record);
-    return good;
-}
-
-static bool check_manifest(const char *path, qc_error *error) {
-    if (access(path, R_OK) != 0) {
-        return qc_error_set(error, "cannot read the driver manifest %s: %s", path, strerror(errno));
-    }
-    if (fnmatch("*.json", path, 0) != 0 || strchr(path, ':')) {
-        return qc_error_set(
-            error,
-            "--driver %s: the Vulkan loader takes only a manifest whose path ends in "
-            ".json and has no colon",
-            path);
-    }
-    json_error_t flaw;
-    json_t *manifest = json_load_file(path, 0, &flaw);
-    bool good = qc_member(json_object_get(manifest, "ICD"), "library_path") ||
-                qc_error_set(error, "%s is no driver manifest: %s", path,
-                             manifest ? "it has no ICD.library_path" : flaw.text);
-    json_decref(manifest);
+    qc_reply_free(&reply);
     return good;
 }
 
@@ -78,13 +71,13 @@ static bool list_drivers(qc_session *session, qc_error *error) {
     qc_dictionary manifests = {0};
     bool good = true;
     for (size_t i = 0; good && i < named->count; i++) {
-        good = check_manifest(named->items[i], error);
+        good = qc_manifest_check(named->items[i], error);
         qc_dictionary_add(&manifests, named->items[i]);
     }
     /* A plug-in need not use Vulkan at all, so it is asked once. So is Android's loader, which has
      * no manifests. */
     if (named->count == 0 && !session->options->backend) {
-        qc_manifests_find(&manifests);
+        qc_loader_find_manifests(&manifests);
     }
     if (manifests.count == 0) {
         good = list_driver(session, NULL, false, error);
@@ -97,20 +90,16 @@ static bool list_drivers(qc_session *session, qc_error *error) {
 }
 
 static void make_slugs(qc_session *session) {
-    qc_identity *typed = qc_allocate(session->target_count, sizeof *typed);
     const qc_identity **identities = qc_allocate(session->target_count, sizeof(void *));
     qc_slug *slugs = qc_allocate(session->target_count, sizeof *slugs);
     for (size_t i = 0; i < session->target_count; i++) {
-        typed[i] = qc_identity_from_json(session->targets[i].identity);
-        identities[i] = &typed[i];
+        identities[i] = &session->targets[i].identity;
     }
     qc_slugs_make(identities, session->target_count, slugs);
     for (size_t i = 0; i < session->target_count; i++) {
         session->targets[i].slug = slugs[i];
-        qc_identity_free(&typed[i]);
     }
     free(slugs);
-    free(typed);
     free(identities);
 }
 
@@ -121,8 +110,7 @@ static bool matches(const qc_session *session, const qc_target *target, const ch
     if (digits && (number < session->listed_count || strlen(wish) < 3)) {
         return number == target->number;
     }
-    return strcmp(target->slug.text, wish) == 0 ||
-           strcasestr(qc_member(target->identity, "name"), wish) != NULL;
+    return strcmp(target->slug.text, wish) == 0 || strcasestr(target->identity.name, wish) != NULL;
 }
 
 /* A wish that no device meets may have been meant for one of a driver that died. */
@@ -139,7 +127,7 @@ static bool mark_wish(const qc_session *session, const char *wish, bool *chosen,
     qc_error_set(error, "no device matches --device %s. There are:", wish);
     for (size_t i = 0; i < session->target_count; i++) {
         qc_error_set(error, "%s%s %zu, %s", error->text, i ? ";" : "", i,
-                     qc_member(session->targets[i].identity, "name"));
+                     session->targets[i].identity.name);
     }
     return met;
 }
@@ -156,7 +144,7 @@ static bool choose(qc_session *session, qc_error *error) {
         if (chosen[i] || wishes->count == 0) {
             session->targets[session->target_count++] = session->targets[i];
         } else {
-            free_target(&session->targets[i]);
+            qc_target_free(&session->targets[i]);
         }
     }
     free(chosen);
@@ -174,6 +162,14 @@ bool qc_session_find_devices(qc_session *session, qc_error *error) {
                                        : "there is no Vulkan device. Install a driver (Debian: "
                                          "mesa-vulkan-drivers), or name one with --driver");
     }
+    size_t blameless = 0;
+    for (size_t i = 0; i < session->target_count; i++) {
+        blameless += session->targets[i].blameless;
+    }
+    if (blameless == session->target_count) {
+        qc_target_explain_death(session->targets, error);
+        return false;
+    }
     make_slugs(session);
     if (!choose(session, error)) {
         return false;
@@ -181,14 +177,4 @@ bool qc_session_find_devices(qc_session *session, qc_error *error) {
     /* Again, so that a device's folder does not depend on devices that were left out. */
     make_slugs(session);
     return true;
-}
-
-void qc_session_end(qc_session *session) {
-    for (size_t i = 0; i < session->target_count; i++) {
-        free_target(&session->targets[i]);
-    }
-    free(session->targets);
-    free(session->own_catalogue);
-    json_decref(session->description);
-    *session = (qc_session){0};
 }

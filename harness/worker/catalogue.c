@@ -11,25 +11,6 @@
 #define ALL_KERNEL_FLAGS (2 * QC_KERNEL_ALL_DEPTH_ORDERS - 1)
 #define ALL_CATALOGUE_FLAGS (2 * QC_CATALOGUE_CHAINS - 1)
 
-/* Members of qc_kernel, which travel by position. Enums are as wide as the other numbers. */
-static const size_t numbers[] = {offsetof(qc_kernel, op),
-                                 offsetof(qc_kernel, input_layouts),
-                                 offsetof(qc_kernel, output_layouts),
-                                 offsetof(qc_kernel, weight_layout),
-                                 offsetof(qc_kernel, float_types),
-                                 offsetof(qc_kernel, flags),
-                                 offsetof(qc_kernel, tile_width),
-                                 offsetof(qc_kernel, tile_channels),
-                                 offsetof(qc_kernel, tile_depth),
-                                 offsetof(qc_kernel, tier),
-                                 offsetof(qc_kernel, ties),
-                                 offsetof(qc_kernel, multiplier_bits),
-                                 offsetof(qc_kernel, since)};
-static const size_t texts[] = {offsetof(qc_kernel, name), offsetof(qc_kernel, family),
-                               offsetof(qc_kernel, form), offsetof(qc_kernel, pipeline_key)};
-
-_Static_assert(sizeof(qc_op) == sizeof(uint32_t), "enums travel as 32-bit numbers");
-
 static const char *kernel_flaw(const qc_kernel *kernel, uint32_t interface_version) {
     size_t length = kernel->name ? strlen(kernel->name) : 0;
     if (length == 0 || length > MAX_NAME ||
@@ -96,54 +77,4 @@ bool qc_catalogue_check(const qc_catalogue *catalogue, uint32_t interface_versio
         }
     }
     return true;
-}
-
-json_t *qc_catalogue_to_json(const qc_catalogue *catalogue) {
-    json_t *kernels = json_array();
-    for (uint32_t i = 0; i < catalogue->kernel_count; i++) {
-        const char *kernel = (const char *)catalogue->kernels[i];
-        json_t *members = json_array();
-        for (size_t j = 0; j < QC_COUNT(numbers); j++) {
-            uint32_t number = 0;
-            memcpy(&number, kernel + numbers[j], sizeof number);
-            json_array_append_new(members, json_integer(number));
-        }
-        for (size_t j = 0; j < QC_COUNT(texts); j++) {
-            const char *text = NULL;
-            memcpy(&text, kernel + texts[j], sizeof text);
-            json_array_append_new(members, qc_text_json(text));
-        }
-        json_array_append_new(kernels, members);
-    }
-    return json_pack("{s:I, s:o}", "flags", (json_int_t)catalogue->flags, "kernels", kernels);
-}
-
-qc_catalogue *qc_catalogue_from_json(const json_t *json) {
-    const json_t *list = json_object_get(json, "kernels");
-    size_t count = json_array_size(list);
-    qc_catalogue *catalogue =
-        qc_allocate(1, sizeof *catalogue + count * (sizeof(qc_kernel) + sizeof(void *)));
-    qc_kernel *kernels = (qc_kernel *)(catalogue + 1);
-    const qc_kernel **pointers = (const qc_kernel **)(kernels + count);
-    for (size_t i = 0; i < count; i++) {
-        const json_t *members = json_array_get(list, i);
-        char *kernel = (char *)&kernels[i];
-        for (size_t j = 0; j < QC_COUNT(numbers); j++) {
-            uint32_t number = (uint32_t)json_integer_value(json_array_get(members, j));
-            memcpy(kernel + numbers[j], &number, sizeof number);
-        }
-        for (size_t j = 0; j < QC_COUNT(texts); j++) {
-            const char *text = json_string_value(json_array_get(members, QC_COUNT(numbers) + j));
-            memcpy(kernel + texts[j], &text, sizeof text);
-        }
-        kernels[i].struct_size = sizeof(qc_kernel);
-        pointers[i] = &kernels[i];
-    }
-    *catalogue = (qc_catalogue){
-        .struct_size = sizeof *catalogue,
-        .kernels = pointers,
-        .kernel_count = (uint32_t)count,
-        .flags = (uint32_t)json_integer_value(json_object_get(json, "flags")),
-    };
-    return catalogue;
 }

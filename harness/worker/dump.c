@@ -1,6 +1,8 @@
 #include "harness/worker/dump.h"
 
 #include "util/files.h"
+#include "util/json.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 
@@ -44,8 +46,31 @@ static bool write_bytes(FILE *file, const void *content) {
     return fwrite(tensor->data, 1, tensor->bytes, file) == tensor->bytes;
 }
 
+static void add_parameter(void *object, const qc_parameter *parameter) {
+    json_t *value = NULL;
+    if (parameter->text) {
+        value = json_string(parameter->text);
+    } else if (parameter->integer_count == 0) {
+        value = json_real(parameter->real);
+    } else if (parameter->integer_count == 1) {
+        value = json_integer(parameter->integers[0]);
+    } else {
+        value = json_array();
+        for (uint32_t i = 0; i < parameter->integer_count; i++) {
+            json_array_append_new(value, json_integer(parameter->integers[i]));
+        }
+    }
+    json_object_set_new(object, parameter->key, value);
+}
+
 bool qc_dump_write(qc_trial *trial, const char *folder, qc_error *error) {
     destination to = {folder, error};
-    return qc_trial_arrays(trial, write_array, &to) &&
-           qc_file_write(folder, NULL, "output.bin", write_bytes, qc_trial_output(trial), error);
+    json_t *parameters = json_object();
+    qc_trial_parameters(trial, add_parameter, parameters);
+    bool written =
+        qc_trial_arrays(trial, write_array, &to) &&
+        qc_file_write(folder, NULL, "output.bin", write_bytes, qc_trial_output(trial), error) &&
+        qc_file_write(folder, NULL, "case.json", qc_json_write, parameters, error);
+    json_decref(parameters);
+    return written;
 }

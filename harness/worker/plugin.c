@@ -1,20 +1,26 @@
 #include "harness/worker/plugin.h"
 
 #include "cases/random.h"
-#include "harness/worker/adapter.h"
+#include "harness/os/library.h"
 #include "harness/worker/catalogue.h"
+#include "harness/worker/isolation.h"
+#include "util/memory.h"
 
-#include <dlfcn.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+
+typedef struct kernel_copy {
+    qc_kernel kernel; /* first, so that a pointer to it leads here */
+    const qc_kernel *original;
+} kernel_copy;
 
 struct qc_plugin {
     qc_backend backend;
     qc_catalogue catalogue;
-    qc_kernel_copy copies[QC_MAX_KERNELS];
+    kernel_copy copies[QC_MAX_KERNELS];
     const qc_kernel *kernels[QC_MAX_KERNELS];
-    char *path; /* of the file that was loaded */
+    uint64_t hash;
 };
 
 void qc_struct_read(void *to, size_t size, const void *from) {
@@ -28,28 +34,31 @@ void qc_struct_read(void *to, size_t size, const void *from) {
     }
 }
 
-/* The library stays loaded: it may have started threads that outlive its sessions. */
+/* Journals and results hold it, so it must never change. */
+static bool hash_library(const char *path, uint64_t *hash, qc_error *error) {
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return qc_error_set(error, "cannot read %s: %s", path, strerror(errno));
+    }
+    for (uint64_t word = 0; fread(&word, 1, sizeof word, file) > 0; word = 0) {
+        *hash = qc_hash_number(*hash, word);
+    }
+    (void)fclose(file);
+    return true;
+}
+
 static const qc_backend *find_backend(qc_plugin *plugin, const char *library, qc_error *error) {
-    /* dlopen would search the system's folders for a bare name, and not this one. */
-    bool here = !strchr(library, '/') && access(library, F_OK) == 0;
-    char *path = qc_format("%s%s", here ? "./" : "", library);
-    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    char *path = NULL;
+    qc_isolation_enter();
+    qc_function *entry = qc_library_load(library, "qconform_backend", &path, error);
+    const qc_backend *backend = entry ? ((const qc_backend *(*)(void))entry)() : NULL;
+    qc_isolation_leave();
+    if (entry && !backend) {
+        qc_error_set(error, "its qconform_backend() returns NULL");
+    }
+    backend = backend && hash_library(path, &plugin->hash, error) ? backend : NULL;
     free(path);
-    if (!handle) {
-        qc_error_set(error, "%s", dlerror());
-        return NULL;
-    }
-    void *symbol = dlsym(handle, "qconform_backend");
-    if (!symbol) {
-        qc_error_set(error, "it does not export the symbol qconform_backend");
-        return NULL;
-    }
-    Dl_info place;
-    plugin->path = qc_format("%s", dladdr(symbol, &place) ? place.dli_fname : library);
-    const qc_backend *(*entry)(void) = NULL;
-    memcpy(&entry, &symbol, sizeof entry);
-    qc_error_set(error, "its qconform_backend() returns NULL");
-    return entry();
+    return backend;
 }
 
 static bool check_backend(const qc_backend *backend, qc_error *error) {
@@ -91,7 +100,7 @@ static bool copy_catalogue(qc_plugin *plugin, qc_error *error) {
         return qc_error_set(error, "its catalogue must have 1 to %d kernels", QC_MAX_KERNELS);
     }
     for (uint32_t i = 0; i < catalogue->kernel_count; i++) {
-        qc_kernel_copy *copy = &plugin->copies[i];
+        kernel_copy *copy = &plugin->copies[i];
         copy->original = catalogue->kernels[i];
         qc_struct_read(&copy->kernel, sizeof copy->kernel, copy->original);
         if (!copy->kernel.struct_size) {
@@ -117,7 +126,6 @@ qc_plugin *qc_plugin_load(const char *library, qc_error *error) {
         qc_plugin_free(plugin);
         return NULL;
     }
-    qc_adapter_wrap(&plugin->backend);
     return plugin;
 }
 
@@ -125,19 +133,14 @@ const qc_backend *qc_plugin_backend(const qc_plugin *plugin) {
     return &plugin->backend;
 }
 
+const qc_kernel *qc_plugin_kernel(const qc_kernel *copy) {
+    return ((const kernel_copy *)copy)->original;
+}
+
 uint64_t qc_plugin_hash(const qc_plugin *plugin) {
-    uint64_t hash = 0;
-    FILE *file = fopen(plugin->path, "rbe");
-    for (uint64_t word = 0; file && fread(&word, 1, sizeof word, file) > 0; word = 0) {
-        hash = qc_hash_number(hash, word);
-    }
-    if (file) {
-        (void)fclose(file);
-    }
-    return hash;
+    return plugin->hash;
 }
 
 void qc_plugin_free(qc_plugin *plugin) {
-    free(plugin ? plugin->path : NULL);
     free(plugin);
 }

@@ -2,16 +2,19 @@
 #ifndef QC_HARNESS_WORKER_PLUGIN_H
 #define QC_HARNESS_WORKER_PLUGIN_H
 
-#include "harness/base/base.h"
 #include "qconform/backend.h"
+#include "util/error.h"
 
 #define QC_MAX_KERNELS 1024
 
 typedef struct qc_plugin qc_plugin;
 
-/* One at a time in a process. */
+/* After qc_isolation_begin. */
 qc_plugin *qc_plugin_load(const char *library, qc_error *error);
 const qc_backend *qc_plugin_backend(const qc_plugin *plugin);
+
+/* The plug-in's own pointer for a kernel of that backend, whose catalogue holds copies. */
+const qc_kernel *qc_plugin_kernel(const qc_kernel *copy);
 
 /* Of the library's file. */
 uint64_t qc_plugin_hash(const qc_plugin *plugin);

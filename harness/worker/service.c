@@ -1,261 +1,148 @@
 #include "harness/worker/service.h"
 
-#include "gpu/builtin/builtin.h"
-#include "harness/runner/request.h"
-#include "harness/worker/catalogue.h"
+#include "harness/os/context.h"
+#include "harness/os/limits.h"
+#include "harness/os/process.h"
+#include "harness/os/resources.h"
+#include "harness/protocol/wire.h"
 #include "harness/worker/dump.h"
-#include "harness/worker/plugin.h"
+#include "harness/worker/isolation.h"
+#include "harness/worker/loaded.h"
 #include "harness/worker/timing.h"
-#include "reports/results/record_json.h"
+#include "util/memory.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
-#define NO_REASON "the backend did not say"
+/* A driver's libraries and threads, before it has a case. */
+#define OPENING_BYTES (UINT64_C(768) << 20)
+/* OpenBLAS maps a buffer on its first product, and tries for ever if it cannot. */
+#define BLAS_BUFFER_BYTES (UINT64_C(160) << 20)
+/* Growth after which freed memory is worth giving back. */
+#define TRIM_STEP_BYTES (UINT64_C(16) << 20)
 
 typedef struct service_state {
-    qc_plugin *plugin;
-    qc_subject subject;
-    bool open;
+    qc_activity *activity;
+    qc_loaded loaded;
+    bool local;
+    uint64_t trimmed_bytes; /* resident, after the last trim */
 } service_state;
 
-json_t *qc_bytes_encode(const char *bytes) {
-    json_t *value = bytes ? json_array() : json_null();
-    for (; bytes && *bytes; bytes++) {
-        json_array_append_new(value, json_integer((unsigned char)*bytes));
+/* For a trial that has begun well. */
+static qc_reply perform(const qc_loaded *loaded, qc_trial *trial, const qc_spec *spec,
+                        const qc_task *task) {
+    if (task->action == QC_ACTION_EXPORT) {
+        qc_message message = {0};
+        return qc_outcome_reply(qc_trial_export(trial, task->folder, &message), &message);
     }
-    return value;
+    qc_timing timing = {.device_clock = loaded->device_clock};
+    bool timed = qc_trial_run(trial, task->repeat) && task->action == QC_ACTION_BENCH &&
+                 qc_timing_measure(trial, spec, task->samples, &timing);
+    qc_error error;
+    if (task->action == QC_ACTION_DUMP && qc_trial_outcome(trial) != QC_OUT_OF_MEMORY &&
+        !qc_dump_write(trial, task->folder, &error)) {
+        return qc_reply_troubled(QC_TROUBLE_REFUSED, error.text);
+    }
+    qc_reply reply = {.record = qc_trial_record(trial)};
+    reply.record.timing = timed ? qc_clone(&timing, sizeof timing) : NULL;
+    return reply;
 }
 
-char *qc_bytes_decode(const json_t *value) {
-    char *bytes = json_is_array(value) ? qc_allocate(json_array_size(value) + 1, 1) : NULL;
-    for (size_t i = 0; bytes && i < json_array_size(value); i++) {
-        bytes[i] = (char)json_integer_value(json_array_get(value, i));
+static qc_reply try_case(service_state *self, const qc_task *task) {
+    const qc_subject *subject = &self->loaded.subject;
+    qc_spec spec;
+    qc_error error;
+    if (!qc_spec_parse(subject->backend->catalogue, task->name, &spec, &error)) {
+        return qc_reply_troubled(QC_TROUBLE_REFUSED, error.text);
+    }
+    const uint64_t bytes = (uint64_t)qc_cost_worker_bytes(qc_spec_cost(&spec));
+    self->activity->near_limits = qc_limits_near(bytes);
+    if (self->activity->near_limits && !qc_can_map(bytes + BLAS_BUFFER_BYTES)) {
+        return qc_reply_troubled(QC_TROUBLE_MEMORY, "the worker cannot map that much more");
+    }
+    qc_trial *trial = NULL;
+    qc_reply reply = qc_trial_begin(subject, &spec, task->seed, &trial) == QC_OK
+                         ? perform(&self->loaded, trial, &spec, task)
+                         : (qc_reply){.record = qc_trial_record(trial)};
+    if (qc_trial_outcome(trial) == QC_OUT_OF_MEMORY) {
+        reply.trouble = QC_TROUBLE_MEMORY;
+    }
+    /* Releasing what a lost device holds may hang or crash, and hide the first cause. The worker
+     * is about to be killed anyway, unless it is the supervisor itself. */
+    if (!qc_reply_ends_worker(&reply) || self->local) {
+        qc_trial_end(trial);
+    }
+    return reply;
+}
+
+static uint64_t resident_bytes(service_state *self) {
+    uint64_t bytes = qc_own_footprint().resident;
+    if (bytes > self->trimmed_bytes + TRIM_STEP_BYTES) {
+        qc_resources_trim();
+        bytes = self->trimmed_bytes = qc_own_footprint().resident;
     }
     return bytes;
 }
 
-static json_t *refusal(const char *reason) {
-    json_t *record = qc_record_new(QC_STATUS_MISSING, reason);
-    json_object_set_new(record, "refused", json_true());
-    return record;
-}
-
-static json_t *outcome_record(qc_outcome outcome, qc_message *message) {
-    if (outcome == QC_OK) {
-        return qc_record_new(QC_STATUS_PASS, NULL);
-    }
-    message->text[sizeof message->text - 1] = '\0';
-    const char *reason = message->text[0] ? message->text : NO_REASON;
-    if (outcome == QC_REFUSED) {
-        return refusal(reason);
-    }
-    const char *skip_kind = qc_skip_kind_name(qc_skip_kind_of(outcome));
-    if (!*skip_kind) {
-        return qc_record_new(QC_STATUS_CRASH, reason);
-    }
-    json_t *record = qc_record_new(QC_STATUS_SKIP, reason);
-    qc_member_set(record, "skip_kind", "%s", skip_kind);
-    return record;
-}
-
-static void add_device(void *devices, const qc_device_info *given) {
-    qc_device_info device;
-    qc_struct_read(&device, sizeof device, given);
-    const char *const texts[][2] = {
-        {"name", device.name && *device.name ? device.name : "unnamed device"},
-        {"driver_name", device.driver_name},
-        {"driver_version", device.driver_version},
-        {"driver_info", device.driver_info},
-        {"api_version", device.api_version},
-        {"type", device.type},
-        {"code_hash", device.code_hash},
-    };
-    json_t *object = json_object();
-    for (size_t i = 0; i < QC_COUNT(texts); i++) {
-        if (texts[i][1]) {
-            qc_member_set(object, texts[i][0], "%.1000s", texts[i][1]);
-        }
-    }
-    json_object_set_new(object, "vendor_id", json_integer(device.vendor_id));
-    json_object_set_new(object, "device_id", json_integer(device.device_id));
-    json_object_set_new(object, "features", qc_strings_json(device.features));
-    if (device.replaced_modules) {
-        json_object_set_new(object, "replaced_modules", qc_strings_json(device.replaced_modules));
-    }
-    json_array_append_new(devices, object);
-}
-
-static json_t *describe(const qc_backend *backend) {
-    json_t *record = qc_record_new(QC_STATUS_PASS, NULL);
-    json_object_set_new(record, "backend",
-                        json_pack("{s:o, s:o, s:o}", "name", qc_text_json(backend->name), "version",
-                                  qc_text_json(backend->version), "catalogue",
-                                  qc_catalogue_to_json(backend->catalogue)));
-    return record;
-}
-
-static json_t *list(const qc_subject *subject) {
-    qc_message message = {0};
-    json_t *devices = json_array();
-    subject->observer->enter(subject->observer->user, "listing devices");
-    qc_outcome outcome = subject->backend->list_devices(add_device, devices, &message);
-    subject->observer->leave(subject->observer->user);
-    json_t *record = outcome_record(outcome, &message);
-    json_object_set_new(record, "devices", devices);
-    return record;
-}
-
-static json_t *open_device(service_state *self, const json_t *request) {
-    qc_subject *subject = &self->subject;
-    const json_t *given = json_object_get(request, "options");
-    char **options = qc_allocate(json_array_size(given) + 1, sizeof *options);
-    for (size_t i = 0; i < json_array_size(given); i++) {
-        options[i] = qc_bytes_decode(json_array_get(given, i));
-    }
-    const qc_open_parameters parameters = {
-        .struct_size = sizeof parameters,
-        .device_index = (uint32_t)json_integer_value(json_object_get(request, "index")),
-        .options = (const char *const *)options,
-        .validate = json_is_true(json_object_get(request, "validate")),
-        .observer = subject->observer,
-    };
-    qc_message message = {0};
-    json_t *devices = json_array();
-    subject->observer->enter(subject->observer->user, "opening the device");
-    qc_outcome outcome =
-        subject->backend->open(&parameters, add_device, devices, &subject->session, &message);
-    subject->observer->leave(subject->observer->user);
-    self->open = outcome == QC_OK;
-
-    json_t *record = outcome_record(outcome, &message);
-    json_t *device = json_array_get(devices, 0);
-    if (self->plugin && device && !qc_member(device, "code_hash")) {
-        /* So that --resume and `report` never mix the results of two builds. */
-        qc_member_set(device, "code_hash", "%016" PRIx64, qc_plugin_hash(self->plugin));
-    }
-    json_object_set(record, "device", device);
-    json_decref(devices);
-    for (char **option = options; *option; option++) {
-        free(*option);
-    }
-    free(options);
-    return record;
-}
-
-static json_t *begin(service_state *self, const char *task, const json_t *request) {
-    const qc_observer *observer = self->subject.observer;
-    char *library = qc_bytes_decode(json_object_get(request, "library"));
-    self->subject.backend = qc_builtin_backend();
-    if (library) {
-        qc_error error;
-        observer->enter(observer->user, "loading the backend");
-        self->plugin = qc_plugin_load(library, &error);
-        observer->leave(observer->user);
-        free(library);
-        if (!self->plugin) {
-            return refusal(error.text);
-        }
-        self->subject.backend = qc_plugin_backend(self->plugin);
-    }
-    if (strcmp(task, "describe") == 0) {
-        return describe(self->subject.backend);
-    }
-    return strcmp(task, "list") == 0 ? list(&self->subject) : open_device(self, request);
-}
-
-static json_t *trial_record(const qc_trial *trial) {
-    qc_record typed = qc_trial_record(trial);
-    json_t *record = qc_record_to_json(&typed);
-    qc_record_free(&typed);
-    return record;
-}
-
-static void add_parameter(void *object, const qc_parameter *parameter) {
-    json_t *list = json_array();
-    for (uint32_t i = 0; i < parameter->integer_count; i++) {
-        json_array_append_new(list, json_integer(parameter->integers[i]));
-    }
-    json_object_set_new(
-        object, parameter->key,
-        parameter->text ? json_string(parameter->text)
-        : parameter->integer_count == 0
-            ? json_real(parameter->real)
-            : json_incref(parameter->integer_count == 1 ? json_array_get(list, 0) : list));
-    json_decref(list);
-}
-
-/* For a trial that has begun well. */
-static json_t *carry_out(qc_trial *trial, const qc_spec *spec, const char *task, const char *folder,
-                         const qc_subject *subject, const json_t *request) {
-    if (strcmp(task, "export") == 0) {
-        qc_message message = {0};
-        return outcome_record(qc_trial_export(trial, folder, &message), &message);
-    }
-    bool passed =
-        qc_trial_run(trial, (uint32_t)json_integer_value(json_object_get(request, "repeat")));
-    json_t *timing = NULL;
-    if (passed && strcmp(task, "bench") == 0) {
-        size_t samples = (size_t)json_integer_value(json_object_get(request, "samples"));
-        timing = qc_timing_measure(trial, spec, samples, subject->backend->time != NULL);
-    }
-    qc_error error;
-    bool dumping = strcmp(task, "dump") == 0;
-    if (dumping && !qc_dump_write(trial, folder, &error)) {
-        return refusal(error.text);
-    }
-    json_t *record = trial_record(trial);
-    json_object_set_new(record, "timing", timing);
-    if (dumping) {
-        json_t *parameters = json_object();
-        qc_trial_parameters(trial, add_parameter, parameters);
-        json_object_set_new(record, "parameters", parameters);
-    }
-    return record;
-}
-
-static json_t *try_case(const qc_subject *subject, const char *task, const json_t *request) {
-    qc_spec spec;
-    qc_error error;
-    if (!qc_spec_parse(subject->backend->catalogue, qc_member(request, "name"), &spec, &error)) {
-        return refusal(error.text);
-    }
-    uint64_t seed = (uint64_t)json_integer_value(json_object_get(request, "seed"));
-    char *folder = qc_bytes_decode(json_object_get(request, "folder"));
-    qc_trial *trial = NULL;
-    json_t *record = qc_trial_begin(subject, &spec, seed, &trial) == QC_OK
-                         ? carry_out(trial, &spec, task, folder, subject, request)
-                         : trial_record(trial);
-    /* Releasing what a lost device holds may hang or crash, and hide the first cause. The worker
-     * is about to be killed anyway, unless it is the supervisor itself. */
-    if (qc_trial_outcome(trial) != QC_ERROR || json_is_true(json_object_get(request, "local"))) {
-        qc_trial_end(trial);
-    }
-    free(folder);
-    return record;
-}
-
-static json_t *answer(void **state, const json_t *request, const qc_observer *observer) {
-    const char *task = qc_member(request, "task");
-    service_state *self = *state;
-    if (self) {
-        return try_case(&self->subject, task, request);
-    }
-    *state = self = qc_allocate(1, sizeof *self);
-    self->subject.observer = observer;
-    return begin(self, task, request);
-}
-
-static void finish(void *state) {
+static qc_reply answer(void *state, const qc_task *task) {
     service_state *self = state;
-    if (self && self->open) {
-        const qc_observer *observer = self->subject.observer;
-        observer->enter(observer->user, "closing the device");
-        self->subject.backend->close(self->subject.session);
+    qc_isolation_begin(self->activity);
+    qc_phases_begin_task(self->loaded.phases, task->trace);
+    const bool first = !self->loaded.subject.backend;
+    if (first) {
+        self->activity->near_limits = qc_limits_near(OPENING_BYTES);
     }
-    qc_plugin_free(self ? self->plugin : NULL);
+    qc_reply reply = first ? qc_loaded_begin(&self->loaded, task) : try_case(self, task);
+    qc_phases_end_task(self->loaded.phases, &reply);
+    reply.resident_bytes = resident_bytes(self);
+    return reply;
+}
+
+static service_state *begin(qc_activity *activity) {
+    service_state *self = qc_allocate(1, sizeof *self);
+    self->activity = activity;
+    self->loaded.phases = qc_phases_new(activity);
+    return self;
+}
+
+static void end(void *state) {
+    service_state *self = state;
+    qc_isolation_begin(self->activity);
+    qc_loaded_end(&self->loaded);
+    qc_phases_free(self->loaded.phases);
     free(self);
 }
 
-const qc_service qc_worker_service = {.answer = answer, .finish = finish};
+static void *begin_locally(qc_activity *activity) {
+    service_state *self = begin(activity);
+    self->local = true;
+    qc_context_forbid_exit();
+    return self;
+}
+
+const qc_service qc_local_service = {.begin = begin_locally, .answer = answer, .end = end};
+
+bool qc_worker_main(const char *supervisor) {
+    qc_channel channel;
+    qc_activity *activity = qc_process_attach(supervisor, sizeof *activity, &channel);
+    if (!activity) {
+        return false;
+    }
+    qc_resources_tune_worker();
+    service_state *self = begin(activity);
+    for (qc_reception got = QC_PARTIAL; got == QC_PARTIAL || got == QC_RECEIVED;) {
+        const char *line = NULL;
+        qc_received_task received;
+        got = qc_channel_receive(&channel, &line);
+        if (got == QC_RECEIVED && qc_task_decode(line, &received)) {
+            qc_reply reply = answer(self, &received.task);
+            char *encoded = qc_reply_encode(&reply);
+            qc_channel_send(&channel, encoded);
+            free(encoded);
+            qc_reply_free(&reply);
+            qc_received_task_free(&received);
+        }
+    }
+    end(self);
+    qc_channel_close(&channel);
+    return true;
+}

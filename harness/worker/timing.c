@@ -1,7 +1,7 @@
 #include "harness/worker/timing.h"
 
-#include "harness/base/base.h"
-#include "reports/results/record_json.h"
+#include "util/clock.h"
+#include "util/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -41,7 +41,7 @@ static bool warm_up(qc_trial *trial, bool adapt, uint32_t *runs) {
     return good;
 }
 
-json_t *qc_timing_measure(qc_trial *trial, const qc_spec *spec, size_t samples, bool device_clock) {
+bool qc_timing_measure(qc_trial *trial, const qc_spec *spec, size_t samples, qc_timing *timing) {
     uint32_t runs = 0;
     bool good = warm_up(trial, samples == 0, &runs);
     size_t least = samples ? samples : LEAST_SAMPLES;
@@ -52,16 +52,13 @@ json_t *qc_timing_measure(qc_trial *trial, const qc_spec *spec, size_t samples, 
     while (good && taken < most && (taken < least || qc_now() < deadline)) {
         good = qc_trial_time(trial, runs, &seconds[taken++]);
     }
-    json_t *timing = NULL;
+    const qc_cost cost = qc_spec_cost(spec);
+    timing->runs = runs;
+    timing->multiply_adds = cost.multiply_adds;
+    timing->bytes = cost.bytes;
     if (good) {
-        qc_cost cost = qc_spec_cost(spec);
-        qc_timing typed = {.runs = runs,
-                           .multiply_adds = cost.multiply_adds,
-                           .bytes = cost.bytes,
-                           .device_clock = device_clock};
-        qc_timing_summarize(&typed, seconds, taken);
-        timing = qc_timing_to_json(&typed);
+        qc_timing_summarize(timing, seconds, taken);
     }
     free(seconds);
-    return timing;
+    return good;
 }

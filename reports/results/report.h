@@ -52,10 +52,4 @@ bool qc_report_compare(qc_report *report, const qc_report *old, qc_error *error)
  * was timed. Each file appears whole or not at all. */
 bool qc_report_write(const qc_report *report, const char *folder, qc_error *error);
 
-/* ---- clear.c ---- */
-
-/* Removes an earlier run's report files and no others. Call it when a run starts, so that one
- * which is killed leaves no stale verdict. */
-bool qc_report_clear(const char *folder, qc_error *error);
-
 #endif

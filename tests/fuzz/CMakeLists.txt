@@ -2,7 +2,7 @@
 option(QCONFORM_FUZZ "Link the parsers with libFuzzer; see tests/fuzz/run.sh" OFF)
 
 add_library(fuzzed_parsers OBJECT parsers.c)
-target_link_libraries(fuzzed_parsers PUBLIC qc_selection qc_kernels qc_triage)
+target_link_libraries(fuzzed_parsers PUBLIC qc_session qc_kernels qc_triage)
 
 if(QCONFORM_FUZZ)
   add_executable(fuzz_parsers)

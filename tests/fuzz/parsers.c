@@ -1,12 +1,12 @@
 /* libFuzzer's entry to every parser of ours. An input's first byte picks the parser. */
 #include "gpu/kernels/kernels.h"
-#include "harness/runner/journal.h"
 #include "harness/selection/selection.h"
 #include "harness/selection/shape_files.h"
+#include "harness/session/journal.h"
 #include "reports/lists/lists.h"
-#include "reports/results/record_json.h"
 #include "reports/results/report.h"
 #include "reports/triage/groups.h"
+#include "util/memory.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -77,30 +77,34 @@ static void parse_lists(qc_list_files files) {
     }
 }
 
-static bool add_record(void *results, size_t device, const char *name, json_t *record,
+static bool add_record(void *results, size_t device, const char *name, qc_record *record,
                        qc_error *error) {
     (void)device;
-    json_object_set_new(record, "name", json_string(name));
-    qc_record typed = qc_record_from_json(record);
-    bool added = !record || qc_results_add(results, &typed, false, error);
-    qc_record_free(&typed);
-    return added;
+    if (!record || record->status == QC_STATUS_COUNT) {
+        return true;
+    }
+    qc_replace(&record->name, "%s", name);
+    return qc_results_add(results, record, false, error);
 }
 
-/* Its identity is whatever its first line says, so that the rest is reached. */
+/* The header is that of the sample among the seeds, so that the rest is reached. */
 static void parse_journal(const char *text, size_t size) {
+    const qc_identity device = {.name = "Scripted", .driver_version = "1.0", .code_hash = "1"};
+    qc_journal_header header = {.command = "run",
+                                .options = &(qc_options){0},
+                                .selection = {12, 0x565b8b073373b1dc},
+                                .backend_name = "scripted",
+                                .backend_version = "1",
+                                .devices = &(qc_journal_device){.identity = &device},
+                                .device_count = 1};
     qc_error error;
-    json_t *header = json_loadb(text, size, JSON_DISABLE_EOF_CHECK, NULL);
-    json_t *identity = json_object_get(header, "identity");
-    json_t *device = json_pack("{s:s}", "name", "device");
     qc_results *results = qc_results_new(&(qc_header){.slug = "device"});
     save(FOLDER "/" QC_JOURNAL_NAME, text, size);
-    qc_journal_close(
-        qc_journal_open(FOLDER, identity ? identity : device, add_record, results, &error));
+    if (qc_journal_inspect(FOLDER, &header.suite_version, &header.started, &error)) {
+        qc_journal_close(qc_journal_open(FOLDER, &header, add_record, results, &error));
+    }
     qc_results_finish(results, 0, &error);
     qc_results_free(results);
-    json_decref(device);
-    json_decref(header);
 }
 
 static void parse_results(const char *text, size_t size) {

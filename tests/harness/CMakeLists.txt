@@ -1,5 +1,5 @@
 qc_add_unit_test(queue_test qc_runner qc_cases)
-qc_add_unit_test(inquiry_test qc_runner)
+qc_add_unit_test(rerun_test qc_runner)
 qc_add_unit_test(shard_test qc_selection)
 
 add_library(scripted_backend MODULE scripted_backend.c)

@@ -18,11 +18,11 @@ def fault(call, action, **more):
 
 
 class DriverFaults(scripted.TestCase):
-    def strike(self, call, action, status, phase, reason, *words, names=NAMES):
+    def strike(self, call, action, status, phase, reason, *words):
         results = self.run_cases(
-            *names, "--driver", support.lavapipe(), "--in-order", *words, code=1,
+            *NAMES, "--driver", support.lavapipe(), "--in-order", *words, code=1,
             env=fault(call, action, FAULT_CASE=VICTIM, FAULT_JOURNAL="out/journal.jsonl"))
-        self.assert_only(results, names, {VICTIM: status})
+        self.assert_only(results, NAMES, {VICTIM: status})
         record = results.cases[VICTIM]
         self.assertEqual(record["phase"], phase)
         self.assertIn(reason, record["reason"])
@@ -35,8 +35,14 @@ class DriverFaults(scripted.TestCase):
         self.strike("vkCreateComputePipelines", "error", "Crash", "pipelines", "VK_ERROR_UNKNOWN")
 
     def test_failed_allocation(self):
-        self.strike("vkAllocateMemory", "error", "Crash", "resize", "OUT_OF_DEVICE_MEMORY",
-                    names=NAMES[1:])  # later cases reuse the first one's memory
+        env = fault("vkAllocateMemory", "error", FAULT_CASE=VICTIM,
+                    FAULT_JOURNAL="out/journal.jsonl")
+        # The victim is first, since later cases reuse the first one's memory.
+        results = self.run_cases(*NAMES[1:], "--driver", support.lavapipe(), "--in-order", code=1,
+                                 env=env)
+        self.assert_only(results, NAMES[1:], {VICTIM: "Missing"})
+        self.assertRegex(results.cases[VICTIM]["reason"], r"needs about \d+M.*OUT_OF_DEVICE_MEMORY")
+        self.assertEqual(results.json["conformance"]["verdict"], "incomplete")
 
     def test_lost_device(self):
         self.strike("vkWaitForFences", "error", "Crash", "execute", "VK_ERROR_DEVICE_LOST")

@@ -59,7 +59,7 @@ class Evidence(scripted.TestCase):
         name = "repack.copy.nchw-nchw.1000x1000x1000"
         results = self.play("", name, "--timeout", 0.02, code=1)
         self.assertEqual(results.statuses, {name: "Missing"})
-        self.assertIn("never reached the driver", results.cases[name]["reason"])
+        self.assertIn("does not blame the driver", results.cases[name]["reason"])
         self.assertEqual(results.json["conformance"]["verdict"], "incomplete")
 
     def test_the_wrong_device(self):

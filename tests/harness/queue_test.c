@@ -13,7 +13,7 @@ static void make_requests(uint64_t pipelines, float seconds) {
     }
 }
 
-UNIT_TEST(each_request_comes_once_whatever_the_lanes_do) {
+UNIT_TEST(each_request_comes_once_whatever_the_slots_do) {
     for (uint64_t seed = 0; seed < 200; seed++) {
         qc_random random = {seed};
         make_requests(1 + seed % 23, seed % 2 ? 1.0F : 0.001F);
@@ -21,20 +21,20 @@ UNIT_TEST(each_request_comes_once_whatever_the_lanes_do) {
         int taken[COUNT] = {0};
         for (int step = 0, left = COUNT; left > 0; step++) {
             assert_true(step < 100 * COUNT);
-            size_t lane = (size_t)qc_random_between(&random, 0, 3);
-            size_t request = qc_queue_take(queue, lane, step * 0.01);
+            size_t slot = (size_t)qc_random_between(&random, 0, 3);
+            size_t request = qc_queue_take(queue, slot, step * 0.01);
             if (request != QC_NO_REQUEST && qc_random_one_in(&random, 10)) {
-                qc_queue_leave(queue, lane, true);
+                qc_queue_leave(queue, slot, true);
             } else if (request != QC_NO_REQUEST) {
                 assert_int_equal(taken[request]++, 0);
                 left--;
             }
             if (qc_random_one_in(&random, 10)) {
-                qc_queue_turn(queue, lane);
+                qc_queue_switch_pipeline(queue, slot);
             }
         }
-        for (size_t lane = 0; lane < 4; lane++) {
-            assert_int_equal(qc_queue_take(queue, lane, 1e9), QC_NO_REQUEST);
+        for (size_t slot = 0; slot < 4; slot++) {
+            assert_int_equal(qc_queue_take(queue, slot, 1e9), QC_NO_REQUEST);
         }
         qc_queue_free(queue);
     }
@@ -50,7 +50,7 @@ UNIT_TEST(the_costliest_pipeline_goes_first) {
     qc_queue_free(queue);
 }
 
-static bool second_lane_gets_work(float seconds, double now) {
+static bool second_slot_gets_work(float seconds, double now) {
     make_requests(1, seconds);
     qc_queue *queue = qc_queue_new(requests, COUNT, 2, false);
     qc_queue_take(queue, 0, 0);
@@ -60,14 +60,14 @@ static bool second_lane_gets_work(float seconds, double now) {
 }
 
 UNIT_TEST(a_tail_is_shared_only_if_it_is_long_or_slow) {
-    assert_false(second_lane_gets_work(0.001F, 0));
-    assert_true(second_lane_gets_work(0.1F, 0));
-    assert_true(second_lane_gets_work(0.001F, 10));
+    assert_false(second_slot_gets_work(0.001F, 0));
+    assert_true(second_slot_gets_work(0.1F, 0));
+    assert_true(second_slot_gets_work(0.001F, 10));
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_request_comes_once_whatever_the_lanes_do),
+        cmocka_unit_test(each_request_comes_once_whatever_the_slots_do),
         cmocka_unit_test(the_costliest_pipeline_goes_first),
         cmocka_unit_test(a_tail_is_shared_only_if_it_is_long_or_slow),
     };

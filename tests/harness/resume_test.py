@@ -38,8 +38,8 @@ class Resume(scripted.TestCase):
         process.kill()
         process.wait()
         self.wait_until(lambda: not scripted.alive(self.executed()[-1][0]))
-        self.assertEqual([path.name for path in (self.folder / "out").rglob("*.*")],
-                         ["journal.jsonl"], "the earlier run's verdict must be gone")
+        self.assertEqual(sorted(path.name for path in (self.folder / "out").glob("[!.]*")),
+                         ["UNFINISHED", "journal.jsonl"], "the earlier run's verdict must be gone")
         self.assert_resumes(NAMES[5:])
 
     def test_after_a_tear_anywhere(self):

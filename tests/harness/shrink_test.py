@@ -21,7 +21,6 @@ class Shrink(scripted.TestCase):
         self.assertEqual((case["name"], case["status"]), (lines[-1], status))
 
     def test_a_wrong_result(self):
-        self.write("out/repro.c", "from another case")
         lines = self.shrink("wrong:repack*:width=37")
         self.assert_width(lines, 37, "Fail")
         self.assertIn("No reproducer", lines[-2])

@@ -43,7 +43,8 @@ class Dump(scripted.TestCase):
         self.assertEqual(float(numpy.float32(case["input_scale"])), case["input_scale"])
 
     def test_a_failure_and_no_stale_files(self):
-        self.write("out/bias.npy", "from another case")
+        self.qconform("dump", "conv.direct-plain.4c-4c.mb1ic4ih2oc4kh1", "--out", "out",
+                      "--driver", support.lavapipe())
         dump = ["dump", *BACKEND, *cases(1), "--out", "out"]
         self.qconform(*dump, env=self.script("wrong:repack*"), code=1)
         case, tensors = self.load()

@@ -56,7 +56,7 @@ static void ignore(void *anything) {
     (void)anything;
 }
 
-static void ignore_phase(void *user, const char *phase) {
+static void ignore_phase(void *user, qc_phase phase) {
     (void)user, (void)phase;
 }
 
@@ -64,8 +64,8 @@ static void assert_exported(const char *name) {
     const qc_subject subject = {.backend = &(const qc_backend){.prepare = prepare,
                                                                .release = ignore,
                                                                .export_job = compare_with_judge},
-                                .observer =
-                                    &(const qc_observer){.enter = ignore_phase, .leave = ignore}};
+                                .enter = ignore_phase,
+                                .leave = ignore};
     const qc_spec spec = spec_named(name);
     static qc_case built;
     make_case(&built, &spec, 0);

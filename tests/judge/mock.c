@@ -73,7 +73,7 @@ static void ignore(void *anything) {
     (void)anything;
 }
 
-static void ignore_phase(void *user, const char *phase) {
+static void ignore_phase(void *user, qc_phase phase) {
     (void)user;
     (void)phase;
 }
@@ -81,7 +81,7 @@ static void ignore_phase(void *user, const char *phase) {
 qc_record mock_try(mock backend, const char *name, uint32_t repeats) {
     const qc_subject subject = {
         &(const qc_backend){.prepare = prepare, .execute = execute, .release = ignore}, &backend,
-        &(const qc_observer){.enter = ignore_phase, .leave = ignore}};
+        NULL, ignore_phase, ignore};
     const qc_spec spec = spec_named(name);
     qc_trial *trial = NULL;
     mock_is_judging = true;

@@ -13,6 +13,9 @@ static void ignore_device(UNUSED void *user, UNUSED const qc_device_info *device
 static void enter(UNUSED void *user, UNUSED const char *phase) {
 }
 
+static void enter_own(UNUSED void *user, UNUSED qc_phase phase) {
+}
+
 static void leave(UNUSED void *user) {
 }
 
@@ -38,7 +41,7 @@ static bool export_case(const qc_subject *subject, const char *name, qc_message 
 int main(int argc, char **argv) {
     const qc_observer observer = {.struct_size = sizeof observer, .enter = enter, .leave = leave};
     const qc_open_parameters parameters = {.struct_size = sizeof parameters, .observer = &observer};
-    qc_subject subject = {.backend = qc_builtin_backend(), .observer = &observer};
+    qc_subject subject = {.backend = qc_builtin_backend(), .enter = enter_own, .leave = leave};
     qc_message message;
     bool ok = subject.backend->open(&parameters, ignore_device, NULL, &subject.session, &message) ==
               QC_OK;
