@@ -54,6 +54,18 @@ static bool is_header(const char *name, const char *status) {
     return is_one_of(name, names) || (!strchr(name, '.') && is_one_of(status, statuses));
 }
 
+/* Like a Pass in a baseline, none of deqp-runner's other statuses expects a failure. */
+static qc_status parse_status(const char *text) {
+    static const char *const others[] = {"Warn",
+                                         "UnexpectedPass",
+                                         "UnexpectedImprovement(Warn)",
+                                         "UnexpectedImprovement(Fail)",
+                                         "UnexpectedImprovement(Crash)",
+                                         "UnexpectedImprovement(Timeout)",
+                                         NULL};
+    return is_one_of(text, others) ? QC_STATUS_PASS : qc_status_parse(text);
+}
+
 static void cut_comment(char *text) {
     for (char *at = text + 1; (at = strchr(at, '#')); at++) {
         if (strchr(BLANKS SEPARATORS, at[-1])) {
@@ -89,7 +101,7 @@ static bool take_row(void *user, qc_line *line, qc_error *error) {
                             name);
     }
     line->text = name;
-    qc_status parsed = qc_status_parse(status);
+    qc_status parsed = parse_status(status);
     if (parsed == QC_STATUS_COUNT && (*status || more)) {
         return qc_error_set(error, "\"%.300s\" is not a status, such as Pass, Fail or Crash",
                             status);

@@ -6,7 +6,7 @@
 #include "util/lines.h"
 
 /* As a qc_line_sink. The line's text is the name, and the status QC_STATUS_COUNT where the row has
- * none. */
+ * none. deqp-runner's statuses that no case of ours can have come as Pass. */
 typedef bool qc_csv_sink(void *user, const qc_line *line, qc_status status, qc_error *error);
 
 /* Rows are `name`, `name,Status` or `name,Status,seconds`. Also takes quoted fields, semicolons or

@@ -67,12 +67,6 @@ static bool take_baseline_line(void *user, const qc_line *line, qc_status status
     if (status == QC_STATUS_COUNT) {
         return qc_error_set(error, "%.300s has no status; expected name,Status", line->text);
     }
-    if (!qc_status_in_baseline(status) && status != QC_STATUS_PASS && status != QC_STATUS_SKIP) {
-        return qc_error_set(error,
-                            "a baseline cannot hold %s, only Fail, Crash and Timeout: start from "
-                            "a run's baseline.csv, and list flaky cases with --flakes",
-                            qc_status_name(status));
-    }
     for (size_t i = 0; i < to->count; i++) {
         if (!add_line(to->lists[i], line, status, error)) {
             return false;
@@ -189,19 +183,31 @@ bool qc_lists_select(qc_lists *lists, const char *name, const char **skip, qc_er
 /* The failure that the baseline expects of a case, or QC_STATUS_COUNT. */
 static qc_status expected_failure(const qc_lists *lists, const char *name) {
     const baseline_line *line = find_line(lists, name);
-    return line && qc_status_in_baseline(line->status) ? line->status : QC_STATUS_COUNT;
+    bool expects =
+        line && (qc_status_in_baseline(line->status) || line->status == QC_STATUS_EXPECTED_FAIL);
+    return expects ? line->status : QC_STATUS_COUNT;
+}
+
+/* ExpectedFail comes from a results.csv, which does not say how the case failed. deqp-runner takes
+ * it for a Fail or a Crash, and lets the case pass too. */
+static bool is_as_expected(qc_status raw, qc_status baseline) {
+    if (baseline == QC_STATUS_EXPECTED_FAIL) {
+        return raw == QC_STATUS_FAIL || raw == QC_STATUS_CRASH || raw == QC_STATUS_PASS;
+    }
+    return baseline == QC_STATUS_COUNT ? raw == QC_STATUS_PASS : raw == baseline;
 }
 
 qc_status qc_lists_status(const qc_lists *lists, const char *name, qc_status raw) {
-    if (!lists || !qc_status_ran(raw)) {
+    if (!lists || raw == QC_STATUS_MISSING) {
         return raw;
     }
     qc_status baseline = expected_failure(lists, name);
-    if (raw == baseline) {
-        return QC_STATUS_EXPECTED_FAIL;
+    if (raw == QC_STATUS_SKIP) {
+        bool hides = baseline != QC_STATUS_COUNT && !qc_regexes_match(lists->shared->skips, name);
+        return hides ? QC_STATUS_UNEXPECTED_SKIP : raw;
     }
-    if (raw == QC_STATUS_PASS && baseline == QC_STATUS_COUNT) {
-        return raw;
+    if (is_as_expected(raw, baseline)) {
+        return raw == QC_STATUS_PASS ? raw : QC_STATUS_EXPECTED_FAIL;
     }
     if (qc_regexes_match(lists->shared->flakes, name)) {
         return QC_STATUS_KNOWN_FLAKE;
@@ -212,7 +218,8 @@ qc_status qc_lists_status(const qc_lists *lists, const char *name, qc_status raw
 static void apply_to_row(const qc_lists *lists, qc_table *table, qc_row *row) {
     row->status = qc_lists_status(lists, row->name, row->raw);
     qc_status baseline = expected_failure(lists, row->name);
-    if (baseline == QC_STATUS_COUNT || baseline == row->raw || !qc_status_ran(row->raw)) {
+    if (baseline == QC_STATUS_COUNT || !qc_status_ran(row->raw) ||
+        is_as_expected(row->raw, baseline)) {
         return;
     }
     const char *seen = row->raw == QC_STATUS_PASS ? "passed" : qc_row_reason(table, row);
@@ -231,11 +238,19 @@ static qc_applied_lists *describe(const qc_lists *lists) {
     qc_regexes_list_unmatched(lists->shared->flakes, &applied->unmatched);
     for (uint32_t i = 0; i < lists->names.count; i++) {
         const baseline_line *line = &lists->lines[i];
+        const char *path = qc_dictionary_text(&lists->paths, line->path);
         if (!line->matched) {
-            qc_list_lines_add(&applied->unmatched, qc_dictionary_text(&lists->paths, line->path),
-                              line->number, lists->names.texts[i]);
+            qc_list_lines_add(&applied->unmatched, path, line->number, lists->names.texts[i]);
+        }
+        if (line->status == QC_STATUS_FLAKE || line->status == QC_STATUS_KNOWN_FLAKE ||
+            line->status == QC_STATUS_MISSING) {
+            char *row = qc_format("%s,%s", lists->names.texts[i], qc_status_name(line->status));
+            qc_list_lines_add(&applied->inert, path, line->number, row);
+            free(row);
         }
     }
+    applied->all_are_flakes =
+        qc_regexes_list_matching_all(lists->shared->flakes, &applied->flakes_matching_all);
     return applied;
 }
 

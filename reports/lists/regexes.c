@@ -16,12 +16,13 @@ typedef struct regex {
     pcre2_code *code;
     char *path, *text, *reason;
     unsigned line;
-    bool matched;
+    size_t matches;
 } regex;
 
 struct qc_regexes {
     regex *items;
     size_t count;
+    size_t names_tried, names_matched;
     pcre2_match_data *match;
     pcre2_match_context *limits;
 };
@@ -120,13 +121,15 @@ bool qc_regexes_try(qc_regexes *regexes, const char *name, const char **reason, 
         regex *item = &regexes->items[i];
         int outcome = run(regexes, item, name);
         if (outcome >= 0) {
-            item->matched = true;
+            item->matches++;
             *reason = *reason ? *reason : item->reason;
         } else if (outcome != PCRE2_ERROR_NOMATCH) {
             return qc_error_set(error, "%s:%u: the regex \"%.300s\" exceeds the match limit on %s",
                                 item->path, item->line, item->text, name);
         }
     }
+    regexes->names_tried++;
+    regexes->names_matched += *reason != NULL;
     return true;
 }
 
@@ -142,8 +145,18 @@ bool qc_regexes_match(const qc_regexes *regexes, const char *name) {
 void qc_regexes_list_unmatched(const qc_regexes *regexes, qc_list_lines *lines) {
     for (size_t i = 0; i < regexes->count; i++) {
         const regex *item = &regexes->items[i];
-        if (!item->matched) {
+        if (!item->matches) {
             qc_list_lines_add(lines, item->path, item->line, item->text);
         }
     }
+}
+
+bool qc_regexes_list_matching_all(const qc_regexes *regexes, qc_list_lines *lines) {
+    for (size_t i = 0; i < regexes->count; i++) {
+        const regex *item = &regexes->items[i];
+        if (item->matches && item->matches == regexes->names_tried) {
+            qc_list_lines_add(lines, item->path, item->line, item->text);
+        }
+    }
+    return regexes->names_tried && regexes->names_matched == regexes->names_tried;
 }

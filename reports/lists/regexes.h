@@ -21,4 +21,8 @@ bool qc_regexes_match(const qc_regexes *regexes, const char *name);
 /* Appends each line that qc_regexes_try never saw match. */
 void qc_regexes_list_unmatched(const qc_regexes *regexes, qc_list_lines *lines);
 
+/* Appends each line that matched every name that was tried. Gives whether every name matched some
+ * line. With no name tried, neither holds. */
+bool qc_regexes_list_matching_all(const qc_regexes *regexes, qc_list_lines *lines);
+
 #endif

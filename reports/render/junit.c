@@ -49,6 +49,10 @@ static void print_properties(FILE *file, const qc_results *results) {
     print_property(file, "conformance_reason", results->conformance.reason);
     print_property(file, "gate", qc_verdict_name(results->gate.kind));
     print_property(file, "gate_reason", results->gate.reason);
+    const qc_strings *scope = qc_results_scope(results);
+    for (size_t i = 0; i < scope->count; i++) {
+        print_property(file, "scope", scope->items[i]);
+    }
     for (size_t i = 0; i < results->problems.count; i++) {
         print_property(file, "problem", results->problems.items[i]);
     }
@@ -100,6 +104,15 @@ static void print_case(FILE *file, const qc_results *results, const qc_row *row,
     fprintf(file, "</%s></testcase>\n", tags[kind]);
 }
 
+/* A missing shard is no case, and without this a CI system would show such a run as green. */
+static void print_gate_case(FILE *file, const qc_results *results) {
+    fprintf(file,
+            "    <testcase name=\"gate\" classname=\"%s\" time=\"0\"><error type=\"%s\" message=\"",
+            results->header.slug, qc_verdict_name(results->gate.kind));
+    print_xml(file, results->gate.reason);
+    fputs("\"/></testcase>\n", file);
+}
+
 bool qc_write_junit(FILE *file, const void *content) {
     const qc_results *results = content;
     size_t counts[OUTCOMES] = {0};
@@ -108,10 +121,14 @@ bool qc_write_junit(FILE *file, const void *content) {
         counts[outcome_of(results, &results->table.rows[i])]++;
         seconds += results->table.rows[i].seconds;
     }
+    bool needs_gate_case =
+        results->gate.kind != QC_VERDICT_PASSED && !counts[FAILURE] && !counts[ERROR];
+    counts[ERROR] += needs_gate_case;
     char totals[256];
     snprintf(totals, sizeof totals,
              "tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\"",
-             results->table.count, counts[FAILURE], counts[ERROR], counts[SKIPPED], seconds);
+             results->table.count + needs_gate_case, counts[FAILURE], counts[ERROR],
+             counts[SKIPPED], seconds);
     fprintf(file,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"qconform\" %s>\n"
             "  <testsuite name=\"%s\" %s>\n",
@@ -120,6 +137,9 @@ bool qc_write_junit(FILE *file, const void *content) {
     size_t detailed = 0;
     for (size_t i = 0; i < results->table.count; i++) {
         print_case(file, results, &results->table.rows[i], &detailed);
+    }
+    if (needs_gate_case) {
+        print_gate_case(file, results);
     }
     fputs("  </testsuite>\n</testsuites>\n", file);
     return true;

@@ -45,7 +45,7 @@ static void print_text(FILE *file, const char *text) {
                                                ['$'] = "\\$",
                                                ['#'] = "\\#&#8203;",
                                                ['\n'] = " "}};
-    char clipped[600];
+    char clipped[2000];
     snprintf(clipped, sizeof clipped, "%s", text);
     for (char *rest = clipped, *piece; (piece = strsep(&rest, "@"));) {
         qc_text_print_escaped(file, piece, &markdown);
@@ -144,6 +144,7 @@ static void print_section(FILE *file, const qc_results *results) {
     fputs("\n\n", file);
     print_item(file, "Gate", results->gate.reason);
     print_item(file, "Conformance", results->conformance.reason);
+    print_items(file, "Scope", qc_results_scope(results));
     print_items(file, "**Problem**", &results->problems);
     print_items(file, "**Note**", &results->notes);
     print_skips(file, results);

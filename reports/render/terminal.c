@@ -112,6 +112,7 @@ void qc_report_print(const qc_report *report, const char *folder, FILE *terminal
         print_verdict(terminal, "Conformance", &results->conformance);
         print_verdict(terminal, "Gate", &results->gate);
         print_first_cases(terminal, results, QC_RUN_CHANGE_NONE);
+        print_lines(terminal, "  ", qc_results_scope(results));
         if (print_change_heading(terminal, results, QC_RUN_CHANGE_ADDED_FAILURE)) {
             print_first_cases(terminal, results, QC_RUN_CHANGE_ADDED_FAILURE);
         }
@@ -156,6 +157,7 @@ int qc_render_diff(const qc_report *report, FILE *terminal) {
             print_changes(terminal, results, change);
         }
         print_verdict(terminal, "Gate", &results->gate);
+        print_lines(terminal, "  ", &results->gate.scope.sentences);
     }
-    return qc_report_gate(report) == 1;
+    return qc_report_gate(report);
 }

@@ -10,8 +10,7 @@
  * folder's index.html. */
 void qc_report_print(const qc_report *report, const char *folder, FILE *terminal);
 
-/* After qc_report_compare: lists every change. Gives diff's exit code, which is 1 on a regression,
- * a loss or a slowdown. */
+/* After qc_report_compare: lists every change. Gives diff's exit code, which is the gate's. */
 int qc_render_diff(const qc_report *report, FILE *terminal);
 
 #endif

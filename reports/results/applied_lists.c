@@ -43,12 +43,29 @@ static void keep_common_lines(qc_list_lines *lines, const qc_list_lines *other) 
     qc_dictionary_free(&texts);
 }
 
-void qc_applied_lists_merge(qc_applied_lists *lists, const qc_applied_lists *other) {
+static void copy_lines(qc_list_lines *lines, const qc_list_lines *from) {
+    for (size_t i = 0; i < from->count; i++) {
+        qc_list_lines_add(lines, from->items[i].file, from->items[i].number, from->items[i].text);
+    }
+}
+
+void qc_applied_lists_merge(qc_applied_lists *lists, bool has_cases, const qc_applied_lists *other,
+                            bool other_has_cases) {
     qc_strings_unite(&lists->baselines, &other->baselines);
     qc_strings_unite(&lists->absent_baselines, &other->absent_baselines);
     qc_strings_unite(&lists->flakes, &other->flakes);
     qc_strings_unite(&lists->skips, &other->skips);
     keep_common_lines(&lists->unmatched, &other->unmatched);
+    if (!lists->inert.count) {
+        copy_lines(&lists->inert, &other->inert);
+    }
+    if (!has_cases) {
+        copy_lines(&lists->flakes_matching_all, &other->flakes_matching_all);
+        lists->all_are_flakes = other->all_are_flakes;
+    } else if (other_has_cases) {
+        keep_common_lines(&lists->flakes_matching_all, &other->flakes_matching_all);
+        lists->all_are_flakes &= other->all_are_flakes;
+    }
 }
 
 void qc_applied_lists_free(qc_applied_lists *lists) {
@@ -60,5 +77,7 @@ void qc_applied_lists_free(qc_applied_lists *lists) {
     qc_strings_free(&lists->flakes);
     qc_strings_free(&lists->skips);
     free_lines(&lists->unmatched);
+    free_lines(&lists->inert);
+    free_lines(&lists->flakes_matching_all);
     free(lists);
 }

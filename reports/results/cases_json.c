@@ -29,7 +29,7 @@ typedef struct case_reader {
 /* A record whose members are still coming, in any order. */
 typedef struct partial_record {
     qc_row row;
-    json_t *name, *status, *chosen_kernel;
+    json_t *name, *status, *chosen_kernel, *features;
 } partial_record;
 
 static const char *text_of(const json_t *string) {
@@ -99,6 +99,7 @@ typedef enum record_member {
     MISMATCH,
     TIMING,
     CHOSEN_KERNEL,
+    FEATURES,
     OTHER
 } record_member;
 
@@ -121,6 +122,7 @@ static record_member find_member(const char *key) {
         [MISMATCH] = "mismatch",
         [TIMING] = "timing",
         [CHOSEN_KERNEL] = "chosen_kernel",
+        [FEATURES] = "features",
     };
     record_member found = 0;
     while (found < OTHER && (*key != *keys[found] || strcmp(key, keys[found]) != 0)) {
@@ -192,6 +194,9 @@ static bool take_member(qc_table *table, partial_record *record, record_member w
     case TIMING:
         row->timed = json_is_object(value);
         return false;
+    case FEATURES:
+        keep(&record->features, value);
+        return false;
     case CHOSEN_KERNEL:
         keep(&record->chosen_kernel, value);
         return false;
@@ -224,7 +229,7 @@ static bool read_member(case_reader *self, partial_record *record, const qc_json
         return read_facets(self, &record->row);
     }
     const char *text = qc_json_stream_here(self->stream);
-    bool common = which != NAME && which != SECONDS && which < MEDIAN_BEFORE;
+    bool common = which == FEATURES || (which != NAME && which != SECONDS && which < MEDIAN_BEFORE);
     json_t *value = common ? qc_json_stream_common_value(self->stream, self->error)
                            : qc_json_stream_value(self->stream, self->error);
     bool ok = value && (take_member(self->table, record, which, value) ||
@@ -257,6 +262,12 @@ static bool finish_record(case_reader *self, partial_record *record) {
                             text_of(record->name), text_of(record->status));
     }
     row->raw = qc_status_raw(row->status, row->raw);
+    if (json_is_array(record->features)) {
+        qc_strings features = {0};
+        qc_strings_add_json(&features, record->features);
+        qc_table_add_features(self->table, row, &features);
+        qc_strings_free(&features);
+    }
     return (!row->details.size ||
             qc_details_append(self->table->details, &row->details, "}", 1, self->error)) &&
            qc_row_set_facet(self->table, row, "chosen_kernel", text_of(record->chosen_kernel),
@@ -273,6 +284,7 @@ static bool read_record(case_reader *self) {
     json_decref(record.name);
     json_decref(record.status);
     json_decref(record.chosen_kernel);
+    json_decref(record.features);
     return ok;
 }
 

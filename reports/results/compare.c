@@ -1,4 +1,5 @@
-/* A run against an earlier one. docs/formats.md defines the changes. */
+/* A run against an earlier one: gives each row its earlier status, from which the verdict follows.
+ */
 #include "reports/results/notes.h"
 #include "reports/results/pairing.h"
 #include "reports/results/report.h"
@@ -11,33 +12,6 @@
 #include <string.h>
 
 #define MAX_VANISHED_LISTED 1000
-
-static qc_run_change classify(const qc_row *row, const qc_earlier_run *earlier) {
-    qc_status was = row->before;
-    if (!qc_status_ran(row->raw)) {
-        bool lost = row->raw == QC_STATUS_MISSING || qc_status_ran(was);
-        return lost ? QC_RUN_CHANGE_LOSS : QC_RUN_CHANGE_NONE;
-    }
-    if (row->status == QC_STATUS_KNOWN_FLAKE) {
-        return QC_RUN_CHANGE_NONE;
-    }
-    if (row->raw == QC_STATUS_PASS) {
-        return qc_status_failed(was) ? QC_RUN_CHANGE_FIX : QC_RUN_CHANGE_NONE;
-    }
-    if (was == QC_STATUS_PASS) {
-        return QC_RUN_CHANGE_REGRESSION;
-    }
-    if (qc_status_expected(row->status)) {
-        return QC_RUN_CHANGE_NONE;
-    }
-    if (was == QC_STATUS_COUNT && earlier->suite_version && row->since > earlier->suite_version) {
-        return QC_RUN_CHANGE_ADDED_FAILURE;
-    }
-    bool wrong_before = was == QC_STATUS_FAIL || was == QC_STATUS_FLAKE;
-    bool dies_now = row->raw == QC_STATUS_CRASH || row->raw == QC_STATUS_TIMEOUT;
-    bool worse = !qc_status_ran(was) || (wrong_before && dies_now);
-    return worse ? QC_RUN_CHANGE_REGRESSION : QC_RUN_CHANGE_NONE;
-}
 
 static void compare_timings(const qc_table *table, qc_row *row, const qc_table *old,
                             const qc_row *old_row) {
@@ -74,9 +48,9 @@ static void compare_cases(qc_results *results, const qc_table *old) {
         bool paired = next < old->count && strcmp(old->rows[next].name, row->name) == 0;
         const qc_row *before = paired ? &old->rows[next++] : NULL;
         row->before = before ? before->raw : QC_STATUS_COUNT;
-        row->change = classify(row, results->against);
+        row->change = QC_RUN_CHANGE_NONE;
         row->median_before = 0;
-        if (before && row->timed && before->timed && row->change == QC_RUN_CHANGE_NONE) {
+        if (before && row->timed && before->timed) {
             compare_timings(&results->table, row, old, before);
         }
     }
@@ -96,7 +70,7 @@ static qc_earlier_run describe_earlier(const qc_results *results, const qc_resul
         .suite_version = before->suite_version,
         .is_shard = before->shard_count > 0,
         /* A saved shard is held to the whole of the old run, since diff has no merge to come. */
-        .partial = !results->source && now->shard_count && !same_shard,
+        .partial = !results->source && now->shard_count > 1 && !same_shard,
         .notes = qc_notes_on_earlier_run(results, old),
     };
     for (size_t i = 0; i < old->table.count; i++) {

@@ -4,8 +4,6 @@
 
 #include <stdlib.h>
 
-#define MAX_SKIP_REASONS 200
-
 static void count_outcome(qc_outcome_counts *counts, qc_status raw) {
     counts->passed += raw == QC_STATUS_PASS;
     counts->failed += qc_status_failed(raw);
@@ -42,8 +40,8 @@ static void list_skips(qc_run_coverage *coverage, const qc_table *table) {
     if (coverage->skips) {
         qsort(coverage->skips, coverage->skip_count, sizeof(qc_skip_reason), commonest_first);
     }
-    if (coverage->skip_count > MAX_SKIP_REASONS) {
-        coverage->skip_count = MAX_SKIP_REASONS;
+    if (coverage->skip_count > QC_MAX_SKIP_REASONS) {
+        coverage->skip_count = QC_MAX_SKIP_REASONS;
     }
 }
 

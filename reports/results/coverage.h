@@ -5,6 +5,7 @@
 #include "reports/results/table.h"
 
 #define QC_COVERED_FACETS 6
+#define QC_MAX_SKIP_REASONS 200
 
 /* Cases by raw status. */
 typedef struct qc_outcome_counts {
@@ -26,7 +27,7 @@ typedef struct qc_run_coverage {
     /* Of op, kernel, the layouts, group class and construct: those that some case has. */
     qc_facet_coverage facets[QC_COVERED_FACETS];
     size_t facet_count;
-    qc_skip_reason *skips; /* the commonest first, 200 at most */
+    qc_skip_reason *skips; /* the commonest first */
     size_t skip_count;
     size_t weak;
 } qc_run_coverage;

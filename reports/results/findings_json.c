@@ -5,16 +5,29 @@
 static json_t *counts_json(const qc_results *results) {
     json_t *counts = json_object();
     for (qc_status status = 0; status < QC_STATUS_COUNT; status++) {
-        json_object_set_new(counts, qc_status_name(status),
-                            json_integer((json_int_t)results->status_counts[status]));
+        /* Readers of release 1.0.0's files meet the newer status only where a case has it. */
+        if (status != QC_STATUS_UNEXPECTED_SKIP || results->status_counts[status]) {
+            json_object_set_new(counts, qc_status_name(status),
+                                json_integer((json_int_t)results->status_counts[status]));
+        }
     }
     return counts;
 }
 
+static json_t *scope_json(const qc_scope *scope) {
+    return json_pack("{so so so so so so}", "ops", qc_strings_json(scope->ops.items),
+                     "ops_not_covered", qc_strings_json(scope->ops_not_covered.items), "features",
+                     qc_strings_json(scope->features.items), "features_not_covered",
+                     qc_strings_json(scope->features_not_covered.items), "lacking",
+                     qc_strings_json(scope->lacking.items), "sentences",
+                     qc_strings_json(scope->sentences.items));
+}
+
 static json_t *verdict_json(const qc_verdict *verdict, const qc_results *results) {
-    return json_pack("{ss so sI}", "verdict", qc_verdict_name(verdict->kind), "reason",
+    return json_pack("{ss so sI so*}", "verdict", qc_verdict_name(verdict->kind), "reason",
                      qc_text_json(verdict->reason), "suite_version",
-                     (json_int_t)results->header.suite_version);
+                     (json_int_t)results->header.suite_version, "scope",
+                     verdict->kind == QC_VERDICT_PASSED ? scope_json(&verdict->scope) : NULL);
 }
 
 static json_t *conformance_json(const qc_results *results) {

@@ -21,9 +21,10 @@ typedef struct qc_header {
     uint64_t seed;              /* 0 is the default, and the only one that can conform */
     uint32_t shard_index, shard_count; /* from 1; a count of 0 is no sharding */
     const char *label;
-    qc_name_set selection; /* before sharding */
-    qc_name_set must_pass; /* `standard` for this backend's catalogue, whatever was selected */
-    int64_t started;       /* Unix time */
+    qc_name_set selection;  /* before sharding */
+    qc_name_set must_pass;  /* `standard` for this backend's catalogue, whatever was selected */
+    const char *const *ops; /* all that qconform knows, as the facet `op` spells them */
+    int64_t started;        /* Unix time */
 
     const char *backend_name, *backend_version;
     /* The rest, as the user gave it, also makes the commands that rerun a case. */

@@ -82,24 +82,77 @@ static void start_merging(qc_results *results) {
 }
 
 static void merge_comparisons(qc_earlier_run *own, const qc_earlier_run *other) {
-    /* Each shard may have been compared with its own earlier shard, or all with one whole run. */
-    if (other->is_shard) {
+    /* Each shard may have been compared with its own earlier shard, or with a whole run. */
+    if (own->is_shard && other->is_shard) {
         own->ran += other->ran;
+    } else {
+        own->ran = own->ran > other->ran ? own->ran : other->ran;
+        own->is_shard = false;
     }
     qc_strings_unite(&own->vanished_names, &other->vanished_names);
     qc_strings_unite(&own->lost_devices, &other->lost_devices);
     qc_strings_unite(&own->notes, &other->notes);
 }
 
-static void merge_headers(qc_header *own, const qc_header *other) {
-    qc_header merged = *own;
-    qc_identity device = own->device->code_hash ? *own->device : *other->device;
-    if (!device.driver_hash) {
-        device.driver_hash =
-            own->device->driver_hash ? own->device->driver_hash : other->device->driver_hash;
+static uint32_t repeats(const qc_header *header) {
+    return header->repeat ? header->repeat : 1;
+}
+
+static bool same_options(const qc_header *a, const qc_header *b) {
+    return a->validate == b->validate && repeats(a) == repeats(b) && a->timeout == b->timeout;
+}
+
+/* Leaves in `merged` only the options that `other` has too, and lists the rest. */
+static void keep_common_options(qc_header *merged, const qc_header *other, qc_strings *partial) {
+    qc_strings found = {0};
+    if (merged->validate != other->validate) {
+        qc_strings_add(&found, "--validate");
+        merged->validate = false;
     }
+    if (repeats(merged) != repeats(other)) {
+        bool fewer = repeats(other) < repeats(merged);
+        qc_sentences_add(&found, "--repeat %" PRIu32, fewer ? merged->repeat : other->repeat);
+        merged->repeat = fewer ? other->repeat : merged->repeat;
+    }
+    if (merged->timeout != other->timeout) {
+        qc_sentences_add(&found, "--timeout %g",
+                         merged->timeout > other->timeout ? merged->timeout : other->timeout);
+        merged->timeout = 0;
+    }
+    qc_strings_unite(partial, &found);
+    qc_strings_free(&found);
+}
+
+/* A new identity, with what is known of both. */
+static qc_identity merge_devices(const qc_identity *own, const qc_identity *other) {
+    qc_identity device = qc_identity_copy(own->code_hash ? own : other);
+    if (!device.driver_hash) {
+        device.driver_hash = qc_duplicate(own->driver_hash ? own->driver_hash : other->driver_hash);
+    }
+    if (own->code_hash && other->code_hash) {
+        qc_strings_free(&device.features);
+        for (size_t i = 0; i < own->features.count; i++) {
+            if (qc_strings_has(&other->features, own->features.items[i])) {
+                qc_strings_add(&device.features, own->features.items[i]);
+            }
+        }
+        qc_strings_unite(&device.replaced_modules, &other->replaced_modules);
+    }
+    return device;
+}
+
+static void merge_headers(qc_results *into, const qc_results *from) {
+    const qc_header *other = &from->header;
+    qc_header merged = into->header;
+    qc_strings_unite(&into->merged.partial_options, &from->merged.partial_options);
+    keep_common_options(&merged, other, &into->merged.partial_options);
+    if (!same_options(&merged, &into->header) && same_options(&merged, other)) {
+        merged.command = other->command;
+    }
+    qc_identity device = merge_devices(merged.device, other->device);
     merged.device = &device;
-    qc_header_replace(own, &merged);
+    qc_header_replace(&into->header, &merged);
+    qc_identity_free(&device);
 }
 
 static bool merge_shard(qc_results *into, const qc_results *from, qc_error *error) {
@@ -120,13 +173,14 @@ static bool merge_shard(qc_results *into, const qc_results *from, qc_error *erro
                                 source(from), from->merged.present[i], from->merged.count);
         }
     }
-    merge_headers(&into->header, &from->header);
+    merge_headers(into, from);
     if (into->against) {
         merge_comparisons(into->against, from->against);
     }
     if (from->lists) {
         into->lists = into->lists ? into->lists : qc_allocate(1, sizeof *into->lists);
-        qc_applied_lists_merge(into->lists, from->lists);
+        qc_applied_lists_merge(into->lists, into->table.count > 0, from->lists,
+                               from->table.count > 0);
     }
     qc_strings_unite(&into->problems, &from->problems);
     qc_strings_unite(&into->run_notes, &from->run_notes);

@@ -1,5 +1,6 @@
 #include "reports/results/notes.h"
 
+#include "reports/results/slug.h"
 #include "reports/results/wording.h"
 
 #include <inttypes.h>
@@ -51,6 +52,39 @@ static void note_shards(qc_strings *notes, const qc_results *results) {
     }
     note_list(notes, "Missing shards: ", &missing, ".");
     qc_strings_free(&missing);
+    note_list(notes, "Only some of the shards ran with ", &merged->partial_options,
+              ", so the merged results do not claim that. A failure in those shards may need it to "
+              "show again.");
+}
+
+static void note_few_ran(qc_strings *notes, const qc_table *table) {
+    size_t ran = 0;
+    for (size_t i = 0; i < table->count; i++) {
+        ran += qc_status_ran(table->rows[i].raw);
+    }
+    if (ran && 10 * ran < table->count) {
+        qc_sentences_add(notes, "Only %s of the %s ran.", qc_number(ran).text,
+                         qc_counted(table->count, "selected case").text);
+    }
+}
+
+static void note_other_failures(qc_strings *notes, const qc_table *table) {
+    const qc_row *example = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < table->count; i++) {
+        const qc_row *row = &table->rows[i];
+        if (!row->change && qc_status_failed(row->status) && qc_status_failed(row->before) &&
+            row->raw != row->before && !count++) {
+            example = row;
+        }
+    }
+    if (example) {
+        qc_sentences_add(notes,
+                         "The kind of failure has changed in %s, such as %s (was %s, is %s). That "
+                         "is no regression, so it does not fail the gate.",
+                         qc_counted(count, "case").text, example->name,
+                         qc_status_name(example->before), qc_status_name(example->raw));
+    }
 }
 
 static void note_comparison(qc_strings *notes, const qc_results *results) {
@@ -58,6 +92,7 @@ static void note_comparison(qc_strings *notes, const qc_results *results) {
     note_list(notes,
               "The earlier run has devices that this one lacks: ", &results->against->lost_devices,
               ".");
+    note_other_failures(notes, &results->table);
     size_t added = results->change_counts[QC_RUN_CHANGE_ADDED_FAILURE];
     if (added) {
         qc_sentences_add(notes,
@@ -88,8 +123,17 @@ static void note_lists(qc_strings *notes, const qc_results *results) {
     const qc_applied_lists *lists = results->lists;
     note_list(notes, "There is no ", &lists->absent_baselines,
               ", so the baseline folder expects no failure on this device.");
+    note_lines(notes, &lists->flakes_matching_all, "Every selected case matches the flakes line ",
+               ", so every failure is excused.");
+    if (lists->all_are_flakes && !lists->flakes_matching_all.count) {
+        note_list(notes, "Every selected case matches some line of ", &lists->flakes,
+                  ", so every failure is excused.");
+    }
+    note_lines(notes, &lists->inert, "No failure is excused by ",
+               ": a baseline expects only Fail, Crash, Timeout and ExpectedFail. List flaky cases "
+               "with --flakes.");
     /* A shard's lines may match in another shard. */
-    if (results->header.shard_count) {
+    if (results->header.shard_count > 1) {
         return;
     }
     note_lines(notes, &lists->unmatched, "No case of this run matches ", ".");
@@ -104,6 +148,7 @@ qc_strings qc_notes_find(const qc_results *results) {
     note_kernels(&notes, &results->header);
     qc_strings_add_all(&notes, results->run_notes.items);
     note_shards(&notes, results);
+    note_few_ran(&notes, &results->table);
     if (results->against) {
         note_comparison(&notes, results);
     }
@@ -111,6 +156,55 @@ qc_strings qc_notes_find(const qc_results *results) {
         note_lists(&notes, results);
     }
     return notes;
+}
+
+/* Whether the earlier run tested the same thing. */
+static void note_earlier_subject(qc_strings *notes, const qc_header *now, const qc_header *before) {
+    if (before->fault) {
+        qc_sentences_add(notes,
+                         "The earlier run had the planted fault %s. A real failure in a case that "
+                         "it broke does not show as a regression.",
+                         before->fault);
+    }
+    if (qc_header_replaces_shaders(before)) {
+        qc_strings_add(notes, "The earlier run had replaced shaders. A real failure in a case that "
+                              "they broke does not show as a regression.");
+    }
+    if (strcmp(qc_slug_plain(now->device).text, qc_slug_plain(before->device).text) != 0) {
+        qc_sentences_add(notes, "The earlier run is of another device: %s.",
+                         qc_or_empty(before->device->name));
+    }
+    if (strcmp(qc_or_empty(now->backend_name), qc_or_empty(before->backend_name)) != 0) {
+        qc_sentences_add(notes, "The earlier run is of another backend: %s.",
+                         qc_or_empty(before->backend_name));
+    }
+}
+
+/* Whether it tested in the same way. */
+static void note_earlier_options(qc_strings *notes, const qc_header *now, const qc_header *before) {
+    if (now->seed != before->seed) {
+        qc_sentences_add(notes,
+                         "The earlier run used seed %" PRIu64 ", and this one used seed %" PRIu64
+                         ". A case has other data in each, so a change may come from the data and "
+                         "not from the driver.",
+                         before->seed, now->seed);
+    }
+    qc_strings dropped = {0};
+    if (before->validate && !now->validate) {
+        qc_strings_add(&dropped, "--validate");
+    }
+    if (before->repeat > 1 && before->repeat > now->repeat) {
+        qc_sentences_add(&dropped, "--repeat %" PRIu32, before->repeat);
+    }
+    const qc_strings own = qc_header_list(now->backend_options);
+    for (const char *const *option = before->backend_options; option && *option; option++) {
+        if (!qc_strings_has(&own, *option)) {
+            qc_sentences_add(&dropped, "--backend-option %s", *option);
+        }
+    }
+    note_list(notes, "Only the earlier run had ", &dropped,
+              ". A failure that needs that cannot show in this run.");
+    qc_strings_free(&dropped);
 }
 
 qc_strings qc_notes_on_earlier_run(const qc_results *results, const qc_results *old) {
@@ -123,5 +217,12 @@ qc_strings qc_notes_on_earlier_run(const qc_results *results, const qc_results *
                          ", and this one is of version %" PRIu32 ".",
                          before->suite_version, now->suite_version);
     }
+    if (before->shard_count > 1 && !qc_name_set_equal(&now->selection, &before->selection)) {
+        qc_strings_add(&notes,
+                       "The earlier run is one shard of another selection, so it may hold "
+                       "other cases. Compare with the merged report of its shards instead.");
+    }
+    note_earlier_subject(&notes, now, before);
+    note_earlier_options(&notes, now, before);
     return notes;
 }

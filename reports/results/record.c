@@ -59,6 +59,8 @@ qc_record qc_record_copy(const qc_record *record) {
     copy.chosen_kernel = qc_duplicate(record->chosen_kernel);
     copy.mismatch = qc_clone(record->mismatch, sizeof *record->mismatch);
     copy.timing = qc_clone(record->timing, sizeof *record->timing);
+    copy.features = (qc_strings){0};
+    qc_strings_add_all(&copy.features, record->features.items);
     copy.facets = NULL;
     copy.facet_count = 0;
     for (size_t i = 0; i < record->facet_count; i++) {
@@ -80,6 +82,7 @@ void qc_record_free(qc_record *record) {
     free(record->output);
     free(record->needs_case);
     free(record->chosen_kernel);
+    qc_strings_free(&record->features);
     free(record->mismatch);
     free(record->timing);
     *record = (qc_record){0};

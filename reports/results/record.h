@@ -5,6 +5,7 @@
 #include "reports/results/mismatch.h"
 #include "reports/results/status.h"
 #include "reports/results/timing.h"
+#include "util/strings.h"
 
 typedef enum qc_skip_kind {
     QC_SKIP_KIND_NONE,
@@ -71,6 +72,9 @@ typedef struct qc_record {
     char *output;     /* the end of what the worker printed */
     char *needs_case; /* the case that must run first for this one to fail */
     char *chosen_kernel;
+    /* The device's optional features that the case used, where the backend says. */
+    bool has_features;
+    qc_strings features;
 
     bool has_proof;
     qc_proof proof;

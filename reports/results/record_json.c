@@ -57,6 +57,9 @@ json_t *qc_record_to_json(const qc_record *record) {
     if (record->facet_count) {
         json_object_set_new(object, "facets", facets_json(record));
     }
+    if (record->has_features) {
+        json_object_set_new(object, "features", qc_strings_json(record->features.items));
+    }
     if (record->has_proof) {
         json_object_set_new(object, "proof", proof_json(&record->proof));
     }
@@ -114,6 +117,7 @@ qc_record qc_record_from_json(const json_t *object) {
         .output = qc_duplicate(qc_json_text(object, "output")),
         .needs_case = qc_duplicate(qc_json_text(object, "needs_case")),
         .chosen_kernel = qc_duplicate(qc_json_text(object, "chosen_kernel")),
+        .has_features = json_is_array(json_object_get(object, "features")),
         .has_proof = json_is_object(proof),
         .proof = {.saturated = qc_json_number(proof, "saturated"),
                   .constant = qc_json_number(proof, "constant"),
@@ -122,6 +126,7 @@ qc_record qc_record_from_json(const json_t *object) {
         .mismatch = json_is_object(mismatch) ? qc_mismatch_from_json(mismatch) : NULL,
         .timing = json_is_object(timing) ? read_timing(timing) : NULL,
     };
+    qc_strings_add_json(&record.features, json_object_get(object, "features"));
     read_phase(&record, qc_json_text(object, "phase"));
     json_t *facets = json_object_get(object, "facets");
     const char *key = NULL;

@@ -15,6 +15,11 @@ const char *qc_verdict_name(qc_verdict_kind kind) {
     return names[kind];
 }
 
+void qc_verdict_free(qc_verdict *verdict) {
+    free(verdict->reason);
+    qc_scope_free(&verdict->scope);
+}
+
 void qc_earlier_run_free(qc_earlier_run *earlier) {
     if (!earlier) {
         return;
@@ -55,11 +60,12 @@ void qc_results_free(qc_results *results) {
     qc_strings_free(&results->run_notes);
     qc_applied_lists_free(results->lists);
     free(results->merged.present);
+    qc_strings_free(&results->merged.partial_options);
     qc_earlier_run_free(results->against);
     qc_strings_free(&results->unknown_members);
     free(results->source);
-    free(results->conformance.reason);
-    free(results->gate.reason);
+    qc_verdict_free(&results->conformance);
+    qc_verdict_free(&results->gate);
     qc_strings_free(&results->notes);
     qc_run_coverage_free(&results->coverage);
     qc_results_drop_groups(results);

@@ -7,6 +7,7 @@
 #include "reports/results/coverage.h"
 #include "reports/results/group.h"
 #include "reports/results/header.h"
+#include "reports/results/scope.h"
 
 typedef enum qc_verdict_kind {
     QC_VERDICT_NONE, /* of conformance, after a planted fault or replaced shaders */
@@ -22,13 +23,17 @@ const char *qc_verdict_name(qc_verdict_kind kind);
 typedef struct qc_verdict {
     qc_verdict_kind kind;
     char *reason;
+    qc_scope scope; /* of one that passed */
 } qc_verdict;
+
+void qc_verdict_free(qc_verdict *verdict);
 
 /* The shards that have been merged into one device's results. */
 typedef struct qc_merged_shards {
     uint32_t count;    /* of the whole run; 0 where no shard was merged */
     uint32_t *present; /* their indices, ascending */
     size_t present_count;
+    qc_strings partial_options; /* such as "--validate", where only some of them had it */
 } qc_merged_shards;
 
 /* The earlier run that the results were compared with. Each row has its own change. */

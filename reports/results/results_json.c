@@ -60,6 +60,7 @@ static json_t *header_json(const qc_header *header) {
     set(object, "label", qc_text_json(header->label));
     set(object, "selection", name_set_json(&header->selection));
     set(object, "must_pass", name_set_json(&header->must_pass));
+    set(object, "ops", qc_strings_json(header->ops));
     set(object, "spirv_hash", qc_text_json(header->device->code_hash));
     set(object, "started", time_json(header->started, json_null()));
     set(object, "backend",
@@ -97,6 +98,9 @@ static json_t *lists_json(const qc_applied_lists *lists) {
     set(object, "skips", qc_strings_json(lists->skips.items));
     set(object, "unmatched_count", count_json(lists->unmatched.total));
     set(object, "unmatched", lines_json(&lists->unmatched));
+    set(object, "inert", lines_json(&lists->inert));
+    set(object, "flakes_matching_all", lines_json(&lists->flakes_matching_all));
+    set(object, "all_are_flakes", json_boolean(lists->all_are_flakes));
     return object;
 }
 
@@ -105,7 +109,8 @@ static json_t *merged_shards_json(const qc_merged_shards *merged) {
     for (size_t i = 0; i < merged->present_count; i++) {
         json_array_append_new(present, count_json(merged->present[i]));
     }
-    return json_pack("{so so}", "count", count_json(merged->count), "present", present);
+    return json_pack("{so so so}", "count", count_json(merged->count), "present", present,
+                     "partial_options", qc_strings_json(merged->partial_options.items));
 }
 
 static json_t *against_json(const qc_results *results) {
@@ -228,6 +233,7 @@ static bool read_header(qc_header *into, const json_t *object, qc_error *error) 
     const json_t *shard = json_object_get(object, "shard");
     const json_t *backend = json_object_get(object, "backend");
     qc_strings command = strings_at(object, "command");
+    qc_strings ops = strings_at(object, "ops");
     qc_strings options = strings_at(object, "backend_options");
     qc_identity device = qc_identity_from_json(json_object_get(object, "device"));
     if (qc_json_text(object, "spirv_hash")) {
@@ -243,6 +249,7 @@ static bool read_header(qc_header *into, const json_t *object, qc_error *error) 
         .label = qc_json_text(object, "label"),
         .selection = name_set_at(object, "selection"),
         .must_pass = name_set_at(object, "must_pass"),
+        .ops = ops.items,
         .started = time_at(object, "started"),
         .backend_name = qc_json_text(backend, "name"),
         .backend_version = qc_json_text(backend, "version"),
@@ -262,6 +269,7 @@ static bool read_header(qc_header *into, const json_t *object, qc_error *error) 
     qc_header_replace(into, &header);
     qc_identity_free(&device);
     qc_strings_free(&options);
+    qc_strings_free(&ops);
     qc_strings_free(&command);
     return ok;
 }
@@ -277,6 +285,7 @@ static bool read_shards(qc_results *results, const json_t *object) {
     qc_merged_shards *merged = &results->merged;
     const json_t *present = json_object_get(stored, "present");
     merged->count = small_count_at(stored, "count");
+    merged->partial_options = strings_at(stored, "partial_options");
     json_int_t last = 0;
     for (size_t i = 0; i < json_array_size(present); i++) {
         json_int_t index = json_integer_value(json_array_get(present, i));
@@ -308,6 +317,9 @@ static qc_applied_lists *read_lists(const json_t *object) {
         .flakes = strings_at(object, "flakes"),
         .skips = strings_at(object, "skips"),
         .unmatched = lines_at(object, "unmatched"),
+        .inert = lines_at(object, "inert"),
+        .flakes_matching_all = lines_at(object, "flakes_matching_all"),
+        .all_are_flakes = flag_at(object, "all_are_flakes"),
     };
     lists.unmatched.total = count_at(object, "unmatched_count");
     return qc_clone(&lists, sizeof lists);

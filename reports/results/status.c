@@ -13,6 +13,7 @@ static const char *const names[QC_STATUS_COUNT + 1] = {
     [QC_STATUS_KNOWN_FLAKE] = "KnownFlake",
     [QC_STATUS_EXPECTED_FAIL] = "ExpectedFail",
     [QC_STATUS_UNEXPECTED_PASS] = "UnexpectedImprovement(Pass)",
+    [QC_STATUS_UNEXPECTED_SKIP] = "UnexpectedImprovement(Skip)",
     [QC_STATUS_COUNT] = "absent",
 };
 
@@ -54,6 +55,8 @@ qc_status qc_status_raw(qc_status status, qc_status recorded) {
         return qc_status_ran(recorded) ? recorded : QC_STATUS_FLAKE;
     case QC_STATUS_UNEXPECTED_PASS:
         return QC_STATUS_PASS;
+    case QC_STATUS_UNEXPECTED_SKIP:
+        return QC_STATUS_SKIP;
     default:
         return status;
     }

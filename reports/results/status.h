@@ -17,7 +17,8 @@ typedef enum qc_status {
     QC_STATUS_KNOWN_FLAKE,
     QC_STATUS_EXPECTED_FAIL,
     QC_STATUS_UNEXPECTED_PASS,
-    QC_STATUS_COUNT /* also "no status" */
+    QC_STATUS_UNEXPECTED_SKIP, /* the baseline expects a failure, which a Skip would hide */
+    QC_STATUS_COUNT            /* also "no status" */
 } qc_status;
 
 const char *qc_status_name(qc_status status);

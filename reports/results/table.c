@@ -36,6 +36,8 @@ void qc_table_free(qc_table *table) {
     }
     qc_dictionary_free(&table->keys);
     qc_dictionary_free(&table->reasons);
+    qc_strings_free(&table->used_features.by_any);
+    qc_strings_free(&table->used_features.by_must_pass);
     qc_details_release(table->details);
     free(table->rows);
 }
@@ -61,6 +63,17 @@ void qc_row_add_pattern(qc_row *row, qc_pattern_id id) {
     if (id != QC_PATTERN_NONE) {
         row->first_pattern = row->patterns ? row->first_pattern : (uint8_t)id;
         row->patterns |= 1u << id;
+    }
+}
+
+void qc_table_add_features(qc_table *table, const qc_row *row, const qc_strings *features) {
+    if (row->raw != QC_STATUS_PASS) {
+        return;
+    }
+    table->used_features.known = true;
+    qc_strings_unite(&table->used_features.by_any, features);
+    if (row->must_pass) {
+        qc_strings_unite(&table->used_features.by_must_pass, features);
     }
 }
 
@@ -97,6 +110,9 @@ bool qc_table_add(qc_table *table, const qc_record *record, bool must_pass, qc_e
         .weak = record->has_proof && record->proof.weak,
         .timed = record->timing != NULL,
     };
+    if (record->has_features) {
+        qc_table_add_features(table, &row, &record->features);
+    }
     if (record->mismatch) {
         row.elements = (float)record->mismatch->values.elements;
         for (size_t i = 0; i < record->mismatch->pattern_count; i++) {
@@ -128,6 +144,9 @@ static bool copy_details(qc_table *table, qc_row *row, const qc_table *from, qc_
 }
 
 bool qc_table_add_all(qc_table *table, const qc_table *from, qc_error *error) {
+    table->used_features.known |= from->used_features.known;
+    qc_strings_unite(&table->used_features.by_any, &from->used_features.by_any);
+    qc_strings_unite(&table->used_features.by_must_pass, &from->used_features.by_must_pass);
     for (size_t i = 0; i < from->count; i++) {
         const qc_row *original = &from->rows[i];
         qc_row row = *original;

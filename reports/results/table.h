@@ -46,11 +46,18 @@ typedef struct qc_row {
     uint16_t facets[QC_MAX_FACETS];
 } qc_row;
 
+/* The optional features that passing cases used. */
+typedef struct qc_used_features {
+    bool known; /* false where no passing case says */
+    qc_strings by_any, by_must_pass;
+} qc_used_features;
+
 /* Start from zeros, and a share of a details file. */
 typedef struct qc_table {
     qc_row *rows;
     size_t count;
     qc_dictionary keys, values[QC_MAX_FACETS], reasons;
+    qc_used_features used_features;
     qc_details_file *details;
 } qc_table;
 
@@ -73,6 +80,9 @@ bool qc_row_set_facet(qc_table *table, qc_row *row, const char *key, const char 
 
 /* The most telling first. */
 void qc_row_add_pattern(qc_row *row, qc_pattern_id id);
+
+/* Once the row has its raw status and `must_pass`: the features that its record names. */
+void qc_table_add_features(qc_table *table, const qc_row *row, const qc_strings *features);
 
 /* Copies the row, and gives it this name. Refuses text that is no case's name. */
 bool qc_table_append(qc_table *table, const qc_row *row, const char *name, qc_error *error);

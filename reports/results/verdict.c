@@ -20,6 +20,57 @@ static bool is_excused(const qc_row *row) {
            (row->skip_kind == QC_SKIP_KIND_FEATURE || row->skip_kind == QC_SKIP_KIND_LIMIT);
 }
 
+/* Of a case that fails now, and that did not pass before. */
+static bool fails_worse(qc_status now, qc_status was) {
+    switch (was) {
+    case QC_STATUS_FAIL:
+        return now == QC_STATUS_CRASH || now == QC_STATUS_TIMEOUT;
+    case QC_STATUS_CRASH:
+        return false;
+    case QC_STATUS_FLAKE:   /* it did pass at times */
+    case QC_STATUS_TIMEOUT: /* it may only have been slow */
+        return now != was;
+    default:
+        return true;
+    }
+}
+
+/* docs/formats.md defines the changes. */
+static qc_run_change classify(const qc_row *row, const qc_earlier_run *earlier) {
+    qc_status was = row->before;
+    if (!qc_status_ran(row->raw)) {
+        bool lost = !qc_status_expected(row->status) || qc_status_ran(was);
+        return lost ? QC_RUN_CHANGE_LOSS : QC_RUN_CHANGE_NONE;
+    }
+    if (row->status == QC_STATUS_KNOWN_FLAKE) {
+        return QC_RUN_CHANGE_NONE;
+    }
+    if (row->raw == QC_STATUS_PASS) {
+        return qc_status_failed(was) ? QC_RUN_CHANGE_FIX : QC_RUN_CHANGE_NONE;
+    }
+    if (was == QC_STATUS_PASS) {
+        return QC_RUN_CHANGE_REGRESSION;
+    }
+    if (qc_status_expected(row->status)) {
+        return QC_RUN_CHANGE_NONE;
+    }
+    if (was == QC_STATUS_COUNT && earlier->suite_version && row->since > earlier->suite_version) {
+        return QC_RUN_CHANGE_ADDED_FAILURE;
+    }
+    return fails_worse(row->raw, was) ? QC_RUN_CHANGE_REGRESSION : QC_RUN_CHANGE_NONE;
+}
+
+/* A comparison that an earlier release stored is held to today's rules too. Where the statuses show
+ * no change, one that the row already has stays: a slowdown. */
+static void find_changes(qc_table *table, const qc_earlier_run *earlier) {
+    for (size_t i = 0; i < table->count; i++) {
+        qc_run_change change = classify(&table->rows[i], earlier);
+        if (change != QC_RUN_CHANGE_NONE) {
+            table->rows[i].change = change;
+        }
+    }
+}
+
 static tally count_cases(qc_results *results) {
     tally sums = {0};
     memset(results->status_counts, 0, sizeof results->status_counts);
@@ -73,6 +124,25 @@ static qc_verdict judge_must_pass(const qc_results *results, const tally *sums, 
     }
     if (!sums->must_pass_passed) {
         return verdict(QC_VERDICT_INCOMPLETE, "No case of %s ran.", suite);
+    }
+    if (sums->must_pass_excused > sums->must_pass_passed) {
+        return verdict(QC_VERDICT_INCOMPLETE,
+                       "No case failed, but most of %s was skipped for a feature or a limit: only "
+                       "%s of its %s ran.",
+                       suite, qc_number(sums->must_pass_passed).text,
+                       qc_counted(size, "case").text);
+    }
+    qc_strings ops = qc_ops_without_pass(&results->table);
+    if (ops.count) {
+        char *list = qc_join(&ops, " and ", SIZE_MAX);
+        qc_verdict incomplete =
+            verdict(QC_VERDICT_INCOMPLETE,
+                    "No case failed, but conformance to %s needs a Pass for each op, and every "
+                    "case of %s was skipped.",
+                    suite, list);
+        free(list);
+        qc_strings_free(&ops);
+        return incomplete;
     }
     if (sums->must_pass_excused) {
         return verdict(QC_VERDICT_PASSED,
@@ -147,6 +217,9 @@ static void add_unexpected(qc_strings *objections, const qc_results *results) {
     add_count(objections, counts[QC_STATUS_UNEXPECTED_PASS],
               "pass where the baseline expects a failure",
               "passes where the baseline expects a failure");
+    add_count(objections, counts[QC_STATUS_UNEXPECTED_SKIP],
+              "skip where the baseline expects a failure",
+              "skips where the baseline expects a failure");
     add_count(objections, counts[QC_STATUS_MISSING], "missing case", "missing cases");
 }
 
@@ -156,7 +229,7 @@ static void add_absences(qc_strings *objections, const qc_results *results, cons
     if (merged->present_count < merged->count) {
         add_count(objections, merged->count - merged->present_count, "missing shard",
                   "missing shards");
-    } else if (!results->header.shard_count && selection->count &&
+    } else if (results->header.shard_count <= 1 && selection->count &&
                !qc_name_set_equal(&sums->all, selection)) {
         qc_sentences_add(objections, "results for %s, which are not the %s selected",
                          qc_counted(sums->all.count, "case").text,
@@ -168,11 +241,16 @@ static void add_absences(qc_strings *objections, const qc_results *results, cons
 
 /* Where nothing speaks against the run. `run` is "This run of smoke@1", or "This run". */
 static qc_verdict judge_evidence(const qc_results *results, const tally *sums, const char *run) {
-    if (!sums->ran && results->header.shard_count) {
-        return verdict(QC_VERDICT_PASSED, "This shard had nothing to run.");
+    const qc_header *header = &results->header;
+    bool others_have_cases =
+        header->shard_count > 1 && !qc_name_set_equal(&sums->all, &header->selection);
+    if (!sums->ran && others_have_cases) {
+        return verdict(
+            QC_VERDICT_PASSED,
+            "This shard had nothing to run. Only the merged report can tell whether any case ran.");
     }
     if (!sums->ran) {
-        return verdict(QC_VERDICT_NO_EVIDENCE, "No case ran.");
+        return verdict(QC_VERDICT_NO_EVIDENCE, "No case ran, so nothing was tested.");
     }
     if (results->against) {
         return verdict(QC_VERDICT_PASSED, "%s is no worse than the earlier run.", run);
@@ -206,13 +284,28 @@ static qc_verdict judge_gate(const qc_results *results, const tally *sums) {
 }
 
 void qc_results_judge(qc_results *results) {
-    free(results->conformance.reason);
-    free(results->gate.reason);
+    qc_verdict_free(&results->conformance);
+    qc_verdict_free(&results->gate);
     qc_run_coverage_free(&results->coverage);
     qc_strings_free(&results->notes);
+    if (results->against) {
+        find_changes(&results->table, results->against);
+    }
     const tally sums = count_cases(results);
     results->coverage = qc_run_coverage_find(&results->table);
     results->conformance = judge_conformance(results, &sums);
     results->gate = judge_gate(results, &sums);
+    if (results->conformance.kind == QC_VERDICT_PASSED) {
+        results->conformance.scope =
+            qc_scope_find(&results->header, &results->table, true, "The conformance verdict");
+    }
+    if (results->gate.kind == QC_VERDICT_PASSED) {
+        results->gate.scope = qc_scope_find(&results->header, &results->table, false, "The gate");
+    }
     results->notes = qc_notes_find(results);
+}
+
+const qc_strings *qc_results_scope(const qc_results *results) {
+    bool conforms = results->conformance.kind == QC_VERDICT_PASSED;
+    return conforms ? &results->conformance.scope.sentences : &results->gate.scope.sentences;
 }

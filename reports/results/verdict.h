@@ -5,8 +5,12 @@
 
 #include "reports/results/results.h"
 
-/* Works out the counts, the coverage, the verdicts and the notes of finished results, anew. */
+/* Works out the changes, the counts, the coverage, the verdicts and the notes of finished results,
+ * anew. */
 void qc_results_judge(qc_results *results);
+
+/* What the stronger of the passing verdicts covers, in sentences. Empty where neither passed. */
+const qc_strings *qc_results_scope(const qc_results *results);
 
 /* Whether the case is one of the reasons why the gate fails. */
 bool qc_row_fails_gate(const qc_results *results, const qc_row *row);

@@ -4,6 +4,7 @@
 
 #include "reports/triage/constructs.h"
 #include "reports/triage/evidence.h"
+#include "reports/triage/watchdog.h"
 #include "util/memory.h"
 
 #include <math.h>
@@ -175,6 +176,7 @@ void qc_groups_find(qc_results *results) {
     }
     rank_groups(results, &found);
     qc_groups_add_constructs(results);
+    qc_groups_add_watchdog(results);
     qc_row_list_free(&passes[KERNELS]);
     qc_row_list_free(&passes[PROBES]);
 }

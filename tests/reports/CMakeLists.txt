@@ -7,4 +7,6 @@ endforeach()
 
 qc_add_e2e_test(formats_test)
 qc_add_e2e_test(saved_gate_test)
+qc_add_e2e_test(live_gate_test ENVIRONMENT
+                PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/e2e:${PROJECT_SOURCE_DIR}/tests/harness)
 qc_add_e2e_test(page_test LONG)

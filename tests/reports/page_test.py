@@ -68,6 +68,24 @@ class PageTest(support.TestCase):
     def listed(self):
         return self.texts(".list .name")
 
+    def test_a_driver_that_ran_nothing_keeps_the_headline_from_passing(self):
+        good = saved.load("passing")
+        idle = saved.with_statuses(good, *["Skip"] * len(good["cases"]))
+        self.open(good, {**idle, "label": "idle"})
+        self.assertIn("The gate fails on 1 of 2 drivers", self.find("main h1").text)
+        self.assertIn("The gate covers these ops: conv.", self.find("main .scope").text)
+
+    def test_failures_among_added_cases_stand_apart(self):
+        good = saved.load("passing")
+        added = {**self.failures[0], "name": "linear.new", "since": 2}
+        new = saved.with_cases({**good, "suite_version": 2}, [*good["cases"], added])
+        self.qconform("report", saved.save(new, self.folder / "new"),
+                      "--against", saved.SAMPLES / "passing", "--out", "out")
+        self.browser.get(self.page)
+        self.click("main a[href*=added_failure]")
+        self.assertEqual(len(self.texts("main tbody tr")), 1)
+        self.assertIn("does not fail the gate", self.find("main tbody tr").text)
+
     def test_the_first_screen_has_verdicts_and_groups(self):
         self.open_both()
         self.assertIn("The gate fails on 1 of 2 drivers", self.find("h1").text)

@@ -164,6 +164,31 @@ UNIT_TEST(a_construct_is_blamed_only_if_its_twin_passes) {
     }
 }
 
+/* The last sentence of the group of wrong results, in a run with a crash for this reason. */
+static void assert_evidence(const char *type, double seconds, const char *crash, const char *part) {
+    qc_results *results =
+        qc_results_new(&(qc_header){.device = &(qc_identity){.type = (char *)type}});
+    const qc_record records[] = {{.name = "a", .status = QC_STATUS_FAIL, .seconds = seconds},
+                                 {.name = "b", .status = QC_STATUS_FAIL, .seconds = 3},
+                                 {.name = "c", .status = QC_STATUS_CRASH, .reason = (char *)crash}};
+    for (size_t i = 0; i < QC_COUNT(records); i++) {
+        qc_error error;
+        assert_true(qc_results_add(results, &records[i], false, &error));
+    }
+    const qc_group *groups = finish(results);
+    assert_contains(groups[0].evidence.items[groups[0].evidence.count - 1], part);
+    assert_contains(groups[1].evidence.items[groups[1].evidence.count - 1],
+                    *crash == 'V' ? "lost in 1 case. A watchdog" : "No comparable case");
+    qc_results_free(results);
+}
+
+UNIT_TEST(a_watchdog_is_named_only_where_it_fits) {
+    assert_evidence("discrete", 0.01, "VK_ERROR_DEVICE_LOST", "If a watchdog reset the GPU");
+    assert_evidence("discrete", 2, "SIGSEGV", "half a second or more. A watchdog");
+    assert_evidence("discrete", 0.01, "SIGSEGV", "No comparable case");
+    assert_evidence("cpu", 2, "SIGSEGV", "No comparable case");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_group_is_named_by_its_simplest_cause),
@@ -172,6 +197,7 @@ int main(void) {
         cmocka_unit_test(a_few_more_failures_do_not_spoil_a_simple_cause),
         cmocka_unit_test(chance_is_given_no_cause),
         cmocka_unit_test(a_construct_is_blamed_only_if_its_twin_passes),
+        cmocka_unit_test(a_watchdog_is_named_only_where_it_fits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

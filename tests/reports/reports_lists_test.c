@@ -9,7 +9,16 @@ UNIT_TEST(statuses_follow_the_lists) {
         {"bad", "Pass", "UnexpectedImprovement(Pass)"},
         {"bad", "Crash", "Crash"},
         {"bad", "Flake", "Flake"},
-        {"bad", "Skip", "Skip"},
+        {"bad", "Skip", "UnexpectedImprovement(Skip)"},
+        {"bad", "Missing", "Missing"},
+        {"listed", "Skip", "Skip"},
+        {"good", "Skip", "Skip"},
+        {"shaky.too", "Skip", "UnexpectedImprovement(Skip)"},
+        {"known", "Fail", "ExpectedFail"},
+        {"known", "Crash", "ExpectedFail"},
+        {"known", "Timeout", "Timeout"},
+        {"known", "Pass", "Pass"},
+        {"known", "Skip", "UnexpectedImprovement(Skip)"},
         {"bad.longer", "Fail", "Fail"},
         {"good", "Fail", "Fail"},
         {"good", "Pass", "Pass"},
@@ -22,7 +31,8 @@ UNIT_TEST(statuses_follow_the_lists) {
     };
     qc_error error;
     qc_lists *lists =
-        load_lists("bad,Fail\ngood,Pass\nshaky.too,Crash\n", "sha+ky # why", "", &error);
+        load_lists("bad,Fail\ngood,Pass\nshaky.too,Crash\nlisted,Fail\nknown,ExpectedFail\n",
+                   "sha+ky # why", "^list", &error);
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
         qc_status status = qc_lists_status(lists, rows[i][0], qc_status_parse(rows[i][1]));
         assert_string_equal(qc_status_name(status), rows[i][2]);
@@ -55,7 +65,7 @@ UNIT_TEST(lists_that_would_be_misread_are_refused) {
     static const char *const bad[][3] = {
         {"a,Fail\na,Crash\n", "", "baseline:2: a is Crash here, but Fail at baseline:1"},
         {"a\n", "", "baseline:1: a has no status"},
-        {"a,Flake\n", "", "cannot hold Flake"},
+        {"a,Flaky\n", "", "is not a status"},
         {"", "#\nconv.(\n", "flakes:2: bad regex"},
         {"", "*.relu\n", "flakes:1: bad regex"},
         {"", "a.b,Fail\n", "is a baseline's line"},

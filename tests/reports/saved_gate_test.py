@@ -4,6 +4,8 @@ import copy
 import json
 import shutil
 
+import junitparser
+
 import saved
 import support
 
@@ -11,6 +13,22 @@ import support
 def with_device(run, name, version, slug, **identity):
     device = {**run["device"], "name": name, "driver_version": version, **identity}
     return {**copy.deepcopy(run), "slug": slug, "device": device}
+
+
+def all_skipped(run):
+    return saved.with_statuses(run, *["Skip"] * len(run["cases"]))
+
+
+def whole_list(run, *kinds):
+    """A run of all of `standard`, with a case for each (op, status, more members)."""
+    cases = [{"name": f"{op}.case{index}", "status": status, "seconds": 0, "reason": "",
+              "must_pass": True, "facets": {"op": op}, **more}
+             for index, (op, status, more) in enumerate(kinds)]
+    run = saved.with_cases(run, cases)
+    return {**run, "must_pass": run["selection"]}
+
+
+LACKING = {"skip_kind": "feature", "reason": "the device lacks matrices"}
 
 
 class SavedGateTest(support.TestCase):
@@ -134,3 +152,121 @@ class SavedGateTest(support.TestCase):
         printed = self.report({**self.good, "run_notes": ["Nothing ran anew."]}, code=0)
         self.assert_in_every_report(printed, "Nothing ran anew.")
         self.assertIn("Nothing ran anew.", self.qconform("report", "out", "--out", "again").stdout)
+
+    def test_a_flake_or_a_timeout_that_became_a_steady_failure_is_a_regression(self):
+        for was, now in ("Flake", "Fail"), ("Timeout", "Fail"), ("Timeout", "Crash"):
+            old, new = saved.with_statuses(self.good, was), saved.with_statuses(self.good, now)
+            self.assertIn(f"{was} -> {now}", self.diff(old, new, 1))
+
+    def test_a_stored_comparison_is_held_to_todays_rules(self):
+        self.report(self.bad, against=self.bad, code=0)
+        stored = self.results().json
+        stored["cases"][0]["before"] = "Flake"
+        self.assertIn("1 regression", self.report(stored, code=1))
+
+    def test_a_failure_of_another_kind_that_is_no_regression_gets_a_note(self):
+        printed = self.diff(saved.with_statuses(self.good, "Crash"), self.bad, 0)
+        self.assertIn("(was Crash, is Fail)", printed)
+
+    def test_a_diff_in_which_nothing_ran_is_not_green(self):
+        skipped = all_skipped(self.good)
+        self.assertIn("No case ran", self.diff(skipped, skipped, 2))
+        (only,) = saved.shards(skipped, 1)
+        self.diff(only, only, 2)
+        self.diff(only, {**only, "shard": {"index": 1, "count": 2}}, 2)
+        half = saved.shards(skipped, 2)[0]
+        self.assertIn("Only the merged report", self.diff(half, half, 0))
+
+    def test_a_single_shard_answers_for_the_whole_selection(self):
+        (only,) = saved.shards(self.good, 1)
+        del only["cases"][0]
+        self.diff(only, only, 1)
+
+    def test_what_weakens_a_comparison_is_named(self):
+        other = with_device(self.good, "Another GPU", "1", "another-gpu")
+        replaced = {**self.good["device"], "replaced_modules": ["add"]}
+        for old, text in [
+            ({"seed": 7}, "used seed 7, and this one used seed 0"),
+            ({"fault": "relu-dropped"}, "had the planted fault relu-dropped"),
+            ({"device": replaced}, "had replaced shaders"),
+            (other, "another device: Another GPU"),
+            ({"backend": {"name": "mine", "version": "1"}}, "another backend: mine"),
+            ({"validate": True, "repeat": 4}, "Only the earlier run had --validate and --repeat 4"),
+            ({"backend_options": ["limits=minimum"]}, "had --backend-option limits=minimum"),
+            ({"shard": {"index": 1, "count": 2}, "selection": {"count": 1, "hash": "1"}},
+             "one shard of another selection"),
+        ]:
+            with self.subTest(text):
+                self.assertIn(text, self.diff({**self.good, **old}, self.good, 0))
+                self.assert_in_every_report(
+                    self.report(self.good, against={**self.good, **old}, code=0), text)
+                self.assertIn(text, self.qconform("report", "out", "--out", "again").stdout)
+        self.assertNotIn("Note", self.diff(self.good, self.good, 0))
+
+    def test_shards_claim_only_the_options_that_all_had(self):
+        strict, plain = saved.shards(self.good, 2)
+        strict.update(validate=True, repeat=4, timeout=9.0, command=["qconform", "--validate"])
+        strict["device"]["features"].append("extra")
+        for order in [strict, plain], [plain, strict]:
+            self.assert_in_every_report(
+                self.report(*order, code=0),
+                "Only some of the shards ran with --validate, --repeat 4 and --timeout 9")
+            merged = self.results().json
+            for key in "validate", "repeat", "timeout", "command", "device":
+                self.assertEqual(merged[key], plain[key], key)
+        self.report(strict, {**plain, "validate": True, "repeat": 2}, code=0)
+        self.assertEqual([self.results().json[key] for key in ("validate", "repeat")], [True, 2])
+
+    def test_shards_answer_for_the_largest_run_that_one_was_compared_with(self):
+        compared = []
+        for shard, ran in zip(saved.shards(self.good, 2), [6, 13]):
+            for case in shard["cases"]:
+                case["before"] = "Pass"
+            compared.append({**shard, "against": {"ran": ran, "partial": True}})
+        self.assertIn("1 lost case", self.report(*compared, code=1))
+
+    def test_conformance_needs_a_pass_for_each_op_and_half_of_the_list(self):
+        passed, skipped = ("conv", "Pass", {}), ("conv", "Skip", LACKING)
+        for kinds, verdict, reason in [
+            ([passed, skipped], "passed", "1 was skipped"),
+            ([passed, skipped, skipped], "incomplete", "only 1 of its 3 cases ran"),
+            ([passed, passed, ("add", "Skip", LACKING)], "incomplete", "every case of add was"),
+        ]:
+            self.report(whole_list(self.good, *kinds), code=0)
+            self.assertEqual(self.results().json["conformance"]["verdict"], verdict)
+            self.assertIn(reason, self.results().json["conformance"]["reason"])
+        printed = self.report(whole_list(self.good, passed, *[skipped] * 418), code=0)
+        self.assertIn("Only 1 of the 419 selected cases ran", printed)
+
+    def test_a_passing_verdict_says_what_it_covers(self):
+        run = whole_list(self.good, ("conv", "Pass", {"features": ["dots"]}),
+                         ("add", "Pass", {"features": []}), ("conv", "Skip", LACKING))
+        run["ops"] = ["add", "conv", "pack"]
+        run["device"]["features"] = ["dots", "halves"]
+        printed = self.report(*saved.shards(run, 2)[::-1], code=0)
+        for text in ["The conformance verdict covers these ops: add and conv.",
+                     "It does not cover these ops: pack.",
+                     "It covers these optional features: dots.",
+                     "It does not cover the device's other features: halves.",
+                     "skipped for a feature: the device lacks matrices."]:
+            self.assert_in_every_report(printed, text)
+        scope = self.results().json["conformance"]["scope"]
+        self.assertEqual([scope[key] for key in ("ops", "ops_not_covered", "features",
+                                                 "features_not_covered")],
+                         [["add", "conv"], ["pack"], ["dots"], ["halves"]])
+
+        run["cases"][0].update(status="ExpectedFail")
+        printed = self.report(run, code=0)
+        self.assert_in_every_report(printed, "The gate covers these ops: add.")
+        self.assertIn("It covers no optional feature.", printed)
+        self.assertIn("do not say which optional features", self.report(self.good, code=0))
+        self.assertNotIn("covers", self.report(self.bad, code=1))
+
+    def test_junit_is_not_green_where_the_gate_is_not(self):
+        for run, code, message in [(saved.shards(self.good, 2)[0], 1, "1 missing shard"),
+                                   ({**self.good, "problems": ["No."]}, 1, "1 problem"),
+                                   (all_skipped(self.good), 2, "No case ran")]:
+            self.report(run, code=code)
+            (suite,) = junitparser.JUnitXml.fromfile(str(self.results().folder / "junit.xml"))
+            self.assertEqual((suite.errors, suite.tests), (1, len(list(suite))))
+            self.assertIn(message, list(suite)[-1].result[0].message)

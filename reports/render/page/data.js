@@ -124,7 +124,8 @@ const outcomesOf = cached((/** @type {number} */ device) => {
   const statuses = resultColumn(device, "status");
   const groups = resultColumn(device, "group").cells;
   const unless = statuses.values.map((status) =>
-    ({ "": ABSENT, Skip: SKIPPED, Missing: MISSING }[status]));
+    ({ "": ABSENT, Skip: SKIPPED, "UnexpectedImprovement(Skip)": SKIPPED,
+      Missing: MISSING }[status]));
   const outcomes = new Uint8Array(ROWS);
   for (let row = 0; row < ROWS; row++) {
     const outcome = unless[statuses.cells[row]];

@@ -15,7 +15,7 @@ function failureCount(device) {
 
 function headline() {
   const several = DEVICES.length > 1;
-  const failing = DEVICES.filter((device) => device.gate.verdict === "failed");
+  const failing = DEVICES.filter((device) => device.gate.verdict !== "passed");
   if (REPORT.gate === 2) {
     return "No case ran";
   }
@@ -50,6 +50,17 @@ function verdictBox(label, { verdict, reason }) {
     h("p", reason));
 }
 
+/**
+ * Both verdicts, and what the stronger of those that passed covers.
+ * @param {Device} device
+ */
+function verdicts({ conformance, gate }) {
+  const scope = conformance.scope || gate.scope;
+  return h("div",
+    h("div.verdicts", verdictBox("Conformance", conformance), verdictBox("Gate", gate)),
+    scope && h("ul.scope.muted", scope.sentences.map((sentence) => h("li", sentence))));
+}
+
 /** @param {number} index */
 function statusCounts(index) {
   const counts = Object.entries(DEVICES[index].counts).filter(([, count]) => count > 0);
@@ -74,8 +85,7 @@ function driverCard(device, index) {
       h("h2", DEVICES.length > 1 && deviceKey(index), deviceName(device)),
       h("p.muted", [driverName(device), api && `Vulkan ${api}`].filter(Boolean).join(" · "),
         device.label && [" ", h("span.chip", device.label)])),
-    h("div.verdicts", verdictBox("Conformance", device.conformance),
-      verdictBox("Gate", device.gate)),
+    verdicts(device),
     h("div", statusCounts(index), remarks(device)));
 }
 

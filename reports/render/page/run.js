@@ -60,6 +60,7 @@ function verdictsSection() {
   return section("What the verdicts mean", null, h("div.card", definitions([
     ["Conformance", "Passed: the whole must-pass list ran with the suite's own seed, nothing " +
       "failed, and cases were skipped only for a feature or a limit that the device lacks. " +
+      "At least half of the list passed, and so did a case of each op. " +
       "Baselines and lists of flakes do not excuse a failure here."],
     ["Gate", "The exit code. Passed: every result is as the baselines and lists expect, or, " +
       "against an earlier run, nothing is worse than it was."],
@@ -107,8 +108,7 @@ function statementPart(device) {
   const skips = device.coverage.skips
     .map(({ kind, reason, cases }) => `${number(cases)}: ${reason} (${kind})`);
   return h("section", h("h2", deviceName(device)),
-    h("div.verdicts", verdictBox("Conformance", device.conformance),
-      verdictBox("Gate", device.gate)),
+    verdicts(device),
     remarks(device),
     definitions([...identityTerms(device),
       ["Results", `${counted(caseCount(device), "case")}: ` +

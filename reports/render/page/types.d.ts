@@ -6,6 +6,7 @@ type Params = Record<string, string | number | null>;
 interface Verdict {
   verdict: string;
   reason: string;
+  scope?: { sentences: string[] };
 }
 
 interface Group {
