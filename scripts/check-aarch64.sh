@@ -62,8 +62,8 @@ make_sysroot
 configure_and_build "$root/build" -DQCONFORM_TESTS=ON
 configure_and_build "$folder" --toolchain "$root/cmake/toolchains/aarch64-linux-gnu.cmake" \
     -DQCONFORM_SYSROOT="$sysroot" -DQCONFORM_SHADERS_FROM="$root/build" -DQCONFORM_WERROR=ON
-# The executor's test needs a Vulkan driver, and the sysroot has none.
-ctest --test-dir "$folder" --label-regex unit --exclude-regex '^executor_test$' \
+# Two tests need a Vulkan driver, and the sysroot has none.
+ctest --test-dir "$folder" --label-regex unit --exclude-regex '^(executor|backend_memory)_test$' \
     --parallel "$(nproc)" --output-on-failure --no-tests=error
 
 same_output qconform list --suite full

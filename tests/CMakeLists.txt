@@ -1,9 +1,10 @@
-# A cmocka program from NAME.c, linked to the given libraries. It may not skip a test.
+# A cmocka program from NAME.c, linked to the given libraries. It skips as a whole or not at all.
 function(qc_add_unit_test name)
   add_executable(${name} ${name}.c)
   target_link_libraries(${name} PRIVATE PkgConfig::CMOCKA ${ARGN})
   add_test(NAME ${name} COMMAND ${name} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES LABELS unit FAIL_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
+  set_tests_properties(${name} PROPERTIES LABELS unit SKIP_RETURN_CODE 77
+                       FAIL_REGULAR_EXPRESSION "\\[  SKIPPED \\]")
 endfunction()
 
 include(e2e.cmake)

@@ -44,6 +44,7 @@ bool qc_repro_check_of(const qc_job *job, const qc_expectation *expectation,
             check->buffer = i;
             check->lowest = unchanged ? qc_buffer_stem(i) : data_stem(i, exact ? "end" : "lowest");
             check->highest = exact ? check->lowest : data_stem(i, "highest");
+            check->gaps = data_stem(i, "gaps");
             return true;
         }
     }

@@ -30,7 +30,7 @@ qc_file_stem qc_buffer_stem(uint32_t buffer);
  * the same stem. */
 typedef struct qc_repro_check {
     uint32_t buffer;
-    qc_file_stem lowest, highest;
+    qc_file_stem lowest, highest, gaps;
 } qc_repro_check;
 
 /* False for a tensor that never reaches the device. */

@@ -97,6 +97,13 @@ typedef struct command {
     VkDescriptorSet set;
 } command;
 
+/* Values within an element's range that it may not have: a denormal is kept or flushed, no other.
+ */
+typedef struct gap {
+    uint64_t element;
+    double below, above;
+} gap;
+
 typedef struct check {
     const char *label;
     const buffer *buffer;
@@ -104,7 +111,9 @@ typedef struct check {
     size_t guard_bytes;           /* at each end, which nothing may write */
     size_t row_length;            /* of a tensor in plain order, or 0 */
     const char *lowest, *highest; /* files with the ends of each element's accepted range */
-    bool feeds_later_checks;      /* which hold only if this tensor has its lowest values */
+    const char *gaps;             /* a file of `gap_count` gaps */
+    size_t gap_count;
+    bool feeds_later_checks; /* which hold only if this tensor has its lowest values */
 } check;
 
 typedef struct job {
@@ -658,6 +667,20 @@ static void print_mismatch(const check *tensor, long element, bool in_guard, dou
     printf(", actual %.10g\n", actual);
 }
 
+static size_t count_in_gaps(const check *tensor, size_t guard) {
+    gap *gaps = tensor->gaps ? read_file(tensor->gaps, tensor->gap_count * sizeof *gaps) : NULL;
+    size_t wrong = 0;
+    for (size_t i = 0; gaps && i < tensor->gap_count; i++) {
+        const double value = value_at(tensor, tensor->buffer->mapped, gaps[i].element);
+        if (value > gaps[i].below && value < gaps[i].above && wrong++ < 8) {
+            printf("  element %zu: expected nothing between %.10g and %.10g, actual %.10g\n",
+                   (size_t)gaps[i].element - guard, gaps[i].below, gaps[i].above, value);
+        }
+    }
+    free(gaps);
+    return wrong;
+}
+
 /* Ends the process on a wrong element. False where a right one is not the lowest allowed. */
 static bool compare(const check *tensor, int run) {
     static const size_t sizes[] = {[INT8] = 1, [INT32] = 4, [FP16] = 2, [FP32] = 4};
@@ -667,7 +690,7 @@ static bool compare(const check *tensor, int run) {
     const char *actual = tensor->buffer->mapped;
     char *lowest = read_file(tensor->lowest, tensor->buffer->bytes);
     char *highest = read_file(tensor->highest, tensor->buffer->bytes);
-    size_t wrong = 0;
+    size_t wrong = count_in_gaps(tensor, guard);
     bool all_lowest = true;
     for (size_t i = 0; i < count; i++) {
         const double low = value_at(tensor, lowest, i);

@@ -47,7 +47,11 @@ static bool write_data(const qc_repro *repro, const char *folder, qc_error *erro
             const size_t bytes = job->buffers[check.buffer].bytes;
             ok =
                 qc_files_write(folder, check.lowest.text, ".bin", (*entry)->lowest, bytes, error) &&
-                qc_files_write(folder, check.highest.text, ".bin", (*entry)->highest, bytes, error);
+                qc_files_write(folder, check.highest.text, ".bin", (*entry)->highest, bytes,
+                               error) &&
+                (!(*entry)->gap_count ||
+                 qc_files_write(folder, check.gaps.text, ".bin", (*entry)->gaps,
+                                (*entry)->gap_count * sizeof(qc_gap), error));
         }
     }
     return ok;

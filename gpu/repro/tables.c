@@ -251,11 +251,16 @@ static void print_checks(FILE *out, const qc_repro *repro) {
         PRINT("    {.label = ");
         print_string(out, (*entry)->label);
         PRINT(" \" (%ux%ux%ux%u)\",\n     .buffer = &buffers[%u], .type = %s, .guard_bytes = %zu, "
-              ".row_length = %u,\n     .lowest = \"%s.bin\", .highest = \"%s.bin\"%s},\n",
+              ".row_length = %u,\n     .lowest = \"%s.bin\", .highest = \"%s.bin\"%s",
               tensor->n, tensor->c, tensor->h, tensor->w, check.buffer, types[tensor->type],
               tensor->guard_bytes, tensor->layout == QC_LAYOUT_NCHW ? tensor->w : 0,
               check.lowest.text, check.highest.text,
               (*entry)->feeds_later_stages ? ", .feeds_later_checks = true" : "");
+        if ((*entry)->gap_count) {
+            PRINT(",\n     .gaps = \"%s.bin\", .gap_count = %zu", check.gaps.text,
+                  (*entry)->gap_count);
+        }
+        PRINT("},\n");
     }
     PRINT("    {0}};\n\n");
 }

@@ -6,3 +6,10 @@ set(tools GLSLANG=${GLSLANG} SPIRV_VAL=${SPIRV_VAL} SPIRV_OPT=${SPIRV_OPT})
 qc_add_e2e_test(builtin_options_test)
 qc_add_e2e_test(shader_dir_test ENVIRONMENT ${tools})
 qc_add_e2e_test(optimized_shaders_test LONG ENVIRONMENT ${tools})
+
+qc_add_unit_test(backend_memory_test qc_builtin)
+target_link_options(backend_memory_test PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
+# Work that is abandoned for lack of memory leaks what it had.
+set(environment VK_LAYER_PATH=${PROJECT_BINARY_DIR}/tests/harness/layers
+    VK_INSTANCE_LAYERS=VK_LAYER_QCONFORM_faults ASAN_OPTIONS=detect_leaks=0)
+set_tests_properties(backend_memory_test PROPERTIES ENVIRONMENT "${environment}")

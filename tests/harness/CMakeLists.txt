@@ -5,7 +5,7 @@ qc_add_unit_test(shard_test qc_selection)
 add_library(scripted_backend MODULE scripted_backend.c)
 target_link_libraries(scripted_backend PRIVATE qc_interface)
 
-add_library(fault_layer MODULE fault_layer.c)
+add_library(fault_layer MODULE fault_layer.c ../vulkan/imitation.c)
 target_link_libraries(fault_layer PRIVATE qc_vulkan_headers)
 # Reproducers load it too, and they have no sanitizer's runtime.
 target_compile_options(fault_layer PRIVATE -fno-sanitize=all)

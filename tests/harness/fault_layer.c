@@ -6,6 +6,8 @@
  *     FAULT_CASE     optional: only while the last line of FAULT_JOURNAL starts this case
  */
 #define VK_NO_PROTOTYPES
+#include "tests/vulkan/imitation.h"
+
 #include <vulkan/vk_layer.h>
 
 #include <signal.h>
@@ -140,12 +142,12 @@ static PFN_vkVoidFunction own_function(const char *name, bool of_instance);
 
 static PFN_vkVoidFunction find_in_device(VkDevice device, const char *name) {
     PFN_vkVoidFunction own = own_function(name, false);
-    return own ? own : next_in_device(device, name);
+    return imitate(name, own ? own : next_in_device(device, name));
 }
 
 static PFN_vkVoidFunction find_in_instance(VkInstance instance, const char *name) {
     PFN_vkVoidFunction own = own_function(name, true);
-    return own || !next_in_instance ? own : next_in_instance(instance, name);
+    return imitate(name, own || !next_in_instance ? own : next_in_instance(instance, name));
 }
 
 static PFN_vkVoidFunction own_function(const char *name, bool of_instance) {

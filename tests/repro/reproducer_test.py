@@ -1,5 +1,8 @@
 """A reproducer's exit code is 1 only where the fault shows."""
 
+import os
+import struct
+
 import reproducers
 import support
 from reproducers import bad_driver, on
@@ -21,7 +24,7 @@ class Reproducer(reproducers.TestCase):
         for suffix, text in [("comp", "void main"), ("spvasm", "OpLoopMerge")]:
             self.assertIn(text, (self.folder / "out" / f"probe-loop-single.{suffix}").read_text())
 
-    def test_a_planted_fault_shows_and_is_owned_up_to(self):
+    def test_a_planted_fault_shows_and_is_declared(self):
         self.qconform("shrink", "probe.dot-s-packed.n64", "--driver", support.lavapipe(),
                       "--fault", "sdot-unsigned", "--out", "out")
         self.build("out")
@@ -55,3 +58,28 @@ class Reproducer(reproducers.TestCase):
         self.export(CASE, env={"PATH": self.folder})
         self.assertEqual(list((self.folder / CASE).glob("*.spvasm")), [])
         self.assertIn("install spirv-dis", (self.folder / CASE / "bug-report.txt").read_text())
+
+    def test_addresses_arrays_and_constants_of_every_width(self):
+        self.command(os.environ["EVERY_INPUT"], "out", env=on(support.lavapipe()))
+        self.build("out")
+        self.assert_clean_pass("out")
+        self.assertIn("8 wrong", self.replay("out", code=1, env=bad_driver()))
+        self.assertIn("void main", (self.folder / "out" / "made.comp").read_text())
+
+    def test_a_job_runs_on_an_older_version_of_vulkan_by_extensions(self):
+        self.command(os.environ["EVERY_INPUT"], "out", env=on(support.lavapipe()))
+        self.build("out")
+        older = {"VK_LAYER_PATH": support.BUILD / "tests" / "harness" / "layers",
+                 "VK_INSTANCE_LAYERS": "VK_LAYER_QCONFORM_faults", "IMITATE_MINOR": 1}
+        self.replay("out", "--runs", 1, code=0, env=older)
+        self.assertIn("VK_KHR_", self.replay("out", code=2,
+                                             env={**older, "IMITATE_NO_EXTENSIONS": 1}))
+
+    def test_a_value_in_a_gap_of_its_range_is_wrong(self):
+        (name,) = self.export("quantize.buffer.nchw-4c.5x1x97.f16.saturate")
+        self.build(name)
+        self.replay(name, "--runs", 1, code=0)
+        (path,) = (self.folder / name).glob("*-gaps.bin")
+        element = struct.unpack_from("=Q", path.read_bytes())[0]
+        path.write_bytes(struct.pack("=Qdd", element, -200, 200) + path.read_bytes()[24:])
+        self.assertRegex(self.replay(name, code=1), "(?s)nothing between -200 and 200.*1 wrong")
