@@ -143,7 +143,7 @@ static bool read_axes(const fields *all, qc_shape *shape, qc_error *problem) {
 
 /* A depth of one plane, under a window of one plane, leaves a 2-D conv. */
 static bool is_3d(const field *depth) {
-    qc_axis axis;
+    qc_axis axis = {0};
     qc_error ignored;
     return has_axis(depth) && !(read_axis(depth, 'd', &axis, &ignored) && axis.input == 1 &&
                                 axis.taps == 1 && axis.output == 1 && axis.pad == 0);

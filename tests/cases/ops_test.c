@@ -14,8 +14,9 @@ UNIT_TEST(each_op_of_the_interface_has_both_descriptors) {
     for (qc_op number = 0; qc_ref_op_of(number); number++) {
         const qc_ref_op *reference = qc_ref_op_of(number);
         const qc_case_op *op = qc_case_op_of(number);
-        REQUIRE(reference, reference->name && reference->predict);
-        REQUIRE(reference, op && strcmp(op->name, reference->name) == 0 && op->fill);
+        REQUIRE(reference, reference->predict);
+        REQUIRE(reference,
+                op && reference->name && strcmp(op->name, reference->name) == 0 && op->fill);
     }
 }
 

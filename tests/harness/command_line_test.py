@@ -46,7 +46,8 @@ class CommandLine(scripted.TestCase):
             for option in command["options"]:
                 self.assertIn(f"  --{option['name']} ", text)
                 known.add("--" + option["name"])
-        self.assertEqual(set(re.findall(r"--[a-z][a-z-]+", manual)) - {"--batch"}, known)
+        benchdnn = {"--batch", "--conv", "--deconv"}
+        self.assertEqual(set(re.findall(r"--[a-z][a-z-]+", manual)) - benchdnn, known)
 
     def test_output_that_cannot_be_written_is_an_error(self):
         self.command("sh", "-c", '"$0" --version >/dev/full', support.QCONFORM, code=2)

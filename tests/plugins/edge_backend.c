@@ -7,6 +7,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define NCHW QC_BIT(QC_LAYOUT_NCHW)
 #define HALF_LEAST_NORMAL 0x1p-14F
@@ -103,11 +104,13 @@ static void do_nothing(void *handle) {
 #define KERNEL                                                                                     \
     .struct_size = sizeof(qc_kernel), .name = "edge", .input_layouts = NCHW, .output_layouts = NCHW
 
+static qc_kernel conv_kernel = {KERNEL, .op = QC_OP_CONV, .tier = QC_TIER_STRICT,
+                                .flags = QC_KERNEL_DIVIDES};
+
 static const qc_kernel *const kernels[] = {
     &(const qc_kernel){KERNEL, .op = QC_OP_QUANTIZE, .float_types = QC_BIT(QC_TYPE_F16)},
     &(const qc_kernel){KERNEL, .op = QC_OP_DEQUANTIZE, .float_types = QC_BIT(QC_TYPE_F16)},
-    &(const qc_kernel){KERNEL, .op = QC_OP_CONV, .tier = QC_TIER_STRICT,
-                       .flags = QC_KERNEL_DIVIDES}};
+    &conv_kernel};
 
 const qc_backend *qconform_backend(void) {
     static const qc_catalogue catalogue = {sizeof catalogue, kernels, 3, 0};
@@ -121,5 +124,8 @@ const qc_backend *qconform_backend(void) {
                                        .prepare = prepare,
                                        .execute = execute,
                                        .release = do_nothing};
+    /* Later interfaces have a member where this one has padding, which may hold anything. */
+    const size_t end = offsetof(qc_kernel, multiplier_bits) + sizeof(uint32_t);
+    memset((char *)&conv_kernel + end, 0xff, sizeof conv_kernel - end);
     return &backend;
 }

@@ -39,3 +39,6 @@ class EdgeBackendTest(support.TestCase):
     def test_a_strict_conv_that_divides_has_the_error_of_a_division_and_little_more(self):
         self.run_cases(*PLUGIN, CONV, env={"DIVISION_ULPS": 2})
         self.run_cases(*PLUGIN, CONV, env={"DIVISION_ULPS": 24}, code=1)
+
+    def test_garbage_in_a_kernels_padding_is_not_taken_for_its_version(self):
+        self.assertGreater(len(self.names(*PLUGIN, "--suite", "smoke@1", "conv.*")), 0)

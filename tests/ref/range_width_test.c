@@ -47,9 +47,20 @@ static bool may_be_flushed(const qc_case *built, const qc_stage *stage, size_t i
     return tiny && answers->count == 2 && flushed.low == zero && flushed.high == zero;
 }
 
+/* Two terms past 2^23 steps have no fraction bits left in fp32, so where they cancel, the rounding
+ * errors are whole steps. Only `saturate` data has such terms. */
+static bool huge_terms_cancel(const qc_case *built, const qc_stage *stage, size_t index) {
+    const qc_tensor *a = stage->input;
+    return stage->input_b && built->spec.data == QC_DATA_SATURATE &&
+           fabs(qc_value_at(QC_TYPE_I8, built->values[a->index], index) - a->zero_point) *
+                   a->scale * stage->output->inverse_scale >
+               0x1p23;
+}
+
 static bool stage_is_tight(const qc_case *built, uint32_t number, size_t *split) {
     const qc_stage *stage = &built->stages[number];
     const qc_range range = built->ranges[number];
+    size_t wide = 0;
     const bool codes = stage->output->type == QC_TYPE_I8;
     for (size_t index = 0;
          range.lowest != range.highest && index < qc_tensor_elements(stage->output); index++) {
@@ -61,7 +72,9 @@ static bool stage_is_tight(const qc_case *built, uint32_t number, size_t *split)
              each++) {
             if (each->low > each->high || !is_narrow(stage, built->spec.data, *each) ||
                 (codes && each->high - answers.intervals[0].low >= POISON_DISTANCE)) {
-                return false;
+                if (++wide > 1 || !huge_terms_cancel(built, stage, index)) {
+                    return false;
+                }
             }
         }
         /* A fixed-point add's choice of multipliers may split a range too. */
