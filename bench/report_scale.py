@@ -2,9 +2,9 @@
 """Measures `report`, `diff` and index.html on very large runs. docs/formats.md has the figures.
 
     bench/report_scale.py results [COUNT...]   time and memory of report and diff
-    bench/report_scale.py page [--keep DIR]    size and opening time of `full` on three drivers
+    bench/report_scale.py page [--keep DIR]    size and opening time of `full@1` on three drivers
 
-Names and facets are those of `full`, from a run that skips every case. Failures are copies of a
+Names and facets are those of `full@1`, from a run that skips every case. Failures are copies of a
 stored one. It needs a Vulkan driver, and about 10 GB in TMPDIR.
 """
 
@@ -37,9 +37,9 @@ def measure(*command: str | Path) -> tuple[float, float]:
 
 
 def list_full(program: Path, scratch: Path) -> Path:
-    """The path of a results.json with every case of `full`."""
+    """The path of a results.json with every case of `full@1`."""
     (scratch / "skips").write_text(".\n")
-    subprocess.run([program, "run", "--suite", "full", "--device", "0",
+    subprocess.run([program, "run", "--suite", "full@1", "--device", "0",
                     "--skips", scratch / "skips", "--out", scratch / "full"],
                    capture_output=True, check=False)
     (path,) = scratch.glob("full/*/results.json")

@@ -132,6 +132,23 @@ static bool read_files(readers *to, shared_lists *shared, const qc_list_files *f
     return shared->skips != NULL;
 }
 
+static void free_shared(shared_lists *shared) {
+    qc_regexes_free(shared->flakes);
+    qc_regexes_free(shared->skips);
+    qc_strings_free(&shared->flake_files);
+    qc_strings_free(&shared->skip_files);
+    free(shared);
+}
+
+static void free_own(qc_lists *lists) {
+    qc_strings_free(&lists->baseline_files);
+    qc_strings_free(&lists->absent_files);
+    qc_dictionary_free(&lists->names);
+    qc_dictionary_free(&lists->paths);
+    free(lists->lines);
+    free(lists);
+}
+
 bool qc_lists_load(const qc_list_files *files, const qc_identity *const *devices,
                    const char *const *slugs, size_t count, qc_lists **loaded, qc_error *error) {
     qc_lists *trial = NULL;
@@ -144,9 +161,12 @@ bool qc_lists_load(const qc_list_files *files, const qc_identity *const *devices
         to.lists[i]->shared = shared;
     }
     bool ok = read_files(&to, shared, files, error);
-    for (size_t i = 0; (!ok || !count) && i < to.count; i++) {
-        qc_lists_free(to.lists[i]);
-        to.lists[i] = NULL;
+    if (!ok || !count) {
+        for (size_t i = 0; i < to.count; i++) {
+            free_own(to.lists[i]);
+            to.lists[i] = NULL;
+        }
+        free_shared(shared);
     }
     return ok;
 }
@@ -156,18 +176,9 @@ void qc_lists_free(qc_lists *lists) {
         return;
     }
     if (--lists->shared->users == 0) {
-        qc_regexes_free(lists->shared->flakes);
-        qc_regexes_free(lists->shared->skips);
-        qc_strings_free(&lists->shared->flake_files);
-        qc_strings_free(&lists->shared->skip_files);
-        free(lists->shared);
+        free_shared(lists->shared);
     }
-    qc_strings_free(&lists->baseline_files);
-    qc_strings_free(&lists->absent_files);
-    qc_dictionary_free(&lists->names);
-    qc_dictionary_free(&lists->paths);
-    free(lists->lines);
-    free(lists);
+    free_own(lists);
 }
 
 bool qc_lists_select(qc_lists *lists, const char *name, const char **skip, qc_error *error) {

@@ -2,10 +2,10 @@
 
 #include "reports/render/describe.h"
 #include "reports/render/page_columns.h"
-#include "reports/results/bench_json.h"
-#include "reports/results/cases_json.h"
+#include "reports/results/files/bench_json.h"
+#include "reports/results/files/cases_json.h"
+#include "reports/results/files/results_json.h"
 #include "reports/results/record_json.h"
-#include "reports/results/results_json.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -86,8 +86,10 @@ static void print_details(FILE *file, const qc_results *results, const qc_row *r
 static void print_case(FILE *file, const qc_results *results, const qc_row *row, size_t *detailed) {
     static const char *const tags[OUTCOMES] = {"", "failure", "error", "skipped"};
     outcome kind = outcome_of(results, row);
-    fprintf(file, "    <testcase name=\"%s\" classname=\"%s.%.*s\" time=\"%.6f\"", row->name,
-            results->header.slug, (int)strcspn(row->name, "."), row->name, row->seconds);
+    QC_PRINT(file, "    <testcase name=\"", row->name, "\" classname=\"", results->header.slug,
+             ".");
+    fwrite(row->name, 1, strcspn(row->name, "."), file);
+    QC_PRINT(file, "\" time=\"", qc_seconds(row->seconds).text, "\"");
     if (kind == PASSED) {
         fputs("/>\n", file);
         return;

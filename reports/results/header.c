@@ -82,13 +82,20 @@ qc_strings qc_header_list(const char *const *items) {
     return list;
 }
 
-bool qc_header_replaces_shaders(const qc_header *header) {
-    static const char variation[] = "variation=";
+static bool has_built_in_option(const qc_header *header, const char *start) {
     const qc_strings options = qc_header_list(header->backend_options);
     for (size_t i = 0; !header->backend_library && i < options.count; i++) {
-        if (strncmp(options.items[i], variation, strlen(variation)) == 0) {
+        if (strncmp(options.items[i], start, strlen(start)) == 0) {
             return true;
         }
     }
-    return header->device->replaced_modules.count > 0;
+    return false;
+}
+
+bool qc_header_replaces_shaders(const qc_header *header) {
+    return has_built_in_option(header, "variation=") || header->device->replaced_modules.count > 0;
+}
+
+bool qc_header_lowers_limits(const qc_header *header) {
+    return has_built_in_option(header, "limits=");
 }

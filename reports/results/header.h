@@ -56,4 +56,7 @@ qc_strings qc_header_list(const char *const *items);
 /* Whether the run's shaders were not the built-in ones as released. */
 bool qc_header_replaces_shaders(const qc_header *header);
 
+/* Whether the built-in kernels were held to lower limits than the device's own. */
+bool qc_header_lowers_limits(const qc_header *header);
+
 #endif

@@ -207,6 +207,15 @@ static void note_earlier_options(qc_strings *notes, const qc_header *now, const 
     qc_strings_free(&dropped);
 }
 
+static bool has_timings(const qc_table *table) {
+    for (size_t i = 0; i < table->count; i++) {
+        if (table->rows[i].timed) {
+            return true;
+        }
+    }
+    return false;
+}
+
 qc_strings qc_notes_on_earlier_run(const qc_results *results, const qc_results *old) {
     const qc_header *now = &results->header;
     const qc_header *before = &old->header;
@@ -221,6 +230,9 @@ qc_strings qc_notes_on_earlier_run(const qc_results *results, const qc_results *
         qc_strings_add(&notes,
                        "The earlier run is one shard of another selection, so it may hold "
                        "other cases. Compare with the merged report of its shards instead.");
+    }
+    if (has_timings(&old->table) != has_timings(&results->table)) {
+        qc_strings_add(&notes, "Only one of the two runs was timed, so a slowdown cannot show.");
     }
     note_earlier_subject(&notes, now, before);
     note_earlier_options(&notes, now, before);

@@ -24,7 +24,7 @@ void qc_report_free(qc_report *report);
  */
 int qc_report_gate(const qc_report *report);
 
-/* ---- load.c ---- */
+/* ---- files/load.c ---- */
 
 /* A file with this name marks an output folder whose run has not written its results. */
 #define QC_UNFINISHED_NAME "UNFINISHED"
@@ -46,7 +46,7 @@ bool qc_report_merge(qc_report *report, qc_error *error);
  * that have no device in common. `old` may be freed afterwards. */
 bool qc_report_compare(qc_report *report, const qc_report *old, qc_error *error);
 
-/* ---- save.c ---- */
+/* ---- files/save.c ---- */
 
 /* Makes the folder if need be, and writes each device's folder in it, and bench.json if any case
  * was timed. Each file appears whole or not at all. */

@@ -15,9 +15,10 @@ typedef struct tally {
     size_t must_pass_passed, must_pass_excused;
 } tally;
 
-static bool is_excused(const qc_row *row) {
-    return row->raw == QC_STATUS_SKIP &&
-           (row->skip_kind == QC_SKIP_KIND_FEATURE || row->skip_kind == QC_SKIP_KIND_LIMIT);
+/* A limit that the user lowered is not one that the device lacks. */
+static bool is_excused(const qc_row *row, bool own_limits) {
+    return row->raw == QC_STATUS_SKIP && (row->skip_kind == QC_SKIP_KIND_FEATURE ||
+                                          (row->skip_kind == QC_SKIP_KIND_LIMIT && own_limits));
 }
 
 /* Of a case that fails now, and that did not pass before. */
@@ -73,6 +74,7 @@ static void find_changes(qc_table *table, const qc_earlier_run *earlier) {
 
 static tally count_cases(qc_results *results) {
     tally sums = {0};
+    const bool own_limits = !qc_header_lowers_limits(&results->header);
     memset(results->status_counts, 0, sizeof results->status_counts);
     memset(results->change_counts, 0, sizeof results->change_counts);
     for (size_t i = 0; i < results->table.count; i++) {
@@ -86,7 +88,7 @@ static tally count_cases(qc_results *results) {
         if (row->must_pass) {
             qc_name_set_add(&sums.must_pass, row->name);
             sums.must_pass_passed += row->raw == QC_STATUS_PASS;
-            sums.must_pass_excused += is_excused(row);
+            sums.must_pass_excused += is_excused(row, own_limits);
         }
     }
     const qc_earlier_run *earlier = results->against;

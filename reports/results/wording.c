@@ -2,7 +2,8 @@
 
 #include "util/memory.h"
 
-#include <stdio.h>
+#include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 qc_phrase qc_number(size_t number) {
@@ -24,6 +25,28 @@ qc_phrase qc_counted(size_t number, const char *noun) {
     snprintf(phrase.text, sizeof phrase.text, "%.32s %s%s", qc_number(number).text, noun,
              number == 1 ? "" : "s");
     return phrase;
+}
+
+qc_phrase qc_seconds(float seconds) {
+    qc_phrase phrase = {"0.000000"};
+    /* The product is exact in a double, so this rounds as printf does. */
+    double microseconds = rint((double)seconds * 1e6);
+    if (!(microseconds >= 0 && microseconds < 1e7)) {
+        snprintf(phrase.text, sizeof phrase.text, "%.6f", seconds);
+        return phrase;
+    }
+    uint32_t rest = (uint32_t)microseconds;
+    for (size_t place = 7; place > 1; place--, rest /= 10) {
+        phrase.text[place] = (char)('0' + rest % 10);
+    }
+    phrase.text[0] = (char)('0' + rest);
+    return phrase;
+}
+
+void qc_print_pieces(FILE *file, const char *const *pieces) {
+    for (; *pieces; pieces++) {
+        fputs(*pieces, file);
+    }
 }
 
 void qc_sentences_add(qc_strings *sentences, const char *format, ...) {

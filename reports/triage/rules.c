@@ -16,6 +16,10 @@
 /* "Is a, b or c" reads better than "is not d". */
 #define MOST_SPELLED_OUT 3
 
+/* A little more than is needed: rows a power of two apart would compete for one set of the cache.
+ */
+#define COUNTS_PER_KEY (QC_MAX_RULE_VALUES + 24)
+
 typedef struct share {
     uint32_t value;
     double failures, passes;
@@ -26,7 +30,7 @@ typedef struct rule_search {
     const qc_row_list *failures, *passes;
     bool covering;
     size_t most_conditions;
-    uint32_t (*counts)[QC_MAX_RULE_VALUES][2]; /* by key and value: failures, passes */
+    uint32_t (*counts)[COUNTS_PER_KEY][2]; /* by key and value: failures, passes */
 } rule_search;
 
 /* A rule in the making, with the bits that each of its conditions takes. */

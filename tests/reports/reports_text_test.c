@@ -1,6 +1,8 @@
 #include "reports/results/slug.h"
+#include "reports/results/wording.h"
 #include "tests/reports/fixtures.h"
 #include "util/json.h"
+#include "util/memory.h"
 #include "util/text.h"
 
 static void assert_printed(void (*print)(FILE *, const char *), const char *text,
@@ -30,6 +32,17 @@ UNIT_TEST(bad_bytes_become_valid_json) {
     json_t *string = qc_text_json("a\xFFz\xE2\x84");
     assert_string_equal(json_string_value(string), "a\uFFFDz\uFFFD\uFFFD");
     json_decref(string);
+}
+
+UNIT_TEST(seconds_are_spelled_as_printf_spells_them) {
+    /* 2^-7 is a tie, and the one below 10 rounds up to it. */
+    const float special[] = {0, 0x1p-7f, 0x3p-7f, 9.9999999f, 9.999999f, 10, 1e30f};
+    for (size_t i = 0; i < 100000; i++) {
+        float seconds = i < QC_COUNT(special) ? special[i] : (float)(i * i) * 1.3e-9f;
+        char expected[96];
+        snprintf(expected, sizeof expected, "%.6f", seconds);
+        assert_string_equal(qc_seconds(seconds).text, expected);
+    }
 }
 
 UNIT_TEST(slugs_have_a_version_and_an_index_only_where_they_collide) {
@@ -63,6 +76,7 @@ int main(void) {
         cmocka_unit_test(words_are_quoted_for_the_shell),
         cmocka_unit_test(bad_bytes_become_valid_json),
         cmocka_unit_test(slugs_have_a_version_and_an_index_only_where_they_collide),
+        cmocka_unit_test(seconds_are_spelled_as_printf_spells_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -203,6 +203,18 @@ class SavedGateTest(support.TestCase):
                 self.assertIn(text, self.qconform("report", "out", "--out", "again").stdout)
         self.assertNotIn("Note", self.diff(self.good, self.good, 0))
 
+    def test_a_bench_against_a_run_with_no_timings_says_so(self):
+        timed, untimed = saved.load("bench"), saved.load("bench")
+        for case in untimed["cases"]:
+            del case["timing"]
+        self.assertIn("a slowdown cannot show", self.diff(timed, untimed, 0))
+
+    def test_a_limit_that_the_user_lowered_excuses_no_skip(self):
+        run = whole_list(self.good, ("conv", "Pass", {}), ("conv", "Skip", {"skip_kind": "limit"}))
+        for options, verdict in ([], "passed"), (["limits=minimum"], "incomplete"):
+            self.report({**run, "backend_options": options}, code=0)
+            self.assertEqual(self.results().json["conformance"]["verdict"], verdict)
+
     def test_shards_claim_only_the_options_that_all_had(self):
         strict, plain = saved.shards(self.good, 2)
         strict.update(validate=True, repeat=4, timeout=9.0, command=["qconform", "--validate"])

@@ -47,7 +47,8 @@ function resultCard(device, row, details) {
       ["Kernel that ran", resultAt(device, "chosen_kernel", row)],
       ["Phase", phase],
       ["Expected outputs", proof && `${percent(proof.saturated)} saturated, ` +
-        `${percent(proof.constant)} constant, ${percent(proof.two_answers)} with two accepted answers`],
+        `${percent(proof.constant)} constant, ` +
+        `${percent(proof.two_answers)} with two accepted answers`],
       ["Time of one run", timing && timingInWords(timing)],
     ]),
     output && [h("h3", "The worker's last output"), h("pre", output)],

@@ -150,7 +150,8 @@ function groupsSection() {
 /** @param {Against} against */
 function earlierRun(against) {
   const parts = [against.driver_version, against.label, against.started.slice(0, 10)];
-  return against.source ? parts.filter(Boolean).join(" · ") || against.source : "it did not have this device";
+  return against.source ? parts.filter(Boolean).join(" · ") || against.source
+    : "it did not have this device";
 }
 
 function changesSection() {

@@ -51,9 +51,9 @@ function toleranceWords() {
   return "Every element of every output is compared with the range of answers that the Vulkan " +
     "specification allows, worked out on the CPU. Integer steps have one right answer. A float " +
     "step may round either way, so a result within a few units in the last place of a tie may " +
-    "take either side; one step of error anywhere else is a failure. Outputs are filled with wrong " +
-    "values beforehand and lie between guard bands, so an unwritten element or a stray write " +
-    "fails too.";
+    "take either side; one step of error anywhere else is a failure. Outputs are filled with " +
+    "wrong values beforehand and lie between guard bands, so an unwritten element or a stray " +
+    "write fails too.";
 }
 
 function verdictsSection() {

@@ -1,6 +1,6 @@
 /* The content of bench.json (docs/formats.md). */
-#ifndef QC_REPORTS_RESULTS_BENCH_JSON_H
-#define QC_REPORTS_RESULTS_BENCH_JSON_H
+#ifndef QC_REPORTS_RESULTS_FILES_BENCH_JSON_H
+#define QC_REPORTS_RESULTS_FILES_BENCH_JSON_H
 
 #include "reports/results/report.h"
 #include "util/json.h"

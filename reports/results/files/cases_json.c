@@ -1,6 +1,6 @@
 /* Most of a large file is the same few facets, over and over. So a record is read member by member,
  * and a facet whose text has been seen before is not parsed again. */
-#include "reports/results/cases_json.h"
+#include "reports/results/files/cases_json.h"
 
 #include "reports/results/record_json.h"
 #include "reports/results/wording.h"
@@ -365,8 +365,9 @@ static void write_optional_members(FILE *file, const qc_row *row) {
 static bool write_record(FILE *file, const qc_table *table, const qc_row *row,
                          const qc_strings *facets) {
     char *reason = row->reason ? encode(qc_row_reason(table, row)) : NULL;
-    fprintf(file, "{\"name\":\"%s\",\"status\":\"%s\",\"seconds\":%.6f,\"reason\":%s", row->name,
-            qc_status_name(row->status), row->seconds, reason ? reason : "\"\"");
+    QC_PRINT(file, "{\"name\":\"", row->name, "\",\"status\":\"", qc_status_name(row->status),
+             "\",\"seconds\":", qc_seconds(row->seconds).text,
+             ",\"reason\":", reason ? reason : "\"\"");
     free(reason);
     write_optional_members(file, row);
     fputs(",\"facets\":{", file);

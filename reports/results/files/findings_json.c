@@ -1,4 +1,4 @@
-#include "reports/results/findings_json.h"
+#include "reports/results/files/findings_json.h"
 
 #include "util/memory.h"
 

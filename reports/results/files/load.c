@@ -1,15 +1,17 @@
-/* Reads results.json back, whatever the order of its members and however it is spaced. */
-#include "reports/results/cases_json.h"
-#include "reports/results/folder.h"
+/* Finds a folder's results.json files and reads them back, whatever the order of their members and
+ * however they are spaced. */
+#include "reports/results/files/cases_json.h"
+#include "reports/results/files/results_json.h"
 #include "reports/results/pairing.h"
 #include "reports/results/report.h"
-#include "reports/results/results_json.h"
 #include "util/memory.h"
 #include "util/text.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 /* The cases go into the table. Among the members they leave an empty array. */
 static bool read_member(qc_json_stream *stream, const char *key, json_t *members, qc_table *table,
@@ -79,16 +81,43 @@ static bool load_file(qc_report *report, const char *path, qc_error *error) {
     return true;
 }
 
+/* Appends the path of results.json in each subfolder that has one, in order of name. False, with
+ * errno set, where the folder cannot be read. */
+static bool list_subfolders(const char *folder, qc_strings *paths) {
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    if (count < 0) {
+        return false;
+    }
+    for (int i = 0; i < count; i++) {
+        char *path = qc_format("%s/%s/results.json", folder, entries[i]->d_name);
+        if (entries[i]->d_name[0] != '.' && access(path, F_OK) == 0) {
+            qc_strings_add(paths, path);
+        }
+        free(path);
+        free(entries[i]);
+    }
+    free(entries);
+    return true;
+}
+
+static bool folder_has(const char *folder, const char *name) {
+    char *path = qc_format("%s/%s", folder, name);
+    bool found = access(path, F_OK) == 0;
+    free(path);
+    return found;
+}
+
 static bool find_files(const char *folder, qc_strings *paths, qc_error *error) {
-    if (qc_folder_has(folder, QC_UNFINISHED_NAME)) {
+    if (folder_has(folder, QC_UNFINISHED_NAME)) {
         return qc_error_set(
             error, "%s holds a run that did not finish; repeat its command with --resume", folder);
     }
-    if (qc_folder_has(folder, "results.json")) {
+    if (folder_has(folder, "results.json")) {
         char *path = qc_format("%s/results.json", folder);
         qc_strings_add(paths, path);
         free(path);
-    } else if (!qc_folder_list_results(folder, paths)) {
+    } else if (!list_subfolders(folder, paths)) {
         return qc_error_set(error, "cannot read the folder %s: %s", folder, strerror(errno));
     }
     return paths->count ||
@@ -97,7 +126,11 @@ static bool find_files(const char *folder, qc_strings *paths, qc_error *error) {
 }
 
 static bool is_where_written(const qc_results *results) {
-    return qc_results_path_has_folder(results->source, results->header.slug);
+    char *end = qc_format("/%s/results.json", results->header.slug);
+    size_t length = strlen(results->source);
+    bool found = length >= strlen(end) && strcmp(results->source + length - strlen(end), end) == 0;
+    free(end);
+    return found;
 }
 
 /* In a run's own folder, whatever the user copied or renamed is not part of the run. In a folder
@@ -140,7 +173,7 @@ bool qc_report_load(qc_report *report, const char *folder, qc_error *error) {
         ok = load_file(report, paths.items[i], error);
     }
     qc_strings_free(&paths);
-    drop_copies(report, first, qc_folder_has(folder, "index.html"));
+    drop_copies(report, first, folder_has(folder, "index.html"));
     for (size_t i = first; i < report->count; i++) {
         for (size_t j = first; j < i; j++) {
             const qc_header *own = &report->devices[i]->header;

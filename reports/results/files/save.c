@@ -1,9 +1,10 @@
 /* Writes results.json, the three CSV files and bench.json. */
-#include "reports/results/bench_json.h"
-#include "reports/results/cases_json.h"
+#include "reports/results/files/bench_json.h"
+#include "reports/results/files/cases_json.h"
+#include "reports/results/files/results_json.h"
 #include "reports/results/record_json.h"
 #include "reports/results/report.h"
-#include "reports/results/results_json.h"
+#include "reports/results/wording.h"
 #include "util/files.h"
 
 /* A line for each member. An output folder's files are known as ours by the first three. */
@@ -31,7 +32,8 @@ static bool write_results_csv(FILE *file, const void *content) {
     const qc_table *table = content;
     for (size_t i = 0; i < table->count; i++) {
         const qc_row *row = &table->rows[i];
-        fprintf(file, "%s,%s,%.6f\n", row->name, qc_status_name(row->status), row->seconds);
+        QC_PRINT(file, row->name, ",", qc_status_name(row->status), ",",
+                 qc_seconds(row->seconds).text, "\n");
     }
     return true;
 }

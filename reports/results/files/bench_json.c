@@ -1,7 +1,7 @@
-#include "reports/results/bench_json.h"
+#include "reports/results/files/bench_json.h"
 
-#include "reports/results/cases_json.h"
-#include "reports/results/results_json.h"
+#include "reports/results/files/cases_json.h"
+#include "reports/results/files/results_json.h"
 #include "util/memory.h"
 
 static json_t *timed_case(const qc_table *table, const qc_row *row) {

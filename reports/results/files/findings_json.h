@@ -1,7 +1,7 @@
 /* The members of results.json that follow from its cases: counts, verdicts, notes, groups and
  * coverage. They are written for others to read, and we work them out anew on loading. */
-#ifndef QC_REPORTS_RESULTS_FINDINGS_JSON_H
-#define QC_REPORTS_RESULTS_FINDINGS_JSON_H
+#ifndef QC_REPORTS_RESULTS_FILES_FINDINGS_JSON_H
+#define QC_REPORTS_RESULTS_FILES_FINDINGS_JSON_H
 
 #include "reports/results/results.h"
 #include "util/json.h"

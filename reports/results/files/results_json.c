@@ -1,6 +1,6 @@
-#include "reports/results/results_json.h"
+#include "reports/results/files/results_json.h"
 
-#include "reports/results/findings_json.h"
+#include "reports/results/files/findings_json.h"
 #include "reports/results/identity_json.h"
 #include "reports/results/wording.h"
 #include "util/memory.h"

@@ -1,8 +1,8 @@
 /* The `cases` of results.json, to and from a table. */
-#ifndef QC_REPORTS_RESULTS_CASES_JSON_H
-#define QC_REPORTS_RESULTS_CASES_JSON_H
+#ifndef QC_REPORTS_RESULTS_FILES_CASES_JSON_H
+#define QC_REPORTS_RESULTS_FILES_CASES_JSON_H
 
-#include "reports/results/json_stream.h"
+#include "reports/results/files/json_stream.h"
 #include "reports/results/table.h"
 
 /* Appends the records of the array that comes next. */

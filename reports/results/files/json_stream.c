@@ -1,4 +1,4 @@
-#include "reports/results/json_stream.h"
+#include "reports/results/files/json_stream.h"
 
 #include "util/memory.h"
 

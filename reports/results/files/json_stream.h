@@ -1,7 +1,7 @@
 /* Reads a large JSON file one value at a time. Jansson parses each value; this only steps over the
  * punctuation between them, so that two million records never form one tree. */
-#ifndef QC_REPORTS_RESULTS_JSON_STREAM_H
-#define QC_REPORTS_RESULTS_JSON_STREAM_H
+#ifndef QC_REPORTS_RESULTS_FILES_JSON_STREAM_H
+#define QC_REPORTS_RESULTS_FILES_JSON_STREAM_H
 
 #include "util/dictionary.h"
 #include "util/error.h"

@@ -1,6 +1,6 @@
 /* The members of results.json other than its cases (docs/formats.md). */
-#ifndef QC_REPORTS_RESULTS_RESULTS_JSON_H
-#define QC_REPORTS_RESULTS_RESULTS_JSON_H
+#ifndef QC_REPORTS_RESULTS_FILES_RESULTS_JSON_H
+#define QC_REPORTS_RESULTS_FILES_RESULTS_JSON_H
 
 #include "reports/results/results.h"
 #include "util/json.h"
