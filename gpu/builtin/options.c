@@ -1,5 +1,7 @@
 #include "gpu/builtin/options.h"
 
+#include "util/text.h"
+
 #include <string.h>
 
 static bool parse_shader_dir(const char *folder, qc_builtin_options *options, qc_error *error) {
@@ -22,10 +24,9 @@ static bool parse_fault(const char *name, qc_builtin_options *options, qc_error 
 
 static bool parse_variation(const char *name, qc_builtin_options *options, qc_error *error) {
     options->variation = qc_variation_find(name);
-    qc_error_set(error, "there is no variation \"%.100s\"; there are", name);
+    qc_error_set(error, "there is no variation \"%.100s\"; the variations are:", name);
     for (size_t i = 0; qc_variation_at(i); i++) {
-        const qc_error before = *error;
-        qc_error_set(error, "%.400s %s", before.text, qc_variation_at(i)->name);
+        qc_append(error->text, sizeof error->text, " %s", qc_variation_at(i)->name);
     }
     return options->variation != NULL;
 }
@@ -61,14 +62,13 @@ static bool parse_option(const char *option, qc_builtin_options *options, qc_err
         {"vendor=", parse_vendor},         {"fault=", parse_fault},
         {"variation=", parse_variation},   {"unaltered=", parse_unaltered},
     };
-    qc_error_set(error, "the built-in backend has no option \"%.200s\"; it has", option);
+    qc_error_set(error, "the built-in backend has no option \"%.200s\"; its options are:", option);
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
         const size_t length = strlen(keys[i].prefix);
         if (strncmp(option, keys[i].prefix, length) == 0) {
             return keys[i].parse(option + length, options, error);
         }
-        const size_t used = strlen(error->text);
-        (void)snprintf(error->text + used, sizeof error->text - used, " %s", keys[i].prefix);
+        qc_append(error->text, sizeof error->text, " %s", keys[i].prefix);
     }
     return false;
 }

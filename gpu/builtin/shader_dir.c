@@ -85,7 +85,9 @@ static bool take_file(qc_module_set *set, const char *path, const char *file_nam
                       qc_error *error) {
     const qc_module *original = module_of_file(file_name);
     if (!original) {
-        qc_error_set(error, "it matches no module; `qconform shaders` writes them all");
+        qc_error_set(
+            error,
+            "its name matches no module; `qconform shaders` writes every module under its name");
         return false;
     }
     qc_module file = {.name = original->name};
@@ -122,10 +124,9 @@ static bool take_folder(qc_module_set *set, const char *folder, qc_error *error)
     bool ok = count > 0;
     for (int i = 0; i < count; i++) {
         char path[PATH_MAX];
-        qc_error cause;
         (void)snprintf(path, sizeof path, "%s/%s", folder, entries[i]->d_name);
-        if (ok && !take_file(set, path, entries[i]->d_name, &cause)) {
-            qc_error_set(error, "--shader-dir: %s: %.200s", entries[i]->d_name, cause.text);
+        if (ok && !take_file(set, path, entries[i]->d_name, error)) {
+            qc_error_set(error, "--shader-dir: %s: %s", entries[i]->d_name, error->text);
             ok = false;
         }
         free(entries[i]);

@@ -169,7 +169,7 @@ static void expect_success(int code, const char *function, VkResult result) {
 
 static void require(bool condition, const char *what) {
     if (!condition) {
-        end(CANNOT_RUN, "this device falls short of the job in: %s", what);
+        end(CANNOT_RUN, "the job needs more than this device has: %s", what);
     }
 }
 
@@ -285,7 +285,7 @@ static void open_device(void) {
     for (const requirement *needed = the_job.requirements; needed->core || needed->extension;
          needed++) {
         if (!has_version(needed->core)) {
-            require(needed->extension, "its version of Vulkan");
+            require(needed->extension, "a newer version of Vulkan");
             require(has_extension(needed->extension), needed->extension);
             extensions[extension_count++] = needed->extension;
         }
@@ -747,8 +747,8 @@ static void replay(options given, int started_pipe) {
         for (const check *tensor = the_job.checks; tensor->label; tensor++) {
             if (!compare(tensor, run) && tensor->feeds_later_checks) {
                 end(NO_FAULT,
-                    "%s is right, but rounded another legal way than the later stages "
-                    "were worked out for, so those are not compared",
+                    "%s is right. The later stages are not compared: their expected values "
+                    "assume another of the roundings that Vulkan allows",
                     tensor->label);
             }
         }

@@ -142,8 +142,8 @@ static void begin_report(FILE *out, const qc_repro *repro) {
         "To reproduce, with a C compiler and the Vulkan loader and headers:\n\n"
         "    cc repro.c -o repro -lvulkan && ./repro\n\n"
         "Expected: \"NO FAULT\" and exit code 0: every result is one that Vulkan allows.\n"
-        "Where the fault shows: \"FAULT\" and exit code 1, after the first wrong elements with\n"
-        "their expected and actual values, or with the way in which the driver crashed or hung.\n\n"
+        "Actual: \"FAULT\" and exit code 1. The program prints the first wrong elements with\n"
+        "their expected and actual values, or how the driver crashed or hung.\n\n"
         "The buffers, specialization constants, push constants, dispatches and barriers are in\n"
         "the tables at the end of repro.c. The shaders are:\n\n",
         out);

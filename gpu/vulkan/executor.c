@@ -190,7 +190,7 @@ static bool time_runs(const qc_resources *resources, uint32_t runs, qc_timer *ti
 qc_outcome qc_execute_timed(const qc_resources *resources, uint32_t runs, double *seconds,
                             qc_error *error) {
     if (!resources->buffers) {
-        qc_error_set(error, "a job is timed only after it has run");
+        qc_error_set(error, "a job must be executed before it is timed");
         return QC_ERROR;
     }
     qc_timer timer = {.device = resources->device};

@@ -84,7 +84,9 @@ bool qc_arena_take(qc_arena *arena, const VkMemoryRequirements *requirements, qc
                    qc_memory_use use, qc_placement *placement, qc_error *error) {
     uint32_t type = 0;
     if (!qc_memory_type_choose(&arena->properties, requirements->memoryTypeBits, kind, &type)) {
-        qc_error_set(error, "the driver offers no memory type that suits a resource");
+        qc_error_set(error, "the driver offers no %s memory type for %s",
+                     kind == QC_MEMORY_DEVICE ? "usable" : "host-visible, coherent",
+                     use == QC_USE_IMAGE ? "an image" : "a buffer");
         return false;
     }
     block **link = &arena->blocks;
