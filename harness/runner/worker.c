@@ -153,9 +153,10 @@ static bool receive(qc_worker *worker, qc_reply *reply) {
         *reply =
             (qc_reply){.record = lost_worker_record(worker, QC_STATUS_CRASH,
                                                     "the worker sent something that is no result")};
-    } else if (got == QC_RECEIVED && qc_status_failed(reply->record.status)) {
+    } else if (got == QC_RECEIVED &&
+               (qc_status_failed(reply->record.status) || reply->trouble == QC_TROUBLE_MEMORY)) {
         qc_process_read_output(process);
-        if (process->has_new_output || reply->record.status == QC_STATUS_CRASH) {
+        if (process->has_new_output || qc_reply_ends_worker(reply)) {
             add_output(&reply->record, process);
         }
     }

@@ -1,5 +1,6 @@
 """However a run stops, --resume finishes it with no case lost or doubled."""
 
+import json
 import os
 import pathlib
 import resource
@@ -7,6 +8,7 @@ import signal
 import unittest.mock
 
 import scripted
+import support
 from scripted import BACKEND, cases
 
 NAMES = cases(12)
@@ -33,7 +35,6 @@ class Resume(scripted.TestCase):
 
     def test_after_sigkill_which_no_worker_outlives(self):
         self.play("", *NAMES)
-        self.write("log", "")
         process = self.start_hanging(NAMES, NAMES[5])
         process.kill()
         process.wait()
@@ -59,11 +60,8 @@ class Resume(scripted.TestCase):
         self.assert_resumes([NAMES[1]])
 
     def test_after_a_full_disk(self):
-        def limit_files():
-            resource.setrlimit(resource.RLIMIT_FSIZE, (1500, 1500))
-
         self.assert_refused(["run", *BACKEND, *NAMES, "--jobs", 1, "--out", "out"],
-                            "journal.jsonl", "--resume", preexec_fn=limit_files)
+                            "journal.jsonl", "--resume", **scripted.limited(resource.RLIMIT_FSIZE, 1500))
         whole_lines = self.journal.read_bytes().rpartition(b"\n")[0]
         self.assertIn(whole_lines.count(b'"finish"'), range(1, len(NAMES)))
         self.assert_resumes(NAMES[whole_lines.count(b'"finish"'):])
@@ -79,7 +77,7 @@ class Resume(scripted.TestCase):
 
     def test_another_runs_journal_is_refused_untouched(self):
         self.play("", *NAMES)
-        before = {path: path.read_bytes() for path in (self.folder / "out").rglob("*.*")}
+        before = scripted.snapshot(self.folder / "out")
         resume = ["run", *BACKEND, "--resume", "--out", "out"]
         self.assert_refused(resume + NAMES[1:], "another selection")
         self.assert_refused(resume + ["--suite", "smoke"], "another selection")
@@ -89,7 +87,49 @@ class Resume(scripted.TestCase):
         rebuilt = self.write("rebuilt.so", scripted.LIBRARY.read_bytes() + b"changed")
         self.assert_refused(["run", "--backend", rebuilt, "--resume", "--out", "out", *NAMES],
                             "another driver")
-        self.assertEqual(before, {path: path.read_bytes() for path in before})
+        self.assertEqual(before, scripted.snapshot(self.folder / "out"))
+
+    def test_a_rebuilt_driver_with_the_same_version_is_refused(self):
+        manifest = json.loads(pathlib.Path(support.driver("LAVAPIPE")).read_text())
+        library = pathlib.Path(manifest["ICD"]["library_path"]).read_bytes()
+        manifest["ICD"]["library_path"] = str(self.write("driver.so", library))
+        run = ["run", "pack.word.nchw-4c.3x5x5", "--resume", "--out", "out", "--driver",
+               self.write("driver.json", json.dumps(manifest))]
+        self.qconform(*run)
+        first = self.results().json["device"]["driver_hash"]
+        self.write("driver.so", library)
+        self.qconform(*run)
+        self.write("driver.so", library + b"rebuilt")
+        self.assert_refused(run, "another driver")
+        self.qconform(*[word for word in run if word != "--resume"])
+        self.assertNotEqual(self.results().json["device"]["driver_hash"], first)
+
+    def test_a_rebuilt_plugin_that_names_its_own_hash_is_refused(self):
+        run = ["run", "--backend", "./own.so", *NAMES, "--resume"]
+        self.write("own.so", scripted.LIBRARY.read_bytes())
+        self.qconform(*run, env={"SCRIPT_HASH": "1"})
+        self.write("own.so", scripted.LIBRARY.read_bytes() + b"rebuilt")
+        self.assert_refused(run, "libraries has changed", env={"SCRIPT_HASH": "1"})
+
+    def test_a_library_that_changes_during_the_run_fails_the_gate(self):
+        library = self.write("own.so", scripted.LIBRARY.read_bytes())
+        with unittest.mock.patch.object(scripted, "BACKEND", ("--backend", library)):
+            process = self.start(f"await=go:{NAMES[1]}", *NAMES)
+        self.wait_until(lambda: len(self.executed()) == 2)
+        self.write("new.so", library.read_bytes() + b"rebuilt").rename(library)
+        self.write("go", "")
+        self.assertEqual(process.wait(), 1)
+        self.assertIn("changed during the run", self.results().json["problems"][0])
+
+    def test_a_resume_that_ran_nothing_says_so_and_keeps_the_date(self):
+        self.play("", *NAMES)
+        header, rest = self.journal.read_text().split("\n", 1)
+        header = json.dumps({**json.loads(header), "started": 86400}, separators=(",", ":"))
+        self.journal.write_text(f"{header}\n{rest}")
+        for _ in range(2):
+            done = self.qconform("run", *BACKEND, *NAMES, "--resume", "--out", "out")
+            self.assertIn("--resume ran no case", done.stdout)
+            self.assertEqual(self.results().json["started"], "1970-01-02T00:00:00Z")
 
     def test_two_runs_cannot_share_a_folder(self):
         self.start_hanging(NAMES, NAMES[0])

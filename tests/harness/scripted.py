@@ -1,6 +1,7 @@
 """What the harness's tests share: the scripted backend, and runs that are stopped midway."""
 
 import pathlib
+import resource
 import subprocess
 import time
 
@@ -14,6 +15,17 @@ BACKEND = ("--backend", LIBRARY)
 def cases(count, kernel="copy"):
     """Names in the order in which one worker runs them."""
     return [f"repack.{kernel}.nchw-nchw.1x2x3x{width}" for width in range(100, 100 + count)]
+
+
+def limited(kind, value):
+    """Options that start a command under one of the limits of `ulimit`."""
+    return {"preexec_fn": lambda: resource.setrlimit(kind, (value, value))}
+
+
+def snapshot(folder):
+    """The content of every file in a folder and below it."""
+    return {path.relative_to(folder).as_posix(): path.read_bytes()
+            for path in folder.rglob("*") if path.is_file()}
 
 
 def alive(pid):
@@ -45,14 +57,23 @@ class TestCase(support.TestCase):
             self.assertLess(time.monotonic(), deadline, "it never happened")
             time.sleep(0.01)
 
-    def start_hanging(self, names, hanging):
-        """A run into `out` that has reached the case `hanging`, and stays there."""
+    def start(self, script, *words, env=None, **options):
+        """A run into `out`, in the background."""
+        jobs = () if "--jobs" in words else ("--jobs", 1)
         process = subprocess.Popen(
-            [support.QCONFORM, "run", *BACKEND, "--jobs", "1", "--out", "out", *names],
-            cwd=self.folder, env=support.environment(self.script(f"hang:{hanging}")),
-            stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True)
+            [str(word) for word in (support.QCONFORM, "run", *BACKEND, *jobs, "--out", "out",
+                                    *words)],
+            cwd=self.folder, env=support.environment(self.script(script, env)),
+            start_new_session=True,
+            **{"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, **options})
         self.addCleanup(process.wait)
         self.addCleanup(process.kill)
+        return process
+
+    def start_hanging(self, words, hanging, script=""):
+        """Such a run, once it has reached the case `hanging`, where it stays."""
+        self.write("log", "")
+        process = self.start(f"{script} hang:{hanging}", *words)
         self.wait_until(lambda: any(hanging in entry for entry in self.executed()))
         return process
 

@@ -1,10 +1,11 @@
 /* A backend that copies tensors on the CPU at once, and misbehaves as the environment tells it.
  *
  *     SCRIPT           rules separated by blanks, each ACTION:GLOB[:CONDITION]. The glob matches a
- *                      case's name, or "open". See act() and holds()
+ *                      case's name, "list" or "open". See act() and holds()
  *     SCRIPT_DEVICES   device names, separated by commas
  *     SCRIPT_VERSION   their driver's version
  *     SCRIPT_HASH      their code's hash, which is otherwise that of the library
+ *     SCRIPT_HEAP      the bytes of their heap
  *     SCRIPT_LOG       a file that gets "PID NAME" for each execute
  *     SCRIPT_FLAW      what is amiss with the plug-in itself. See qconform_backend()
  */
@@ -15,6 +16,8 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define HOSTILE_TEXT "<b>\"bad\" & 'worse'\033[31m \xff\xfe\n| line"
@@ -30,6 +33,7 @@ static qc_catalogue catalogue = {sizeof catalogue, kernels, 2, 0};
 
 static char previous_name[256];
 static unsigned executes;
+static const qc_observer *observer;
 
 static const char *setting(const char *name, const char *otherwise) {
     const char *value = getenv(name);
@@ -58,6 +62,56 @@ static bool holds(const char *condition, const qc_tensor *tensor) {
     return true;
 }
 
+/* A child that stays for ever, and whose id goes to the file "children". */
+static void start_child(bool own_session) {
+    pid_t child = fork();
+    if (child == 0 && own_session) {
+        setsid();
+    }
+    while (child == 0) {
+        pause();
+    }
+    FILE *children = fopen("children", "a");
+    (void)fprintf(children, "%ld\n", (long)child);
+    (void)fclose(children);
+    usleep(20000);
+}
+
+/* What a library can do to the process that it is in. */
+static void meddle(const char *action, const qc_tensor *output) {
+    if (strcmp(action, "chdir") == 0 && chdir("/") != 0) {
+        abort();
+    } else if (strcmp(action, "umask") == 0) {
+        umask(0777);
+    } else if (strcmp(action, "exit") == 0) {
+        exit(0);
+    } else if (strcmp(action, "quick-exit") == 0) {
+        quick_exit(0);
+    } else if (strcmp(action, "child") == 0 || strcmp(action, "daemon") == 0) {
+        start_child(*action == 'd');
+    } else if (strcmp(action, "fork") == 0 && fork() > 0) {
+        usleep(20000); /* the child returns first */
+    } else if (strncmp(action, "signal=", 7) == 0) {
+        (void)raise((int)strtol(action + 7, NULL, 10));
+    } else if (strncmp(action, "enter=", 6) == 0) {
+        observer->enter(observer->user, action + 6);
+    } else if (strcmp(action, "leave") == 0) {
+        observer->leave(observer->user);
+    } else if (output && strcmp(action, "empty") == 0) {
+        ((qc_tensor *)output)->n = 0;
+    } else if (output && strcmp(action, "protect") == 0) {
+        const size_t page = (size_t)sysconf(_SC_PAGESIZE);
+        mprotect((char *)output->data + page - (uintptr_t)output->data % page, page, PROT_NONE);
+    }
+}
+
+/* A device with room for one worker: the first holds it for as long as it lives. */
+static bool has_device_to_itself(void) {
+    static int lock = -1;
+    lock = lock < 0 ? open("device-memory", O_CREAT | O_RDWR, 0666) : lock;
+    return lockf(lock, F_TLOCK, 0) == 0;
+}
+
 static qc_outcome act(const char *action, const qc_tensor *output, qc_message *message) {
     qc_message_set(message, "the script says %s", action);
     if (strcmp(action, "crash") == 0) {
@@ -75,8 +129,22 @@ static qc_outcome act(const char *action, const qc_tensor *output, qc_message *m
         qc_message_set(message, HOSTILE_TEXT);
         return QC_ERROR;
     }
-    if (strncmp(action, "touch=", 6) == 0) {
+    if (strcmp(action, "no-memory") == 0 ||
+        (strcmp(action, "greedy") == 0 && !has_device_to_itself())) {
+        return QC_OUT_OF_MEMORY;
+    }
+    meddle(action, output);
+    if (strncmp(action, "await=", 6) == 0) {
+        while (access(action + 6, F_OK) != 0) {
+            usleep(1000);
+        }
+    } else if (strncmp(action, "touch=", 6) == 0) {
         close(open(action + 6, O_CREAT | O_WRONLY, 0666));
+    } else if (strcmp(action, "exclusive") == 0) {
+        /* Fails if another worker is in here too. */
+        bool alone = mkdir("exclusive", 0777) == 0;
+        usleep(20000);
+        return alone && rmdir("exclusive") == 0 ? QC_OK : QC_INVALID;
     } else if (strcmp(action, "slow") == 0) {
         usleep(3000);
     } else if (output && strcmp(action, "wrong") == 0) {
@@ -115,6 +183,8 @@ static void tell_devices(long only, qc_device_found *found, void *user) {
         const qc_device_info device = {.struct_size = sizeof device,
                                        .name = strsep(&rest, ","),
                                        .code_hash = getenv("SCRIPT_HASH"),
+                                       .memory_bytes =
+                                           strtoull(setting("SCRIPT_HEAP", "0"), NULL, 10),
                                        .driver_version = setting("SCRIPT_VERSION", "1.0"),
                                        .features = (const char *const[]){"copying", NULL}};
         if (only < 0 || only == index) {
@@ -124,9 +194,8 @@ static void tell_devices(long only, qc_device_found *found, void *user) {
 }
 
 static qc_outcome list_devices(qc_device_found *found, void *user, qc_message *message) {
-    (void)message;
     tell_devices(-1, found, user);
-    return QC_OK;
+    return follow_script("list", NULL, message);
 }
 
 static qc_outcome open_device(const qc_open_parameters *parameters, qc_device_found *found,
@@ -136,6 +205,7 @@ static qc_outcome open_device(const qc_open_parameters *parameters, qc_device_fo
         return QC_REFUSED;
     }
     *session = NULL;
+    observer = parameters->observer;
     tell_devices(parameters->device_index, found, user);
     return follow_script("open", NULL, message);
 }
