@@ -175,12 +175,27 @@ static void release(void *handle) {
     free(self);
 }
 
+static void name_features(const qc_job *job, const qc_observer *observer) {
+    const char *names[QC_FEATURE_COUNT + 1] = {0};
+    size_t count = 0;
+    for (qc_feature feature = 0; feature < QC_FEATURE_COUNT; feature++) {
+        if (job->features & QC_FEATURE_BIT(feature)) {
+            names[count++] = qc_feature_name(feature);
+        }
+    }
+    observer->uses_features(observer->user, names);
+}
+
 static qc_outcome prepare_body(call *made) {
     prepared *self = made->prepared = qc_allocate(1, sizeof *self);
     self->session = made->session;
     self->problem = made->problem;
     self->resources = (qc_resources){.device = &self->session->device, .job = &self->job};
-    return make_job(self->session, self->problem, &self->job, &made->error);
+    const qc_outcome outcome = make_job(self->session, self->problem, &self->job, &made->error);
+    if (outcome == QC_OK) {
+        name_features(&self->job, self->session->observer);
+    }
+    return outcome;
 }
 
 static qc_outcome prepare(void *session_handle, const qc_problem *problem, void **handle,

@@ -1,5 +1,6 @@
 #include "harness/session/device_run.h"
 
+#include "cases/op.h"
 #include "harness/os/signals.h"
 #include "harness/session/header.h"
 #include "harness/session/libraries.h"
@@ -104,7 +105,13 @@ bool qc_device_run_prepare(qc_device_run *run, qc_error *error) {
     header.selection = selection->whole;
     header.must_pass = plan->must_pass_list;
     header.started = plan->started;
+    qc_strings ops = {0};
+    for (const qc_case_op *const *op = qc_case_ops; *op; op++) {
+        qc_strings_add(&ops, (*op)->name);
+    }
+    header.ops = ops.items;
     run->results = qc_results_new(&header);
+    qc_strings_free(&ops);
 
     const qc_strings *required = &plan->session.options->required_features;
     for (size_t i = 0; !run->target->death && i < required->count; i++) {

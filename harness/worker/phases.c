@@ -23,6 +23,8 @@ struct qc_phases {
     qc_phase latest;
     size_t latest_depth;
     qc_reply traced; /* only its spans */
+    bool has_features;
+    qc_strings features; /* that the task's problem uses */
 };
 
 static void add_span(qc_phases *phases, const char *name, double start, double seconds,
@@ -67,6 +69,13 @@ static void device_span(void *user, const char *name, double start_seconds, doub
     }
 }
 
+static void uses_features(void *user, const char *const *features) {
+    qc_phases *phases = user;
+    phases->has_features = true;
+    qc_strings_free(&phases->features);
+    qc_strings_add_all(&phases->features, features);
+}
+
 qc_phases *qc_phases_new(qc_activity *activity) {
     qc_phases *phases = qc_allocate(1, sizeof *phases);
     phases->activity = activity;
@@ -74,12 +83,14 @@ qc_phases *qc_phases_new(qc_activity *activity) {
                                      .user = phases,
                                      .enter = backend_enters,
                                      .leave = backend_leaves,
-                                     .device_span = device_span};
+                                     .device_span = device_span,
+                                     .uses_features = uses_features};
     return phases;
 }
 
 void qc_phases_free(qc_phases *phases) {
     qc_reply_free(&phases->traced);
+    qc_strings_free(&phases->features);
     free(phases);
 }
 
@@ -120,6 +131,10 @@ void qc_phases_end_task(qc_phases *phases, qc_reply *reply) {
         reply->record.phase = phases->latest;
         reply->record.backend_phase = *inner ? qc_duplicate(inner) : NULL;
     }
+    reply->record.has_features = phases->has_features;
+    reply->record.features = phases->features;
+    phases->has_features = false;
+    phases->features = (qc_strings){0};
     reply->spans = phases->traced.spans;
     reply->span_count = phases->traced.span_count;
     phases->traced = (qc_reply){0};

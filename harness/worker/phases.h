@@ -18,7 +18,7 @@ void qc_phases_begin_task(qc_phases *phases, bool trace);
 void qc_phases_enter(void *phases, qc_phase phase);
 void qc_phases_leave(void *phases);
 
-/* Gives the reply its spans, and a Crash its phase. */
+/* Gives the reply its spans and the features that the backend named, and a Crash its phase. */
 void qc_phases_end_task(qc_phases *phases, qc_reply *reply);
 
 #endif

@@ -298,6 +298,9 @@ typedef struct qc_observer {
     void (*leave)(void *user);
     /* Work on the device within the open phase, timed from that phase's start. */
     void (*device_span)(void *user, const char *name, double start_seconds, double seconds);
+    /* Since interface 2. From prepare: those of the device's `features` that the problem uses, so
+     * that a verdict can say which it covers. The list ends with NULL, and may be empty. */
+    void (*uses_features)(void *user, const char *const *features);
 } qc_observer;
 
 typedef struct qc_open_parameters {

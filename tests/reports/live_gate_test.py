@@ -1,6 +1,7 @@
 """The rules of the gate that need a run: baselines, flakes and single shards."""
 
 import scripted
+import support
 from scripted import BACKEND, cases
 
 NAMES = cases(6) + cases(6, "twin")
@@ -63,3 +64,14 @@ class LiveGateTest(scripted.TestCase):
         self.write("known/gpu.csv", f"{NAMES[0]},Fail\n")
         self.qconform("run", *BACKEND, *NAMES, "--baseline", "known", "--out", "out",
                       env=self.script(f"wrong:{NAMES[0]}", {"SCRIPT_DEVICES": "GPU,GPU"}))
+
+    def test_the_built_in_kernels_say_which_features_a_verdict_covers(self):
+        def scope(kernel):
+            name = f"conv.{kernel}.4c-4c.mb1ic4ih4iw8oc4kh1kw1"
+            return self.run_cases(name, "--driver", support.lavapipe()).json["gate"]["scope"]
+
+        plain, dot = scope("direct-plain"), scope("direct-dot")
+        self.assertEqual(dot["ops"], ["conv"])
+        self.assertIn("add", dot["ops_not_covered"])
+        self.assertIn("shaderIntegerDotProduct", dot["features"])
+        self.assertIn("shaderIntegerDotProduct", plain["features_not_covered"])

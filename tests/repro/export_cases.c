@@ -16,6 +16,9 @@ static void enter(UNUSED void *user, UNUSED const char *phase) {
 static void enter_own(UNUSED void *user, UNUSED qc_phase phase) {
 }
 
+static void uses_features(UNUSED void *user, UNUSED const char *const *features) {
+}
+
 static void leave(UNUSED void *user) {
 }
 
@@ -39,7 +42,10 @@ static bool export_case(const qc_subject *subject, const char *name, qc_message 
 }
 
 int main(int argc, char **argv) {
-    const qc_observer observer = {.struct_size = sizeof observer, .enter = enter, .leave = leave};
+    const qc_observer observer = {.struct_size = sizeof observer,
+                                  .enter = enter,
+                                  .leave = leave,
+                                  .uses_features = uses_features};
     const qc_open_parameters parameters = {.struct_size = sizeof parameters, .observer = &observer};
     qc_subject subject = {.backend = qc_builtin_backend(), .enter = enter_own, .leave = leave};
     qc_message message;
