@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Our own gate, used as a backend team would: `smoke` on three drivers in one run and under the
-# validation layer, `standard` on lavapipe 26, and the first release's probes on Debian's lavapipe
+# validation layer, `standard` on lavapipe 26 in a small board's memory, and the first release's probes on Debian's lavapipe
 # against its baseline. Run scripts/test.sh first.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
@@ -12,6 +12,6 @@ need_test_tools
 build/qconform run --suite smoke --driver "$QCONFORM_LAVAPIPE" --driver "$QCONFORM_SWIFTSHADER" \
     --driver "$QCONFORM_LAVAPIPE_26" --validate --out build/gate/smoke
 build/qconform run --suite standard --driver "$QCONFORM_LAVAPIPE_26" --expect-device llvmpipe \
-    --out build/gate/standard
+    --memory 1500M --jobs 8 --out build/gate/standard
 build/qconform run --suite standard@1 'probe.*' --driver "$QCONFORM_LAVAPIPE" \
     --expect-device llvmpipe --baseline cases/baselines/lavapipe-22.3.6.csv --out build/gate/probes

@@ -18,10 +18,10 @@ const qc_command_row qc_command_diff = {
     .name = "diff",
     .usage = "OLD NEW",
     .summary = "list what changed between two runs",
-    .details = "Compares two runs' folders, and lists regressions, fixes, and cases that were lost "
-               "to a Skip or are missing. Devices are paired by name, driver and label, or "
-               "directly where each run "
-               "has one. Exits 1 on a regression or a loss, and between two benches on a slowdown.",
+    .details = "Compares two runs' folders, and lists regressions, fixes, and cases that ran "
+               "before and now do not. Devices are paired by their identity, or directly where "
+               "each run has one. Exits 1 on a regression or a loss, and between two benches on a "
+               "slowdown. Exits 2 if no case ran.",
     .least_arguments = 2,
     .most_arguments = 2,
     .main = diff,

@@ -33,17 +33,20 @@ static void sample(fault_list *list, size_t count, uint64_t seed) {
     list->count = count < list->count ? count : list->count;
 }
 
-static bool choose_faults(const qc_options *options, fault_list *list, qc_error *error) {
-    const qc_fault *(*const at)(size_t) = options->mutations ? qc_mutation_at : qc_fault_at;
-    size_t total = 0;
-    while (at(total)) {
-        total++;
-    }
-    list->faults = qc_allocate(total, sizeof(const qc_fault *));
-    for (size_t index = 0; index < total; index++) {
+static void add_wanted(const qc_options *options, const qc_fault *(*at)(size_t), fault_list *list) {
+    for (size_t index = 0; at(index); index++) {
         if (is_wanted(options, at(index))) {
+            list->faults = qc_grow((void *)list->faults, list->count, sizeof(const qc_fault *));
             list->faults[list->count++] = at(index);
         }
+    }
+}
+
+static bool choose_faults(const qc_options *options, fault_list *list, qc_error *error) {
+    add_wanted(options, options->mutations ? qc_mutation_at : qc_fault_at, list);
+    /* They are for --fault under `fuzz`, and smoke is not expected to catch them. */
+    if (options->list && !options->mutations) {
+        add_wanted(options, qc_narrow_fault_at, list);
     }
     if (options->mutations) {
         sample(list, options->mutations, options->mutation_seed);
@@ -56,7 +59,8 @@ static void print_fault(const qc_fault *fault) {
     static const char *const sorts[] = {[QC_FAULT_DRIVER] = "driver",
                                         [QC_FAULT_KERNEL] = "kernel",
                                         [QC_FAULT_WRITE] = "write",
-                                        [QC_FAULT_MUTATION] = "mutation"};
+                                        [QC_FAULT_MUTATION] = "mutation",
+                                        [QC_FAULT_NARROW] = "narrow"};
     printf("%-28s %-8s %s\n", fault->name, sorts[fault->sort], fault->description);
 }
 

@@ -168,22 +168,25 @@ void qc_recognize_reproducer(const char *folder, qc_strings *names) {
     if (!add_if_alike(folder, "repro.c", "/\\* Replays one Vulkan compute job*", names)) {
         return;
     }
-    /* Its tables name its data and its modules; a module's other files have the same stem. */
+    /* Its tables name its data, and the bug report its modules, whose other files share a stem. */
     char *source = read_start(folder, "repro.c", TEXT_BYTES);
+    char *report = read_start(folder, "bug-report.txt", TEXT_BYTES);
     qc_strings entries = entries_like(folder, "*.*");
     for (size_t i = 0; i < entries.count; i++) {
         const char *name = entries.items[i];
         const char *suffix = strrchr(name, '.');
-        bool of_module = strcmp(suffix, ".comp") == 0 || strcmp(suffix, ".spvasm") == 0;
-        char *quoted =
-            qc_format("\"%.*s%s\"", (int)(suffix - name), name, of_module ? ".spv" : suffix);
-        if ((of_module || strcmp(suffix, ".spv") == 0 || strcmp(suffix, ".bin") == 0) &&
-            strstr(source, quoted)) {
+        const bool is_data = strcmp(suffix, ".bin") == 0;
+        const bool of_module = strcmp(suffix, ".spv") == 0 || strcmp(suffix, ".comp") == 0 ||
+                               strcmp(suffix, ".spvasm") == 0;
+        char *mention = is_data ? qc_format("\"%s\"", name)
+                                : qc_format("\n    %.*s.spv", (int)(suffix - name), name);
+        if ((is_data || of_module) && strstr(is_data ? source : report, mention)) {
             qc_strings_add(names, name);
         }
-        free(quoted);
+        free(mention);
     }
     qc_strings_free(&entries);
+    free(report);
     free(source);
 }
 
@@ -202,10 +205,12 @@ void qc_recognize_shaders(const char *folder, qc_strings *names) {
         const char *module = modules.items[i];
         char *source = qc_format("%.*s.comp", (int)strlen(module) - 4, module);
         struct stat about;
-        if (is_no_newer(folder, module, source) && regular_file(folder, source, &about) &&
+        if (regular_file(folder, source, &about) &&
             difftime(about.st_mtime, first.st_mtime) < writing_seconds) {
-            qc_strings_add(names, module);
             qc_strings_add(names, source);
+            if (is_no_newer(folder, module, source)) {
+                qc_strings_add(names, module);
+            }
         }
         free(source);
     }

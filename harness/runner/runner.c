@@ -330,6 +330,10 @@ qc_ending qc_runner_run(qc_pool *pool, const qc_batch *batch, qc_error *why) {
         take_turn(&run);
     }
     for (size_t i = 0; i < count; i++) {
+        /* A wrong answer stays one, though there was no time to rerun it. */
+        if (run.ending == QC_ENDING_INTERRUPTED && run.slots[i].rerun.step) {
+            finish(&run, &run.slots[i], &run.slots[i].rerun.record);
+        }
         if (qc_pool_busy(pool, i)) {
             qc_pool_kill(pool, i);
         }

@@ -3,6 +3,7 @@
  *     FAULT_CALL     the function in which it happens
  *     FAULT_ACTION   crash, hang, exit, or error: the call's typical failure
  *     FAULT_DRIVER   optional: only where VK_DRIVER_FILES holds this text
+ *     FAULT_ONCE     optional: only while no folder has this name; it then makes one
  *     FAULT_CASE     optional: only while the last line of FAULT_JOURNAL starts this case
  */
 #define VK_NO_PROTOTYPES
@@ -15,6 +16,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static PFN_vkGetInstanceProcAddr next_in_instance;
@@ -49,6 +51,9 @@ static bool case_is_due(void) {
 static bool strikes(const char *call) {
     if (strcmp(call, setting("FAULT_CALL")) != 0 ||
         !strstr(setting("VK_DRIVER_FILES"), setting("FAULT_DRIVER")) || !case_is_due()) {
+        return false;
+    }
+    if (*setting("FAULT_ONCE") && mkdir(setting("FAULT_ONCE"), 0777) != 0) {
         return false;
     }
     const char *action = setting("FAULT_ACTION");

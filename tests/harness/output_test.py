@@ -117,7 +117,7 @@ class OurFiles(TestCase):
             first = {name: data for name, data in snapshot(self.out).items() if name[0] != "."}
             self.write("out/notes.txt", MINE)
             self.qconform("shrink", PACK, *device)
-            self.assertEqual(snapshot(self.out / "earlier-1"), first)
+            self.assertTrue(snapshot(self.out / "earlier-1") == first)
             self.assertEqual([path.name for path in self.out.glob("*.spv")], ["pack.spv"])
             self.assertEqual((self.out / "notes.txt").read_text(), MINE)
 

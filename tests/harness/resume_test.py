@@ -33,6 +33,14 @@ class Resume(scripted.TestCase):
         self.assert_only(self.results(), NAMES, dict.fromkeys(NAMES[5:], "Missing"))
         self.assert_resumes(NAMES[5:])
 
+    def test_a_failure_whose_rerun_is_interrupted_is_kept(self):
+        script = f"hang:{NAMES[2]}:if=failed wrong:{NAMES[2]}:once=failed"
+        process = self.start(script, *NAMES)
+        self.wait_until(lambda: len(self.executed()) == 4)
+        process.terminate()
+        process.wait()
+        self.assert_resumes(NAMES[3:], {NAMES[2]: "Fail"})
+
     def test_after_sigkill_which_no_worker_outlives(self):
         self.play("", *NAMES)
         process = self.start_hanging(NAMES, NAMES[5])
