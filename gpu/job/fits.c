@@ -45,8 +45,10 @@ static bool pipeline_fits(const qc_job_pipeline *pipeline, const qc_traits *trai
                      traits->min_subgroup_size, module, pipeline->subgroup_size);
         return false;
     }
-    return within(pipeline->subgroup_size, traits->max_subgroup_size, "maxSubgroupSize", module,
-                  error) &&
+    const uint32_t required = pipeline->subgroup_size;
+    return within(required, traits->max_subgroup_size, "maxSubgroupSize", module, error) &&
+           within(required ? (invocations + required - 1) / required : 0, traits->max_subgroups,
+                  "maxComputeWorkgroupSubgroups", module, error) &&
            within(invocations, traits->max_invocations, "maxComputeWorkGroupInvocations", module,
                   error) &&
            within(pipeline->shared_bytes, traits->max_shared_bytes, "maxComputeSharedMemorySize",

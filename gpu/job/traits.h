@@ -99,6 +99,7 @@ typedef struct qc_traits {
     uint32_t max_image_3d;
     uint64_t max_allocation;
     uint32_t subgroup_size, min_subgroup_size, max_subgroup_size;
+    uint32_t max_subgroups; /* in a workgroup that requires a subgroup size */
     qc_matrix_configuration matrices[QC_MAX_MATRICES];
     uint32_t matrix_count;
 } qc_traits;

@@ -445,7 +445,9 @@ static void check_limits(const pipeline *wanted) {
     require(!wanted->subgroup_size ||
                 (size_control.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT &&
                  wanted->subgroup_size >= size_control.minSubgroupSize &&
-                 wanted->subgroup_size <= size_control.maxSubgroupSize),
+                 wanted->subgroup_size <= size_control.maxSubgroupSize &&
+                 invocations <=
+                     (uint64_t)wanted->subgroup_size * size_control.maxComputeWorkgroupSubgroups),
             "the required subgroup size");
 }
 

@@ -82,6 +82,7 @@ static void query_subgroups(qc_physical *physical) {
     traits->subgroup_size = subgroup.subgroupSize;
     traits->min_subgroup_size = control.minSubgroupSize;
     traits->max_subgroup_size = control.maxSubgroupSize;
+    traits->max_subgroups = control.maxComputeWorkgroupSubgroups;
     if (!(control.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT)) {
         traits->features &= ~QC_FEATURE(SUBGROUP_SIZE_CONTROL);
     }

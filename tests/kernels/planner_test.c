@@ -134,6 +134,10 @@ UNIT_TEST(a_skip_names_the_feature_or_the_limit) {
                    "shaderIntegerDotProduct");
     assert_skipped(on_matrices, bare, QC_SKIP_FEATURE, "cooperativeMatrix");
     assert_skipped(on_matrices, odd_matrices, QC_SKIP_FEATURE, "powers of two");
+    qc_traits few_subgroups = least_gpu();
+    few_subgroups.max_subgroups = 3;
+    assert_skipped("probe.subgroup-sum-add.x128s32", few_subgroups, QC_SKIP_LIMIT,
+                   "maxComputeWorkgroupSubgroups is 3");
     assert_skipped("quantize.image.texels-4c.1x4x1x257", bare, QC_SKIP_LIMIT,
                    "maxImageDimension3D is 256");
     assert_skipped("repack.word.4c-4w.1x1x8192x4096", bare, QC_SKIP_LIMIT, "maxStorageBufferRange");
