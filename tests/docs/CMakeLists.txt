@@ -1,0 +1,2 @@
+qc_add_e2e_test(links_test)
+qc_add_e2e_test(tutorial_test)
