@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 /* A switch with no default, so that the compiler refuses it when an op is missing. */
+#pragma GCC diagnostic error "-Wswitch"
 const qc_ref_op *qc_ref_op_of(qc_op op) {
     switch (op) {
     case QC_OP_PACK:

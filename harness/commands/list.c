@@ -20,9 +20,10 @@ const qc_command_row qc_command_list = {
     .name = "list",
     .usage = "[NAME | GLOB]... [OPTIONS]",
     .summary = "print the names of the selected cases",
-    .details = "Prints canonical case names, one a line, and loads no driver. Names, --suite, "
-               "--caselist and --shapes are united; with none of them the suite is standard. Globs "
-               "then filter the cases, and --shard comes last.",
+    .details =
+        "Prints canonical case names, one a line, and loads no driver. It takes all the cases "
+        "that names, --suite, --caselist and --shapes give, or else the suite standard. Globs "
+        "then filter the cases, and --shard comes last.",
     .groups = QC_GROUP_SELECTION | QC_GROUP_BACKEND,
     .most_arguments = SIZE_MAX,
     .main = list,

@@ -141,8 +141,9 @@ const qc_command_row qc_command_selftest = {
     .usage = "[FAULT | GLOB]... [OPTIONS]",
     .summary = "plant faults, and show that smoke catches each",
     .details =
-        "Plants one fault at a time in the real GPU path, runs the cases of smoke that it "
-        "alters, and prints the first that fails with it and passes without it. A fault that "
+        "Plants one fault at a time in the shaders or the dispatches, runs the cases of smoke that "
+        "it "
+        "affects, and prints the first that fails with it and passes without it. A fault that "
         "the device cannot show is listed with the reason. Exits 1 if any other is missed.",
     .groups = QC_GROUPS_DEVICES | QC_GROUP_JOBS | QC_GROUP_SELFTEST,
     .most_arguments = SIZE_MAX,

@@ -83,10 +83,11 @@ const qc_command_row qc_command_shrink = {
     .name = "shrink",
     .usage = "NAME [OPTIONS]",
     .summary = "find the smallest case that still fails, and write its reproducer",
-    .details = "On the first device where the case gives a wrong result, crashes or hangs, reduces "
-               "its shape, options and stages while the same sort of failure stays. Writes repro.c "
-               "with its data and a text for a bug tracker, and prints the smallest name last. "
-               "Exits 0 once that is done, and 2 if the case does not fail.",
+    .details =
+        "On the first device where the case gives a wrong result, crashes or hangs, reduces "
+        "its shape, options and stages for as long as it fails in the same way. Writes repro.c "
+        "with its data and a text for a bug tracker, and prints the smallest name last. "
+        "Exits 0 once that is done, and 2 if the case does not fail.",
     .groups = QC_GROUPS_DEVICES | QC_GROUP_CASE | QC_GROUP_OUT,
     .least_arguments = 1,
     .most_arguments = 1,

@@ -118,7 +118,7 @@ static void free_expectation(const qc_expectation *expectation) {
 qc_outcome qc_trial_export(qc_trial *trial, const char *folder, qc_message *message) {
     const qc_case *built = &trial->built;
     if (!trial->subject.backend->export_job) {
-        qc_message_set(message, "the backend exports no jobs");
+        qc_message_set(message, "the backend cannot write reproducers");
         return QC_SKIP_DECLINED;
     }
     qc_expectation expectations[QC_MAX_TENSORS];

@@ -141,7 +141,7 @@ static void take_trouble(batch_run *run, slot *own, qc_reply *reply) {
         const qc_request *request = &run->batch->requests[own->request];
         qc_error_set(&preface,
                      "the case needs about %" PRIu64 "M of memory, %" PRIu64
-                     "M of it on the device, and did not get it even alone: ",
+                     "M of it on the device, and did not get it even with no other case running: ",
                      (qc_pool_bytes_needed(run->pool, request) >> 20) + 1,
                      ((uint64_t)request->device_bytes >> 20) + 1);
     }

@@ -150,9 +150,9 @@ static bool receive(qc_worker *worker, qc_reply *reply) {
     } else if (got == QC_GARBLED || (got == QC_RECEIVED && !qc_reply_decode(line, reply))) {
         qc_error how;
         qc_process_end(process, 0, &worker->activity, &how);
-        *reply =
-            (qc_reply){.record = lost_worker_record(worker, QC_STATUS_CRASH,
-                                                    "the worker sent something that is no result")};
+        *reply = (qc_reply){
+            .record = lost_worker_record(worker, QC_STATUS_CRASH,
+                                         "the worker sent a message that is not a valid result")};
     } else if (got == QC_RECEIVED &&
                (qc_status_failed(reply->record.status) || reply->trouble == QC_TROUBLE_MEMORY)) {
         qc_process_read_output(process);

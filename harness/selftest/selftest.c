@@ -93,7 +93,7 @@ static void drop_case(qc_selftest *test, size_t request) {
     for (size_t index = 0; index < test->cases.count; index++) {
         kept[index] = index != request;
     }
-    qc_note("%s fails with no fault planted, so it can catch none",
+    qc_note("%s fails even with no fault planted, so it cannot show one",
             test->cases.requests[request].name);
     qc_selection_keep(&test->cases, kept);
     free(kept);
@@ -108,7 +108,7 @@ static bool can_show(const qc_identity *identity, const qc_fault *fault, qc_erro
     }
     const char *type = identity->type;
     return !fault->needs_overlap || !type || strcmp(type, "cpu") != 0 ||
-           qc_error_set(why, "a software driver runs dispatches in turn");
+           qc_error_set(why, "a software driver runs dispatches one after another");
 }
 
 bool qc_selftest_detect(qc_selftest *test, const qc_fault *fault, qc_detection *detection,

@@ -293,7 +293,7 @@ bool qc_device_run_finish(qc_device_run *run, qc_error *error) {
     if (qc_libraries_stamp(&run->libraries) != run->libraries_stamp &&
         qc_libraries_hash(&run->libraries) != run->libraries_hash) {
         add_problem(run, "A library of the driver or the backend changed during the run, so the "
-                         "results may be of two builds.");
+                         "results may come from two builds.");
     }
     const double seconds =
         qc_now() - start + run->earlier_seconds / qc_session_jobs(&run->plan->session);

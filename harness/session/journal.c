@@ -25,8 +25,7 @@ struct qc_journal {
 };
 
 static bool fail_to_write(const qc_journal *journal, qc_error *error) {
-    return qc_error_set(error,
-                        "cannot write %s: %s. Once that is mended, --resume finishes the run",
+    return qc_error_set(error, "cannot write %s: %s. Once that is fixed, --resume finishes the run",
                         journal->path, strerror(errno));
 }
 
@@ -125,7 +124,7 @@ static bool same_but_for_version(const char *then, const char *now) {
 
 static bool check_header(const json_t *earlier, const json_t *header, qc_error *error) {
     if (json_integer_value(json_object_get(earlier, "journal")) != FORMAT) {
-        return qc_error_set(error, "it is no journal that this release can read");
+        return qc_error_set(error, "it is not a journal that this release can read");
     }
     const bool built_in = json_is_true(json_object_get(header, "built_in"));
     const bool same_release =

@@ -21,7 +21,7 @@ bool qc_manifest_check(const char *path, qc_error *error) {
     json_error_t flaw;
     json_t *manifest = json_load_file(path, 0, &flaw);
     bool good = qc_json_text(json_object_get(manifest, "ICD"), "library_path") ||
-                qc_error_set(error, "%s is no driver manifest: %s", path,
+                qc_error_set(error, "%s is not a driver manifest: %s", path,
                              manifest ? "it has no ICD.library_path" : flaw.text);
     json_decref(manifest);
     return good;

@@ -44,7 +44,7 @@ static bool list_driver(qc_session *session, const char *manifest, bool named, q
         qc_limits_describe(reply.near_limits, error);
     } else if (reply.device_count == 0 && reply.near_limits) {
         /* To the loader, a driver that cannot load is like one that finds no hardware. */
-        qc_error_set(error, "%s shows no device, perhaps for want of resources",
+        qc_error_set(error, "%s shows no device, perhaps for lack of resources",
                      manifest ? manifest : session->backend_name);
         qc_limits_describe(reply.near_limits, error);
         good = !named;

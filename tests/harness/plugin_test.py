@@ -64,7 +64,7 @@ class Devices(scripted.TestCase):
 
     def test_drivers_that_are_not_there(self):
         self.assert_refused(["run", "--driver", "absent.json"], "absent.json", "No such file")
-        for text, cause in ("{}", "no ICD.library_path"), ("{bad", "no driver manifest"):
+        for text, cause in ("{}", "no ICD.library_path"), ("{bad", "not a driver manifest"):
             self.assert_refused(["run", "--driver", self.write("bad.json", text)], cause)
         self.assert_refused(["devices", "--driver", scripted.LIBRARY], "ends in .json")
         self.assert_refused(["devices"], "no Vulkan device", env={"VK_DRIVER_FILES": "absent.json"})
