@@ -183,8 +183,10 @@ void qc_processes_wait(qc_process *const *processes, size_t count, double second
         }
     }
     /* Exits first: whatever a worker sent before it died then shows in the poll. */
-    bool any_ended = child_ended;
-    child_ended = 0;
+    const bool any_ended = child_ended;
+    if (any_ended) {
+        child_ended = 0;
+    }
     for (size_t i = 0; i < count; i++) {
         siginfo_t about;
         qc_process *process = processes[i];

@@ -2,6 +2,7 @@
 #include "harness/output/ledger.h"
 
 #include "harness/output/recognize.h"
+#include "reports/results/report.h"
 #include "util/files.h"
 #include "util/lines.h"
 #include "util/memory.h"
@@ -52,49 +53,94 @@ static bool take_entry(void *user, qc_line *line, qc_error *error) {
     return true;
 }
 
-void qc_ledger_find(const char *folder, qc_output_kind kind, bool changed_too, qc_strings *names) {
+/* Not if a report was put here in another way since: by release 1.0.0, or as a copy. */
+static bool is_up_to_date(const listed_files *listed, qc_output_kind kind,
+                          const qc_strings *recognized) {
+    if (kind != QC_OUTPUT_REPORT) {
+        return true;
+    }
+    /* Nobody edits the page, and only a run that is under way lacks it. */
+    if (!qc_file_exists(listed->folder, "index.html")) {
+        return qc_file_exists(listed->folder, QC_UNFINISHED_NAME);
+    }
+    return qc_strings_has(&listed->unchanged, "index.html") ||
+           !qc_strings_has(recognized, "index.html");
+}
+
+static qc_own_files find_kind(const char *folder, qc_output_kind kind) {
     listed_files listed = {.folder = folder};
     qc_strings recognized = {0};
     qc_error ignored;
     char *path = qc_format("%s/" LEDGER_NAME, folder, kinds[kind].name);
-    qc_lines_read(path, take_entry, &listed, &ignored);
-    free(path);
     kinds[kind].recognize(folder, &recognized);
-    /* Nobody edits the page. If it is ours and not as listed, release 1.0.0 has run here since. */
-    const bool outdated =
-        qc_strings_has(&listed.changed, "index.html") && qc_strings_has(&recognized, "index.html");
-    qc_strings_add_all(names, listed.unchanged.items);
-    qc_strings_add_all(names, changed_too ? listed.changed.items : NULL);
+    qc_own_files own = {.listed = qc_lines_read(path, take_entry, &listed, &ignored) &&
+                                  is_up_to_date(&listed, kind, &recognized)};
+    free(path);
+    const bool outdated = !own.listed && qc_strings_has(&recognized, "index.html");
+    qc_strings_add_all(&own.replaceable, listed.unchanged.items);
     for (size_t i = 0; i < recognized.count; i++) {
         const char *name = recognized.items[i];
-        if (!qc_strings_has(names, name) && (outdated || !qc_strings_has(&listed.changed, name))) {
-            qc_strings_add(names, name);
+        if (!qc_strings_has(&listed.unchanged, name) &&
+            (outdated || !qc_strings_has(&listed.changed, name))) {
+            qc_strings_add(&own.replaceable, name);
         }
+    }
+    /* What a ledger does not list was put there by the user, who wants it kept. Shaders are known
+     * only by their dates, which is too little to remove one. */
+    const bool only_listed =
+        kind == QC_OUTPUT_SHADERS || (own.listed && kind != QC_OUTPUT_REPRODUCER);
+    qc_strings_add_all(&own.earlier, only_listed ? listed.unchanged.items : own.replaceable.items);
+    if (kind == QC_OUTPUT_REPRODUCER) {
+        qc_strings_unite(&own.earlier, &listed.changed);
     }
     qc_strings_free(&listed.unchanged);
     qc_strings_free(&listed.changed);
     qc_strings_free(&recognized);
+    return own;
 }
 
-static bool write_entries(FILE *file, const void *staging) {
-    qc_strings names = {0};
-    qc_folder_list(staging, &names);
+qc_own_files qc_ledger_find(const char *folder, qc_output_kind kind) {
+    qc_own_files own = find_kind(folder, kind);
+    /* `dump` and `shrink` both write case.json. */
+    for (qc_output_kind other = 0; other < QC_OUTPUT_KIND_COUNT; other++) {
+        if (other != kind) {
+            qc_own_files more = find_kind(folder, other);
+            qc_strings_add_all(&own.replaceable, more.replaceable.items);
+            qc_own_files_free(&more);
+        }
+    }
+    return own;
+}
+
+void qc_own_files_free(qc_own_files *files) {
+    qc_strings_free(&files->earlier);
+    qc_strings_free(&files->replaceable);
+}
+
+typedef struct ledger_entries {
+    const char *source;
+    const qc_strings *names;
+} ledger_entries;
+
+static bool write_entries(FILE *file, const void *content) {
+    const ledger_entries *entries = content;
     bool readable = true;
-    for (size_t i = 0; readable && i < names.count; i++) {
-        char *path = qc_format("%s/%s", (const char *)staging, names.items[i]);
+    for (size_t i = 0; readable && i < entries->names->count; i++) {
+        const char *name = entries->names->items[i];
+        char *path = qc_format("%s/%s", entries->source, name);
         uint64_t hash = 0;
         readable = qc_file_hash(path, &hash);
-        (void)fprintf(file, "%016" PRIx64 " %s\n", hash, names.items[i]);
+        (void)fprintf(file, "%016" PRIx64 " %s\n", hash, name);
         free(path);
     }
-    qc_strings_free(&names);
     return readable;
 }
 
-bool qc_ledger_write(const char *folder, qc_output_kind kind, const char *staging,
-                     qc_error *error) {
+bool qc_ledger_write(const char *folder, qc_output_kind kind, const char *source,
+                     const qc_strings *names, qc_error *error) {
     char *name = qc_format(LEDGER_NAME, kinds[kind].name);
-    bool written = qc_file_write(folder, NULL, name, write_entries, staging, error);
+    bool written =
+        qc_file_write(folder, NULL, name, write_entries, &(ledger_entries){source, names}, error);
     free(name);
     return written;
 }

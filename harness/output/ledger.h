@@ -16,11 +16,21 @@ typedef enum qc_output_kind {
 /* A word that serves in a file's name. */
 const char *qc_output_kind_name(qc_output_kind kind);
 
-/* Adds the names, relative to the folder, of the files that a command of that kind wrote there and
- * nobody has changed since. With `changed_too`, also those that somebody has. */
-void qc_ledger_find(const char *folder, qc_output_kind kind, bool changed_too, qc_strings *names);
+/* Names are relative to the folder. */
+typedef struct qc_own_files {
+    /* What the last command of the kind wrote, less the files that somebody has changed since. A
+     * reproducer is only ever moved, so there the changed ones count too. */
+    qc_strings earlier;
+    /* All that any command of ours wrote, here or elsewhere, and nobody has changed. */
+    qc_strings replaceable;
+    bool listed; /* the folder's ledger tells of `earlier` */
+} qc_own_files;
 
-/* Records that the files now in `staging` are about to be those of that kind in the folder. */
-bool qc_ledger_write(const char *folder, qc_output_kind kind, const char *staging, qc_error *error);
+qc_own_files qc_ledger_find(const char *folder, qc_output_kind kind);
+void qc_own_files_free(qc_own_files *files);
+
+/* Records that these files, which are now in `source`, are those of that kind in the folder. */
+bool qc_ledger_write(const char *folder, qc_output_kind kind, const char *source,
+                     const qc_strings *names, qc_error *error);
 
 #endif

@@ -1,6 +1,6 @@
 /* The private folder holds files on their way in or out, and is gone when there are none:
  *
- *     KIND.new/        files being written
+ *     KIND.new/        files being written, or one that was discarded
  *     KIND.whole/      the same, once all are written, while the earlier files move out
  *     KIND.ready/      the same, while they move in
  *     KIND.earlier/    the earlier files, until the new ones are in place
@@ -33,8 +33,9 @@ struct qc_output {
     qc_output_kind kind;
     char *real; /* the folder's absolute path */
     char *places[PLACE_COUNT];
-    qc_strings own;    /* our files of this kind, as they now stand in the folder */
-    qc_strings inputs; /* those among them that the command reads */
+    qc_own_files own;  /* as they now stand in the folder */
+    qc_strings inputs; /* the earlier files that the command reads */
+    const char *discarded;
     bool created, was_unfinished, withdrawn, is_reference, keeps_reference;
 };
 
@@ -49,13 +50,12 @@ static bool rename_place(const qc_output *output, const char *from, const char *
 }
 
 static void find_own_files(qc_output *output) {
-    const bool reproducer = output->kind == QC_OUTPUT_REPRODUCER;
-    qc_strings_free(&output->own);
-    /* A reproducer is only moved, so the user's edits and the program built from it go along. */
-    qc_ledger_find(output->folder, output->kind, reproducer, &output->own);
-    if (reproducer && qc_strings_has(&output->own, "repro.c") &&
+    qc_own_files_free(&output->own);
+    output->own = qc_ledger_find(output->folder, output->kind);
+    /* The program that was built from a reproducer goes along with it. */
+    if (qc_strings_has(&output->own.earlier, "repro.c") &&
         qc_file_exists(output->folder, "repro")) {
-        qc_strings_add(&output->own, "repro");
+        qc_strings_add(&output->own.earlier, "repro");
     }
 }
 
@@ -71,10 +71,17 @@ static bool move_all(const char *from, const char *to, qc_error *error) {
 }
 
 static bool move_own_files_out(qc_output *output, const qc_strings *spared, qc_error *error) {
+    qc_strings *earlier = &output->own.earlier;
+    /* Files with no ledger are known by each other, and some are about to go. */
+    if (!output->own.listed && earlier->count &&
+        !qc_ledger_write(output->folder, output->kind, output->folder, earlier, error)) {
+        return false;
+    }
+    output->own.listed = true;
     qc_strings left = {0};
     bool moved = true;
-    for (size_t i = 0; i < output->own.count; i++) {
-        const char *name = output->own.items[i];
+    for (size_t i = 0; i < earlier->count; i++) {
+        const char *name = earlier->items[i];
         if (moved && !qc_strings_has(spared, name)) {
             moved = !qc_file_exists(output->folder, name) ||
                     qc_file_move(output->folder, output->places[EARLIER], name, error);
@@ -82,8 +89,8 @@ static bool move_own_files_out(qc_output *output, const qc_strings *spared, qc_e
             qc_strings_add(&left, name);
         }
     }
-    qc_strings_free(&output->own);
-    output->own = left;
+    qc_strings_free(earlier);
+    *earlier = left;
     return moved;
 }
 
@@ -141,12 +148,21 @@ static bool set_earlier_aside(const qc_output *output, qc_error *error) {
     return moved;
 }
 
+static bool list_whole_files(const qc_output *output, qc_error *error) {
+    qc_strings names = {0};
+    qc_folder_list(output->places[WHOLE], &names);
+    bool listed =
+        qc_ledger_write(output->folder, output->kind, output->places[WHOLE], &names, error);
+    qc_strings_free(&names);
+    return listed;
+}
+
 /* From the point at which the new files are whole, wherever an earlier command stopped. */
 static bool install(qc_output *output, qc_error *error) {
     char *const *places = output->places;
     if (is_there(output, WHOLE) &&
         !(mark_unfinished(output, error) && move_own_files_out(output, &(qc_strings){0}, error) &&
-          qc_ledger_write(output->folder, output->kind, places[WHOLE], error) &&
+          list_whole_files(output, error) &&
           rename_place(output, places[WHOLE], places[READY], error))) {
         return false;
     }
@@ -232,7 +248,7 @@ void qc_output_close(qc_output *output) {
         free(output->places[where]);
     }
     free(output->real);
-    qc_strings_free(&output->own);
+    qc_own_files_free(&output->own);
     qc_strings_free(&output->inputs);
     free(output);
 }
@@ -246,7 +262,7 @@ bool qc_output_is_shared(const qc_output *output) {
     DIR *listing = opendir(output->folder);
     for (const struct dirent *entry; !shared && listing && (entry = readdir(listing));) {
         shared = entry->d_name[0] != '.' && strncmp(entry->d_name, "earlier-", 8) != 0 &&
-                 !qc_strings_has(&output->own, entry->d_name);
+                 !qc_strings_has(&output->own.earlier, entry->d_name);
     }
     if (listing) {
         closedir(listing);
@@ -254,25 +270,13 @@ bool qc_output_is_shared(const qc_output *output) {
     return shared;
 }
 
-/* `dump` and `shrink` both write case.json. */
-static bool is_of_another_kind(const qc_output *output, const char *name) {
-    qc_strings names = {0};
-    for (qc_output_kind kind = 0; kind < QC_OUTPUT_KIND_COUNT; kind++) {
-        if (kind != output->kind) {
-            qc_ledger_find(output->folder, kind, false, &names);
-        }
-    }
-    bool found = qc_strings_has(&names, name);
-    qc_strings_free(&names);
-    return found;
-}
-
 bool qc_output_check(const qc_output *output, const char *name, qc_error *error) {
     char *path = qc_format("%s/%s", output->folder, name);
     struct stat about;
-    bool free_to_write = lstat(path, &about) == 0 ? qc_strings_has(&output->own, name) ||
-                                                        is_of_another_kind(output, name)
-                                                  : errno != ENOTDIR;
+    bool free_to_write = lstat(path, &about) == 0
+                             ? qc_strings_has(&output->own.earlier, name) ||
+                                   qc_strings_has(&output->own.replaceable, name)
+                             : errno != ENOTDIR;
     if (!free_to_write && !qc_file_exists(output->folder, name)) {
         *strrchr(path, '/') = '\0';
     }
@@ -322,7 +326,7 @@ static char *path_within(const qc_output *output, const char *path) {
 void qc_output_add_inputs(qc_output *output, const qc_strings *paths) {
     for (size_t i = 0; i < paths->count; i++) {
         char *name = path_within(output, paths->items[i]);
-        if (name && qc_strings_has(&output->own, name)) {
+        if (name && qc_strings_has(&output->own.replaceable, name)) {
             qc_strings_add(&output->inputs, name);
         }
         free(name);
@@ -334,8 +338,19 @@ bool qc_output_withdraw(qc_output *output, qc_error *error) {
     return mark_unfinished(output, error) && move_own_files_out(output, &output->inputs, error);
 }
 
+bool qc_output_discard(qc_output *output, const char *name, qc_error *error) {
+    if (!qc_file_exists(output->folder, name)) {
+        return true;
+    }
+    output->discarded = name;
+    return qc_file_move(output->folder, output->places[NEW], name, error);
+}
+
 void qc_output_restore(qc_output *output) {
     qc_error error;
+    if (output && output->discarded) {
+        qc_file_move(output->places[NEW], output->folder, output->discarded, &error);
+    }
     if (output && output->withdrawn && !output->was_unfinished &&
         move_all(output->places[EARLIER], output->folder, &error)) {
         qc_folder_remove(output->places[EARLIER]);
@@ -343,19 +358,48 @@ void qc_output_restore(qc_output *output) {
     }
 }
 
-char *qc_output_resolve_reference(qc_output *output, const char *path, qc_error *error) {
-    char *rest = path_within(output, path);
-    /* A device's folder is gone once its files are withdrawn, but its parent is not. */
-    const char *last = strrchr(path, '/');
-    char *parent = rest ? NULL : qc_format("%.*s.", last ? (int)(last - path + 1) : 0, path);
-    char *parent_rest = parent ? path_within(output, parent) : NULL;
+/* As path_within, for a device's folder too, which is gone once its files are withdrawn. */
+static char *reference_within(const qc_output *output, const char *path) {
+    char *trimmed = qc_duplicate(path);
+    for (size_t end = strlen(trimmed); end > 1 && trimmed[end - 1] == '/';) {
+        trimmed[--end] = '\0';
+    }
+    char *rest = path_within(output, trimmed);
+    const char *last = strrchr(trimmed, '/');
+    char *parent = qc_format("%.*s.", last ? (int)(last - trimmed + 1) : 0, trimmed);
+    char *parent_rest = rest ? NULL : path_within(output, parent);
     if (parent_rest && !*parent_rest) {
-        rest = qc_duplicate(last ? last + 1 : path);
+        rest = qc_duplicate(last ? last + 1 : trimmed);
+    }
+    free(parent_rest);
+    free(parent);
+    free(trimmed);
+    return rest;
+}
+
+/* A device's folder that the user copied in to compare with is part of the earlier run. */
+static bool include_copied_devices(qc_output *output, const char *device, qc_error *error) {
+    const size_t length = strlen(device);
+    for (size_t i = 0; i < output->own.replaceable.count; i++) {
+        const char *name = output->own.replaceable.items[i];
+        if (length ? strncmp(name, device, length) == 0 && name[length] == '/'
+                   : strchr(name, '/') != NULL) {
+            qc_strings_unite(&output->own.earlier, &(qc_strings){&name, 1});
+        }
+    }
+    return !output->withdrawn || move_own_files_out(output, &output->inputs, error);
+}
+
+char *qc_output_resolve_reference(qc_output *output, const char *path, qc_error *error) {
+    char *rest = reference_within(output, path);
+    if (rest && !is_there(output, REFERENCE) && !include_copied_devices(output, rest, error)) {
+        free(rest);
+        return NULL;
     }
     const char *home = output->places[is_there(output, REFERENCE) ? REFERENCE : EARLIER];
     char *results = rest ? qc_format("%s/results.json", rest) : NULL;
-    output->is_reference =
-        rest && (!*rest || qc_file_exists(home, results) || qc_strings_has(&output->own, results));
+    output->is_reference = rest && (!*rest || qc_file_exists(home, results) ||
+                                    qc_strings_has(&output->own.earlier, results));
     char *resolved = NULL;
     if (output->is_reference && qc_file_exists(home, rest)) {
         resolved = qc_format("%s/%s", home, rest);
@@ -370,8 +414,6 @@ char *qc_output_resolve_reference(qc_output *output, const char *path, qc_error 
                 output->folder);
     }
     free(results);
-    free(parent_rest);
-    free(parent);
     free(rest);
     return resolved;
 }

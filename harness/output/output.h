@@ -42,7 +42,10 @@ void qc_output_add_inputs(qc_output *output, const qc_strings *paths);
  * that a run which is killed leaves no verdict. A commit removes them. */
 bool qc_output_withdraw(qc_output *output, qc_error *error);
 
-/* Undoes that, for a run that was refused. */
+/* Takes away one file of ours that is no report. `name` must last as long as the output. */
+bool qc_output_discard(qc_output *output, const char *name, qc_error *error);
+
+/* Undoes both, for a run that was refused. */
 void qc_output_restore(qc_output *output);
 
 /* A new string: where to read the run that `--against path` means. For a path in this folder that

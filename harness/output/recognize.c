@@ -6,6 +6,7 @@
 
 #include <dirent.h>
 #include <fnmatch.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -137,10 +138,12 @@ void qc_recognize_report(const char *folder, qc_strings *names) {
 
 /* ---- One case ---- */
 
-static bool recognize_case_file(const char *folder, qc_strings *names) {
+/* That of a dump with tensors has the parameters, which a reproducer's never has. */
+static bool recognize_case_file(const char *folder, bool with_tensors, qc_strings *names) {
     char *text = read_start(folder, "case.json", TEXT_BYTES);
-    bool ours =
-        fnmatch("{\n  \"name\": *\n  \"status\": *\n  \"seed\": *\n  \"device\": {*", text, 0) == 0;
+    bool ours = fnmatch("{\n  \"name\": *\n  \"status\": *\n  \"seed\": *\n  \"device\": {*", text,
+                        0) == 0 &&
+                with_tensors == (strstr(text, "\n  \"output_layout\": ") != NULL);
     if (ours) {
         qc_strings_add(names, "case.json");
     }
@@ -149,7 +152,7 @@ static bool recognize_case_file(const char *folder, qc_strings *names) {
 }
 
 void qc_recognize_dump(const char *folder, qc_strings *names) {
-    if (!recognize_case_file(folder, names)) {
+    if (!recognize_case_file(folder, true, names)) {
         return;
     }
     for (const char *const *name = qc_dump_files; *name; name++) {
@@ -160,10 +163,7 @@ void qc_recognize_dump(const char *folder, qc_strings *names) {
 }
 
 void qc_recognize_reproducer(const char *folder, qc_strings *names) {
-    /* That of a dump has the parameters, and is not a reproducer's. */
-    if (!starts_like(folder, "case.json", "*\n  \"output_layout\": *")) {
-        recognize_case_file(folder, names);
-    }
+    recognize_case_file(folder, false, names);
     add_if_alike(folder, "bug-report.txt", "Vulkan compute reproducer for *", names);
     if (!add_if_alike(folder, "repro.c", "/\\* Replays one Vulkan compute job*", names)) {
         return;
@@ -206,7 +206,7 @@ void qc_recognize_shaders(const char *folder, qc_strings *names) {
         char *source = qc_format("%.*s.comp", (int)strlen(module) - 4, module);
         struct stat about;
         if (regular_file(folder, source, &about) &&
-            difftime(about.st_mtime, first.st_mtime) < writing_seconds) {
+            fabs(difftime(about.st_mtime, first.st_mtime)) < writing_seconds) {
             qc_strings_add(names, source);
             if (is_no_newer(folder, module, source)) {
                 qc_strings_add(names, module);

@@ -189,8 +189,15 @@ bool qc_journal_inspect(const char *folder, uint32_t *suite_version, int64_t *st
 
 /* ---- The cases ---- */
 
-static bool replay_entry(const json_t *entry, qc_journal_sink *sink, void *user, qc_error *error) {
+/* `devices` are those of the header that the entry was written under. */
+static bool replay_entry(const json_t *entry, const json_t *devices, qc_journal_sink *sink,
+                         void *user, qc_error *error) {
     const json_t *device = json_object_get(entry, "device");
+    /* A device that opened only on a later try has no identity there, so may have been any build.
+     */
+    if (!json_is_object(json_array_get(devices, (size_t)json_integer_value(device)))) {
+        return true;
+    }
     const json_t *result = json_object_get(entry, "result");
     const char *name = qc_json_text(entry, result ? "finish" : "start");
     qc_record record = qc_record_from_json(result);
@@ -212,12 +219,17 @@ static off_t replay(const char *path, const json_t *header, qc_journal_sink *sin
     char *line = NULL;
     size_t capacity = 0;
     off_t whole = 0;
+    json_t *devices = NULL;
     for (ssize_t bytes = 0;
          whole >= 0 && (bytes = getline(&line, &capacity, file)) > 0 && line[bytes - 1] == '\n';) {
         json_t *entry = json_loadb(line, (size_t)bytes, 0, NULL);
-        bool taken = whole == 0 || json_object_get(entry, "journal")
-                         ? check_header(entry, header, error)
-                         : replay_entry(entry, sink, user, error);
+        const bool is_header = whole == 0 || json_object_get(entry, "journal");
+        bool taken = is_header ? check_header(entry, header, error)
+                               : replay_entry(entry, devices, sink, user, error);
+        if (is_header) {
+            json_decref(devices);
+            devices = json_incref(json_object_get(json_object_get(entry, "identity"), "devices"));
+        }
         whole = taken ? whole + bytes : -1;
         json_decref(entry);
     }
@@ -225,6 +237,7 @@ static off_t replay(const char *path, const json_t *header, qc_journal_sink *sin
         qc_error_set(error, "%s", strerror(errno));
         whole = -1;
     }
+    json_decref(devices);
     free(line);
     (void)fclose(file);
     return whole;

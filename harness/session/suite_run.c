@@ -28,7 +28,12 @@ static bool claim_folder(suite_run *run, const qc_options *options, qc_error *er
     for (size_t i = 0; i < QC_COUNT(inputs); i++) {
         qc_output_add_inputs(run->output, inputs[i]);
     }
-    return qc_output_withdraw(run->output, error);
+    /* If this run is killed before it has a journal, --resume must not find the earlier run's. */
+    uint32_t version = 0;
+    int64_t started = 0;
+    return (options->resume || (qc_journal_inspect(options->out, &version, &started, error) &&
+                                qc_output_discard(run->output, QC_JOURNAL_NAME, error))) &&
+           qc_output_withdraw(run->output, error);
 }
 
 static bool select_cases(qc_run_plan *plan, qc_error *error) {

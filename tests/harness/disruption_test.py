@@ -57,6 +57,10 @@ class Disruption(scripted.TestCase):
             self.assert_only(results, NAMES, {VICTIM: "Fail"})
             self.assertEqual(results.cases[VICTIM]["change"], "regression")
 
+    def resume_if_begun(self):
+        """A run that changed nothing has left the good run, which --resume would find complete."""
+        return ["--resume"] if snapshot(self.out) != self.good else []
+
     def strikes(self, words, script="", source="good"):
         """Strikes the command at its first change to a file, then at its second, and so on."""
         for action in "kill", "term", "full":
@@ -79,7 +83,7 @@ class Disruption(scripted.TestCase):
                 self.assertNotEqual(code, 0)
                 self.assert_nothing_lost(self.good)
                 self.assert_no_false_green(started=bool(self.executed()))
-                self.assert_the_retry_is_red_for_the_fault_alone()
+                self.assert_the_retry_is_red_for_the_fault_alone(*self.resume_if_begun())
 
     @support.unless_sanitized
     def test_a_report_into_its_own_input_at_every_change(self):
@@ -138,5 +142,4 @@ class Disruption(scripted.TestCase):
                 for results in support.all_results(self.out).values():
                     self.assertLessEqual({name for name, status in results.statuses.items()
                                           if status not in ("Pass", "Missing")}, {VICTIM})
-                resume = ["--resume"] if self.executed() else []
-                self.assert_the_retry_is_red_for_the_fault_alone(*resume)
+                self.assert_the_retry_is_red_for_the_fault_alone(*self.resume_if_begun())

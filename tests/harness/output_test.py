@@ -1,5 +1,7 @@
 """We replace only what a run of ours wrote, and only once the new is whole."""
 
+import itertools
+import os
 import resource
 import shutil
 import signal
@@ -30,8 +32,8 @@ class TestCase(scripted.TestCase):
 
     def forget_ledger(self):
         """As release 1.0.0 left a folder."""
-        (ledger,) = self.out.glob(".qconform-*")
-        ledger.unlink()
+        for ledger in self.out.glob(".qconform-*"):
+            ledger.unlink()
 
 
 class UsersFiles(TestCase):
@@ -80,6 +82,29 @@ class UsersFiles(TestCase):
                     self.forget_ledger()
                 self.qconform("--version")  # so that the edit has a later date
                 self.assert_spared(name, *words)
+
+    def test_a_shader_of_the_users_beside_ours(self):
+        own = [self.write(f"out/mine.{suffix}", MINE) for suffix in ("spv", "comp")]
+        self.qconform("shaders", "--out", "out")
+        for ledger in True, False:
+            if not ledger:
+                self.forget_ledger()
+            self.qconform("shaders", "--out", "out")
+            self.assertEqual([path.read_text() for path in own], [MINE, MINE])
+
+    def test_an_array_of_the_users_beside_a_reproducer(self):
+        self.qconform("shrink", *BACKEND, NAMES[0], "--out", "out", env={"SCRIPT": "wrong:repack*"})
+        os.utime(self.write("out/input.npy", MINE), (0, 0))
+        self.assert_refused(["dump", *BACKEND, NAMES[0], "--out", "out"], "out/input.npy")
+
+    def test_a_devices_folder_that_was_copied_in(self):
+        self.play("", *NAMES, out="elsewhere", env={"SCRIPT_DEVICES": "Other"})
+        self.play("", *NAMES)
+        shutil.copytree(self.folder / "elsewhere/other", self.out / "other")
+        self.qconform("run", *BACKEND, *NAMES, "--out", "out")
+        self.assertEqual(snapshot(self.out / "other"), snapshot(self.folder / "elsewhere/other"))
+        self.qconform("report", "out", "--out", "out")
+        self.assertEqual(list(support.all_results(self.out)), ["other", "scripted"])
 
     def test_a_trace(self):
         self.assert_spared("notes", "run", *BACKEND, *NAMES, "--trace", "out/notes")
@@ -143,8 +168,10 @@ class UnfinishedRuns(TestCase):
 
     def test_a_case_list_in_the_folder_outlives_the_run(self):
         words = ["--caselist", "out/scripted/failures.csv"]
-        for number in signal.SIGKILL, signal.SIGTERM:
+        for number, ledger in itertools.product((signal.SIGKILL, signal.SIGTERM), (True, False)):
             self.play("wrong:*[135]", *NAMES, code=1)
+            if not ledger:
+                self.forget_ledger()
             listed = (self.out / "scripted/failures.csv").read_text()
             process = self.start_hanging(words, NAMES[3])
             process.send_signal(number)
@@ -164,6 +191,8 @@ class UnfinishedRuns(TestCase):
                 self.assertNotEqual(process.wait(), 0)
                 self.assert_no_verdict()
                 self.assertIn(earlier, snapshot(self.out).values())
+                # The earlier run's journal says nothing of this run.
+                self.play(f"wrong:{NAMES[0]}", *NAMES, "--resume", code=1)
 
     def test_a_disk_that_fills_between_two_devices(self):
         env = self.script("", {"SCRIPT_DEVICES": "A," + "B" * 400})
@@ -177,7 +206,7 @@ class UnfinishedRuns(TestCase):
 
 class AgainstItsOwnFolder(TestCase):
     def test_the_good_run_stays_the_reference_until_the_gate_passes(self):
-        for reference in "out", "./out/", "out/scripted", self.out:
+        for reference in "out", "./out/", "out/scripted", "out/scripted/", self.out:
             self.play("", *NAMES)
             for _ in range(3):
                 results = self.play(f"decline:{NAMES[2]}", *NAMES, "--against", reference, code=1)
@@ -205,6 +234,14 @@ class AgainstItsOwnFolder(TestCase):
         process.kill()
         process.wait()
         self.play(f"wrong:{NAMES[4]}", *NAMES, "--against", "out", "--resume", code=1)
+
+    def test_a_devices_folder_that_was_copied_in_stays_the_reference(self):
+        other = {"SCRIPT_DEVICES": "Other"}
+        self.play("", *NAMES, out="elsewhere", env=other)
+        self.play("", *NAMES)
+        shutil.copytree(self.folder / "elsewhere/other", self.out / "other")
+        for _ in range(2):
+            self.play(f"decline:{NAMES[2]}", *NAMES, "--against", "out/other", env=other, code=1)
 
     def test_report_does_the_same(self):
         self.play("", *NAMES)

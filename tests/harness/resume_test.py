@@ -104,13 +104,13 @@ class Resume(scripted.TestCase):
         run = ["run", "pack.word.nchw-4c.3x5x5", "--resume", "--out", "out", "--driver",
                self.write("driver.json", json.dumps(manifest))]
         self.qconform(*run)
-        first = self.results().json["device"]["driver_hash"]
+        first = self.results().json["device"]
         self.write("driver.so", library)
         self.qconform(*run)
         self.write("driver.so", library + b"rebuilt")
         self.assert_refused(run, "another driver")
         self.qconform(*[word for word in run if word != "--resume"])
-        self.assertNotEqual(self.results().json["device"]["driver_hash"], first)
+        self.assertNotEqual(self.results().json["device"]["driver_hash"], first["driver_hash"])
 
     def test_a_rebuilt_plugin_that_names_its_own_hash_is_refused(self):
         run = ["run", "--backend", "./own.so", *NAMES, "--resume"]
@@ -118,6 +118,18 @@ class Resume(scripted.TestCase):
         self.qconform(*run, env={"SCRIPT_HASH": "1"})
         self.write("own.so", scripted.LIBRARY.read_bytes() + b"rebuilt")
         self.assert_refused(run, "libraries has changed", env={"SCRIPT_HASH": "1"})
+
+    def test_results_of_a_build_that_the_journal_does_not_know_run_again(self):
+        self.play("crash:open:once=a", *NAMES)
+        self.assert_resumes(NAMES)
+        self.assert_resumes([])
+
+    def test_a_refused_run_leaves_the_journal_of_an_unfinished_one(self):
+        process = self.start_hanging(NAMES, NAMES[5])
+        process.kill()
+        process.wait()
+        self.assert_refused(["run", *BACKEND, *NAMES, "--out", "out", "--flakes", "absent"])
+        self.assert_resumes(NAMES[5:])
 
     def test_a_library_that_changes_during_the_run_fails_the_gate(self):
         library = self.write("own.so", scripted.LIBRARY.read_bytes())
