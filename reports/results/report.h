@@ -31,7 +31,8 @@ int qc_report_gate(const qc_report *report);
 
 /* Adds the devices of a run's folder, or of one device's folder. Refuses a folder with none, and an
  * unfinished one. Passes over a user's copies of devices' folders, and says so on standard error.
- * The files are not needed afterwards, so the same folder may be written to. */
+ * The files are not needed afterwards, so the same folder may be written to. The
+ * devices have no verdicts until they are merged or compared. */
 bool qc_report_load(qc_report *report, const char *folder, qc_error *error);
 
 /* ---- merge.c ---- */

@@ -68,7 +68,7 @@ typedef struct qc_results {
     char *source; /* the file that it was loaded from, or NULL */
     size_t twin;  /* how many devices just like it came before it in the same run */
 
-    /* Worked out from the above, while the results are in a qc_report: */
+    /* Worked out from the above, by qc_results_judge: */
     size_t status_counts[QC_STATUS_COUNT], change_counts[QC_RUN_CHANGE_COUNT];
     size_t vanished; /* cases that ran in the earlier run, and have no result here */
     qc_verdict conformance, gate;

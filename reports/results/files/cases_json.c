@@ -16,6 +16,8 @@
 
 typedef struct known_facet {
     uint16_t column, value;
+    uint32_t size; /* of its text */
+    uint32_t next; /* the number of the facet that last followed it, or 0 */
 } known_facet;
 
 typedef struct case_reader {
@@ -53,7 +55,7 @@ static bool parse_facet(case_reader *self, qc_row *row, const qc_json_snippet *s
         uint32_t column = qc_table_column(self->table, key.name);
         self->facets = qc_grow(self->facets, self->facet_texts.count, sizeof *self->facets);
         self->facets[self->facet_texts.count] =
-            (known_facet){(uint16_t)column, row->facets[column]};
+            (known_facet){(uint16_t)column, row->facets[column], (uint32_t)snippet->size, 0};
         qc_dictionary_add(&self->facet_texts, snippet->text);
     }
     json_decref(string);
@@ -61,21 +63,42 @@ static bool parse_facet(case_reader *self, qc_row *row, const qc_json_snippet *s
     return ok;
 }
 
-/* After the opening brace. */
+/* Steps over a facet's text, and gives it to the row, if it is the one with this number. The text
+ * ends with its value's closing quote, so it cannot be the start of a longer one. */
+static bool accept_facet(case_reader *self, qc_row *row, uint32_t number) {
+    if (!number) {
+        return false;
+    }
+    const known_facet *facet = &self->facets[number - 1];
+    if (!qc_json_stream_accept_text(self->stream, self->facet_texts.texts[number - 1],
+                                    facet->size)) {
+        return false;
+    }
+    row->facets[facet->column] = facet->value;
+    return true;
+}
+
+/* After the opening brace. Neighbouring cases are much alike, so the first guess is mostly right.
+ */
 static bool read_facets(case_reader *self, qc_row *row) {
     if (qc_json_stream_accept(self->stream, '}')) {
         return true;
     }
+    uint32_t last = 0;
     do {
-        qc_json_snippet snippet;
-        qc_json_stream_look_ahead(self->stream, &snippet);
-        uint32_t number = qc_dictionary_find(&self->facet_texts, snippet.text);
-        if (number) {
-            row->facets[self->facets[number - 1].column] = self->facets[number - 1].value;
-            qc_json_stream_skip(self->stream, &snippet);
-        } else if (!parse_facet(self, row, &snippet)) {
-            return false;
+        uint32_t number = last ? self->facets[last - 1].next : 0;
+        if (!accept_facet(self, row, number)) {
+            qc_json_snippet snippet;
+            qc_json_stream_look_ahead(self->stream, &snippet);
+            number = qc_dictionary_find(&self->facet_texts, snippet.text);
+            if (!accept_facet(self, row, number) && !parse_facet(self, row, &snippet)) {
+                return false;
+            }
+            if (last) {
+                self->facets[last - 1].next = number;
+            }
         }
+        last = number;
     } while (qc_json_stream_accept(self->stream, ','));
     return qc_json_stream_expect(self->stream, '}', self->error);
 }

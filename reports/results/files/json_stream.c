@@ -129,8 +129,11 @@ void qc_json_stream_look_ahead(qc_json_stream *stream, qc_json_snippet *snippet)
     copy_until(stream, 0, snippet);
 }
 
-void qc_json_stream_skip(qc_json_stream *stream, const qc_json_snippet *snippet) {
-    stream->start += snippet->size;
+bool qc_json_stream_accept_text(qc_json_stream *stream, const char *text, size_t size) {
+    const char *next = qc_json_stream_here(stream);
+    bool found = size <= stream->end - stream->start && memcmp(next, text, size) == 0;
+    stream->start += found ? size : 0;
+    return found;
 }
 
 json_t *qc_json_stream_common_value(qc_json_stream *stream, qc_error *error) {
@@ -138,7 +141,7 @@ json_t *qc_json_stream_common_value(qc_json_stream *stream, qc_error *error) {
     copy_until(stream, ':', &snippet);
     uint32_t number = qc_dictionary_find(&stream->common_texts, snippet.text);
     if (number) {
-        qc_json_stream_skip(stream, &snippet);
+        stream->start += snippet.size;
         return json_incref(json_array_get(stream->common_values, number - 1));
     }
     size_t start = stream->start;

@@ -61,7 +61,7 @@ typedef struct qc_json_snippet {
 /* The text from here to the next comma, closing brace or line end, without stepping over it. */
 void qc_json_stream_look_ahead(qc_json_stream *stream, qc_json_snippet *snippet);
 
-/* Steps over what qc_json_stream_look_ahead just gave. */
-void qc_json_stream_skip(qc_json_stream *stream, const qc_json_snippet *snippet);
+/* Steps over this text, which has no line end, if it comes next. */
+bool qc_json_stream_accept_text(qc_json_stream *stream, const char *text, size_t size);
 
 #endif

@@ -77,7 +77,8 @@ static bool load_file(qc_report *report, const char *path, qc_error *error) {
         qc_results_free(results);
         return false;
     }
-    qc_report_add(report, results);
+    report->devices = qc_grow(report->devices, report->count, sizeof(qc_results *));
+    report->devices[report->count++] = results;
     return true;
 }
 

@@ -7,7 +7,7 @@
 
 #define QC_RESULTS_SCHEMA 1
 
-/* A new object, from results that are in a report. */
+/* A new object, from results that have their verdicts. */
 json_t *qc_results_to_json(const qc_results *results);
 
 /* Refuses any but QC_RESULTS_SCHEMA. The value may be NULL. */
