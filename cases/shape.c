@@ -1,4 +1,4 @@
-/* Axes, and the notation of plain tensors. */
+/* Axes, and the notation of shapes with no window. */
 #include "cases/shape.h"
 
 #include <ctype.h>

@@ -1,4 +1,4 @@
-/* Shapes, in benchdnn's notation for windows and as `2x5x3x6` for plain tensors. */
+/* Shapes, in benchdnn's notation for windows and as `2x5x3x6` for other ops. */
 #ifndef QC_CASES_SHAPE_H
 #define QC_CASES_SHAPE_H
 
@@ -15,9 +15,9 @@ typedef struct qc_axis {
     int32_t gap; /* between taps: benchdnn's d, one less than the dilation factor */
 } qc_axis;
 
-/* A plain tensor is one group with a 1x1 window. */
+/* An op with no window has one group and a 1x1 window here. */
 typedef struct qc_shape {
-    int32_t rank; /* of a plain tensor; always 4 with a window */
+    int32_t rank; /* of an op with no window; always 4 with a window */
     int32_t groups, batch;
     int32_t input_channels, output_channels; /* over all groups */
     qc_axis height, width;

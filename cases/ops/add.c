@@ -1,8 +1,8 @@
 #include "cases/data/draw.h"
 #include "cases/data/fit.h"
 #include "cases/facets.h"
-#include "cases/plain/generate.h"
-#include "cases/plain/plain.h"
+#include "cases/windowless/generate.h"
+#include "cases/windowless/windowless.h"
 
 #include <math.h>
 
@@ -101,7 +101,7 @@ static void fill(qc_case *built, qc_stage *stage, qc_random *random) {
 }
 
 static void facets_of(const qc_spec *spec, qc_facets facets) {
-    qc_plain_facets(spec, facets);
+    qc_windowless_facets(spec, facets);
     qc_facet_flag(facets, "alpha", qc_spec_has(spec, QC_OPTION_ALPHA));
     qc_facet_flag(facets, "constant_b", qc_spec_has(spec, QC_OPTION_CONSTANT_B));
     qc_facet_flag(facets, "operand_layouts_differ",
@@ -110,7 +110,7 @@ static void facets_of(const qc_spec *spec, qc_facets facets) {
 }
 
 const qc_case_op qc_case_add = {
-    QC_PLAIN_OP_MEMBERS,
+    QC_WINDOWLESS_OP_MEMBERS,
     .name = "add",
     .kernel_op = QC_OP_ADD,
     .first_interface = 1,
@@ -123,6 +123,6 @@ const qc_case_op qc_case_add = {
     .normalize = normalize,
     .build = build,
     .fill = fill,
-    .kinds = qc_plain_kinds,
+    .kinds = qc_windowless_kinds,
     .facets = facets_of,
 };

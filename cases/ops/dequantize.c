@@ -1,6 +1,6 @@
 #include "cases/data/draw.h"
-#include "cases/plain/generate.h"
-#include "cases/plain/plain.h"
+#include "cases/windowless/generate.h"
+#include "cases/windowless/windowless.h"
 
 /* Within the scales' bounds only an fp16 result can be a denormal. */
 static bool normalize(qc_spec *spec, qc_error *error) {
@@ -10,7 +10,7 @@ static bool normalize(qc_spec *spec, qc_error *error) {
 }
 
 static void build(qc_case *built) {
-    qc_plain_build(built, QC_TYPE_I8, qc_float_type(&built->spec));
+    qc_windowless_build(built, QC_TYPE_I8, qc_float_type(&built->spec));
 }
 
 static void fill(qc_case *built, qc_stage *stage, qc_random *random) {
@@ -27,7 +27,7 @@ static void fill(qc_case *built, qc_stage *stage, qc_random *random) {
 }
 
 const qc_case_op qc_case_dequantize = {
-    QC_PLAIN_OP_MEMBERS,
+    QC_WINDOWLESS_OP_MEMBERS,
     .name = "dequantize",
     .kernel_op = QC_OP_DEQUANTIZE,
     .first_interface = 1,
@@ -36,9 +36,9 @@ const qc_case_op qc_case_dequantize = {
     .data = QC_BIT(QC_DATA_EXACT) | QC_BIT(QC_DATA_RUNS) | QC_BIT(QC_DATA_TINY),
     .has_input_zero_point = true,
     .normalize = normalize,
-    .facets = qc_plain_facets,
+    .facets = qc_windowless_facets,
     .build = build,
-    .kinds = qc_plain_kinds,
+    .kinds = qc_windowless_kinds,
     .fill = fill,
     .unsupported = qc_unsupported_float_type,
 };

@@ -1,7 +1,7 @@
 /* Weights, from OIHW to the rows that the convs read. */
 #include "cases/data/draw.h"
-#include "cases/plain/generate.h"
-#include "cases/plain/plain.h"
+#include "cases/windowless/generate.h"
+#include "cases/windowless/windowless.h"
 #include "ref/depth.h"
 #include "util/memory.h"
 
@@ -29,7 +29,7 @@ static void build(qc_case *built) {
 }
 
 static void facets_of(const qc_spec *spec, qc_facets facets) {
-    qc_plain_facets(spec, facets);
+    qc_windowless_facets(spec, facets);
     qc_depth_order_facet(spec, facets);
 }
 
@@ -42,15 +42,15 @@ static void generate_large(qc_generator *generator, const qc_kernel *kernel) {
         {4099, 455, 3, 3, QC_SUITE_STANDARD, QC_SUITE_STANDARD},
         {263003, 3, 1, 1, QC_SUITE_FULL, QC_SUITE_FULL},
     };
-    qc_plain_generate_large(generator, kernel, filters, QC_COUNT(filters));
+    qc_windowless_generate_large(generator, kernel, filters, QC_COUNT(filters));
 }
 
-static const qc_generator_kind kinds[] = {{.since = 1, .generate = qc_plain_generate_small},
+static const qc_generator_kind kinds[] = {{.since = 1, .generate = qc_windowless_generate_small},
                                           {.since = 1, .generate = generate_large},
                                           {0}};
 
 const qc_case_op qc_case_prepack = {
-    QC_PLAIN_OP_MEMBERS,
+    QC_WINDOWLESS_OP_MEMBERS,
     .name = "prepack",
     .kernel_op = QC_OP_PREPACK,
     .first_interface = 1,

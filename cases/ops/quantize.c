@@ -1,6 +1,6 @@
 #include "cases/data/draw.h"
-#include "cases/plain/generate.h"
-#include "cases/plain/plain.h"
+#include "cases/windowless/generate.h"
+#include "cases/windowless/windowless.h"
 #include "ref/floats.h"
 
 #include <math.h>
@@ -77,11 +77,11 @@ static void fill(qc_case *built, qc_stage *stage, qc_random *random) {
 }
 
 static void build(qc_case *built) {
-    qc_plain_build(built, qc_float_type(&built->spec), QC_TYPE_I8);
+    qc_windowless_build(built, qc_float_type(&built->spec), QC_TYPE_I8);
 }
 
 const qc_case_op qc_case_quantize = {
-    QC_PLAIN_OP_MEMBERS,
+    QC_WINDOWLESS_OP_MEMBERS,
     .name = "quantize",
     .kernel_op = QC_OP_QUANTIZE,
     .first_interface = 1,
@@ -90,9 +90,9 @@ const qc_case_op qc_case_quantize = {
     .data = QC_BIT(QC_DATA_EXACT) | QC_BIT(QC_DATA_CLOSE) | QC_BIT(QC_DATA_SATURATE) |
             QC_BIT(QC_DATA_TINY),
     .has_output_zero_point = true,
-    .facets = qc_plain_facets,
+    .facets = qc_windowless_facets,
     .build = build,
-    .kinds = qc_plain_kinds,
+    .kinds = qc_windowless_kinds,
     .fill = fill,
     .unsupported = qc_unsupported_float_type,
 };

@@ -27,7 +27,8 @@ void qc_window_draw(qc_spec *spec, qc_constraints constraints, qc_random *random
     qc_window_suit_bias(spec);
 }
 
-void qc_window_draw_epilogue(qc_spec *spec, qc_random *random) {
+/* Bias or none, ReLU or none, and the zero points. */
+static void draw_epilogue(qc_spec *spec, qc_random *random) {
     /* Only a bias can cancel, or be aimed at a tie. */
     const bool needs_bias = spec->data == QC_DATA_CANCEL || spec->data == QC_DATA_CLOSE;
     if (qc_random_one_in(random, 5) && !needs_bias) {
@@ -353,7 +354,7 @@ static void generate(qc_generator *generator, const qc_kernel *kernel) {
             one.constraints = qc_constraints_any(&one.random);
             varied->vary(&one);
             if (!one.keeps_epilogue) {
-                qc_window_draw_epilogue(&one.spec, &one.random);
+                draw_epilogue(&one.spec, &one.random);
             }
             qc_window_draw(&one.spec, one.constraints, &one.random);
             qc_layouts_choose(&one.spec, suite, one.layout_turn);

@@ -10,7 +10,4 @@ extern const qc_generator_kind qc_window_kinds[];
 /* Draws the spec's shape, and adds the options that its op or kernel cannot do without. */
 void qc_window_draw(qc_spec *spec, qc_constraints constraints, qc_random *random);
 
-/* Bias or none, ReLU or none, and the zero points. */
-void qc_window_draw_epilogue(qc_spec *spec, qc_random *random);
-
 #endif

@@ -2,7 +2,7 @@
 #ifndef QC_CASES_WINDOW_WINDOW_H
 #define QC_CASES_WINDOW_WINDOW_H
 
-#include "cases/plain/plain.h"
+#include "cases/windowless/windowless.h"
 
 /* Members for a descriptor. */
 #define QC_WINDOW_OP_MEMBERS                                                                       \

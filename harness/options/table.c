@@ -54,8 +54,8 @@ const qc_option_row qc_option_rows[] = {
     {"jobs", "N", QC_GROUP_JOBS, NUMBER(jobs, 1, 256),
      "workers at a time; the default is one for each core that may be used, up to 16"},
     {"memory", "SIZE", QC_GROUP_JOBS, SIZE(memory),
-     "the most that all workers may use together, such as 1500M or 2G; the default is what is "
-     "free"},
+     "the most that all workers may use together, such as 1500M or 2G; the default is most "
+     "of what is free"},
     {"in-order", NULL, QC_GROUP_RUN, FLAG(in_order),
      "start cases in the order of `qconform list`; the default is then one job"},
     {"max-fails", "N", QC_GROUP_RUN, NUMBER(max_fails, 0, UINT32_MAX),

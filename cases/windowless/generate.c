@@ -1,4 +1,4 @@
-#include "cases/plain/generate.h"
+#include "cases/windowless/generate.h"
 
 #include "ref/layout.h"
 #include "util/memory.h"
@@ -49,7 +49,7 @@ static void draw_options(qc_spec *spec, qc_random *random, bool smoke, uint32_t 
     spec->options &= offered;
 }
 
-void qc_plain_generate_small(qc_generator *generator, const qc_kernel *kernel) {
+void qc_windowless_generate_small(qc_generator *generator, const qc_kernel *kernel) {
     const qc_spec blank = qc_generator_spec(generator, kernel);
     const uint32_t combinations = qc_layouts_count(&blank);
     const uint32_t standard = 400 + 16 * combinations;
@@ -84,8 +84,8 @@ static bool fits_any_image(const qc_spec *spec) {
             shape->batch * qc_divide_up(shape->input_channels, 4) <= IMAGE_3D_EDGE);
 }
 
-void qc_plain_generate_large(qc_generator *generator, const qc_kernel *kernel,
-                             const qc_large_shape *shapes, size_t count) {
+void qc_windowless_generate_large(qc_generator *generator, const qc_kernel *kernel,
+                                  const qc_large_shape *shapes, size_t count) {
     for (uint32_t index = 0; index < count; index++) {
         const qc_large_shape *large = &shapes[index];
         qc_spec spec = qc_generator_spec(generator, kernel);
@@ -119,9 +119,10 @@ static void generate_large(qc_generator *generator, const qc_kernel *kernel) {
         {1, 1, 2, 1050003, QC_SUITE_STANDARD, QC_SUITE_STANDARD},
         {2, 131, 255, 254, QC_SUITE_SMOKE, QC_SUITE_STANDARD},
     };
-    qc_plain_generate_large(generator, kernel, tensors, QC_COUNT(tensors));
+    qc_windowless_generate_large(generator, kernel, tensors, QC_COUNT(tensors));
 }
 
-const qc_generator_kind qc_plain_kinds[] = {{.since = 1, .generate = qc_plain_generate_small},
-                                            {.since = 1, .generate = generate_large},
-                                            {0}};
+const qc_generator_kind qc_windowless_kinds[] = {
+    {.since = 1, .generate = qc_windowless_generate_small},
+    {.since = 1, .generate = generate_large},
+    {0}};

@@ -1,15 +1,15 @@
-#include "cases/plain/plain.h"
+#include "cases/windowless/windowless.h"
 
 #include "cases/facets.h"
 #include "cases/kernel.h"
 #include "cases/shrink.h"
 #include "util/text.h"
 
-bool qc_plain_parse(const char *text, qc_spec *spec, qc_error *error) {
+bool qc_windowless_parse(const char *text, qc_spec *spec, qc_error *error) {
     return qc_shape_parse_plain(text, &spec->shape, error);
 }
 
-void qc_plain_print(const qc_spec *spec, char text[QC_SHAPE_CAPACITY]) {
+void qc_windowless_print(const qc_spec *spec, char text[QC_SHAPE_CAPACITY]) {
     qc_shape_print_plain(&spec->shape, text);
 }
 
@@ -24,7 +24,7 @@ qc_tensor qc_input_tensor(const qc_shape *shape, qc_role role, qc_type type, qc_
                        .w = shape->width.input};
 }
 
-void qc_plain_build(qc_case *built, qc_type from, qc_type to) {
+void qc_windowless_build(qc_case *built, qc_type from, qc_type to) {
     const qc_spec *spec = &built->spec;
     const qc_tensor *input = qc_case_add_tensor(
         built, "input", qc_input_tensor(&spec->shape, QC_ROLE_INPUT, from, spec->input_layout));
@@ -78,10 +78,10 @@ static const char *size_class(const qc_shape *shape) {
     return outputs > 0x1p16 ? "large" : "small";
 }
 
-void qc_plain_facets(const qc_spec *spec, qc_facets facets) {
+void qc_windowless_facets(const qc_spec *spec, qc_facets facets) {
     const qc_shape *shape = &spec->shape;
     const int32_t channels = channels_of(shape);
-    if (spec->op->parse == qc_plain_parse) {
+    if (spec->op->parse == qc_windowless_parse) {
         qc_facet_number(facets, "rank", shape->rank);
     }
     qc_facet_text(facets, "batch", shape->batch > 1 ? "several" : "one");
@@ -94,7 +94,7 @@ void qc_plain_facets(const qc_spec *spec, qc_facets facets) {
     }
 }
 
-void qc_plain_describe(const qc_spec *spec, char description[QC_DESCRIPTION_CAPACITY]) {
+void qc_windowless_describe(const qc_spec *spec, char description[QC_DESCRIPTION_CAPACITY]) {
     char shape[QC_SHAPE_CAPACITY];
     qc_shape_print_plain(&spec->shape, shape);
     qc_append(description, QC_DESCRIPTION_CAPACITY,
@@ -105,7 +105,7 @@ void qc_plain_describe(const qc_spec *spec, char description[QC_DESCRIPTION_CAPA
               qc_layout_name(spec->output_layout));
 }
 
-void qc_plain_shrink(const qc_spec *spec, qc_shrinker shrinker) {
+void qc_windowless_shrink(const qc_spec *spec, qc_shrinker shrinker) {
     const qc_shape *shape = &spec->shape;
     for (int32_t step = 0; step < QC_SHRINK_STEPS; step++) {
         for (int axis = 0; axis < 4; axis++) {
