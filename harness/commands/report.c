@@ -32,8 +32,7 @@ const qc_command_row qc_command_report = {
     .summary = "merge saved runs into one report",
     .details = "Joins the shards of each device, puts devices side by side, and writes the same "
                "files as `qconform run`. Exits 1 if the merged results fail the gate or a shard is "
-               "missing, "
-               "and 2 if the runs cannot be merged, as when their seeds differ.",
+               "missing, and 2 if the runs cannot be merged, as when their seeds differ.",
     .groups = QC_GROUP_AGAINST | QC_GROUP_OUT,
     .least_arguments = 1,
     .most_arguments = SIZE_MAX,

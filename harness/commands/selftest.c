@@ -42,12 +42,26 @@ static void add_wanted(const qc_options *options, const qc_fault *(*at)(size_t),
     }
 }
 
+/* A misspelled name among several must not pass for a fault that was caught. */
+static void note_unmatched(const qc_strings *arguments, fault_list list) {
+    for (size_t argument = 0; argument < arguments->count; argument++) {
+        bool matched = false;
+        for (size_t index = 0; index < list.count; index++) {
+            matched |= fnmatch(arguments->items[argument], list.faults[index]->name, 0) == 0;
+        }
+        if (!matched) {
+            qc_note("\"%s\" matches no fault", arguments->items[argument]);
+        }
+    }
+}
+
 static bool choose_faults(const qc_options *options, fault_list *list, qc_error *error) {
     add_wanted(options, options->mutations ? qc_mutation_at : qc_fault_at, list);
     /* They are for --fault under `fuzz`, and smoke is not expected to catch them. */
     if (options->list && !options->mutations) {
         add_wanted(options, qc_narrow_fault_at, list);
     }
+    note_unmatched(&options->arguments, *list);
     if (options->mutations) {
         sample(list, options->mutations, options->mutation_seed);
     }
@@ -142,8 +156,7 @@ const qc_command_row qc_command_selftest = {
     .summary = "plant faults, and show that smoke catches each",
     .details =
         "Plants one fault at a time in the shaders or the dispatches, runs the cases of smoke that "
-        "it "
-        "affects, and prints the first that fails with it and passes without it. A fault that "
+        "it affects, and prints the first that fails with it and passes without it. A fault that "
         "the device cannot show is listed with the reason. Exits 1 if any other is missed.",
     .groups = QC_GROUPS_DEVICES | QC_GROUP_JOBS | QC_GROUP_SELFTEST,
     .most_arguments = SIZE_MAX,

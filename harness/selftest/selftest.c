@@ -10,27 +10,33 @@
 
 /* The cheapest catch comes first: probes compile fastest, one case of a kernel shows most faults in
  * it, and large cases run longest. */
-typedef enum tier { TIER_PROBES, TIER_FIRSTS, TIER_QUICK, TIER_SLOW, TIER_COUNT } tier;
+typedef enum priority {
+    PRIORITY_PROBES,
+    PRIORITY_FIRSTS,
+    PRIORITY_QUICK,
+    PRIORITY_SLOW,
+    PRIORITY_COUNT
+} priority;
 
 typedef struct ordering {
     qc_selection *cases;
-    tier now;
+    priority now;
     const qc_kernel *previous;
 } ordering;
 
-static tier tier_of(const qc_spec *spec, const qc_kernel *previous) {
+static priority priority_of(const qc_spec *spec, const qc_kernel *previous) {
     if (qc_spec_tests_compiler(spec)) {
-        return TIER_PROBES;
+        return PRIORITY_PROBES;
     }
     if (qc_spec_cost(spec).seconds > SLOW_SECONDS) {
-        return TIER_SLOW;
+        return PRIORITY_SLOW;
     }
-    return spec->kernel == previous ? TIER_QUICK : TIER_FIRSTS;
+    return spec->kernel == previous ? PRIORITY_QUICK : PRIORITY_FIRSTS;
 }
 
-static void add_if_in_tier(void *user, const qc_spec *spec) {
+static void add_if_due(void *user, const qc_spec *spec) {
     ordering *order = user;
-    if (tier_of(spec, order->previous) == order->now) {
+    if (priority_of(spec, order->previous) == order->now) {
         qc_selection_add(order->cases, spec);
     }
     order->previous = spec->kernel;
@@ -39,9 +45,8 @@ static void add_if_in_tier(void *user, const qc_spec *spec) {
 void qc_selftest_begin(qc_selftest *test, const qc_session *session, const qc_target *target) {
     *test = (qc_selftest){
         .session = session, .target = target, .clean = qc_session_pool(session, target, 1, NULL)};
-    for (ordering order = {.cases = &test->cases}; order.now < TIER_COUNT; order.now++) {
-        qc_suite_generate(session->catalogue, QC_SUITE_SMOKE, QC_SUITE_VERSION, add_if_in_tier,
-                          &order);
+    for (ordering order = {.cases = &test->cases}; order.now < PRIORITY_COUNT; order.now++) {
+        qc_suite_generate(session->catalogue, QC_SUITE_SMOKE, QC_SUITE_VERSION, add_if_due, &order);
     }
 }
 

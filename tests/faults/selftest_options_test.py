@@ -21,6 +21,10 @@ class SelftestOptions(support.TestCase):
     def test_the_list_of_faults(self):
         self.assertEqual([name for name, sort in self.listed() if sort != "narrow"], FAULTS)
 
+    def test_a_name_that_matches_no_fault_is_noted(self):
+        done = self.qconform("selftest", "--list", "accsat-wraps", "acsat-unsigned")
+        self.assertEqual(done.stderr, 'qconform: "acsat-unsigned" matches no fault\n')
+
     def test_a_crash_is_no_catch(self):
         ((finding, _, cases_run, detail),), _ = self.rows("write-nothing", "--jobs", 1, env={
             "VK_LAYER_PATH": support.BUILD / "tests/harness/layers",
