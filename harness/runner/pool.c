@@ -12,6 +12,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* How soon an idle worker looks for work again, and a signal just before the wait is seen. */
 #define LONGEST_WAIT_SECONDS 0.25
@@ -32,6 +33,7 @@ struct qc_pool {
     qc_process **processes;
     const char **doing; /* for each worker: the name of the case sent, or NULL for the opening */
     double waited_until;
+    char *device; /* as the first worker that opened it described it */
 };
 
 qc_pool *qc_pool_new(const qc_pool_settings *settings) {
@@ -83,6 +85,7 @@ void qc_pool_free(qc_pool *pool) {
         free(pool->workers);
         free(pool->processes);
         free(pool->doing);
+        free(pool->device);
         free(pool);
     }
 }
@@ -181,11 +184,29 @@ void qc_pool_wait(qc_pool *pool) {
     pool->waited_until = now;
 }
 
+/* Once a GPU is lost its index may be another device's, and files may be rebuilt under a run. */
+static void check_same_device(qc_pool *pool, qc_reply *reply) {
+    const qc_identity *device = reply->devices;
+    char *now = qc_format("%s, driver version %s, kernels %s", device->name,
+                          device->driver_version ? device->driver_version : "unknown",
+                          device->code_hash ? device->code_hash : "unknown");
+    pool->device = pool->device ? pool->device : qc_duplicate(now);
+    if (strcmp(now, pool->device) != 0) {
+        qc_replace(&now, "a new worker opened (%s), but the run began on (%s)", now, pool->device);
+        qc_reply_free(reply);
+        *reply = qc_reply_troubled(QC_TROUBLE_ENVIRONMENT, now);
+    }
+    free(now);
+}
+
 bool qc_pool_collect(qc_pool *pool, size_t slot, qc_reply *reply, bool *opening) {
     qc_worker *worker = &pool->workers[slot];
     qc_budget *budget = &pool->budget;
     bool answered = qc_worker_collect(worker, reply);
     *opening = !pool->doing[slot];
+    if (answered && *opening && reply->record.status == QC_STATUS_PASS && reply->device_count) {
+        check_same_device(pool, reply);
+    }
     if (answered && pool->settings.trace) {
         qc_trace_add(pool->settings.trace, slot, pool->doing[slot], worker->sent_at, reply);
     }

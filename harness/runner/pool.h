@@ -1,4 +1,4 @@
-/* The workers of one device. */
+/* The workers of one device. One that opens another device, or other kernels, gets no case. */
 #ifndef QC_HARNESS_RUNNER_POOL_H
 #define QC_HARNESS_RUNNER_POOL_H
 

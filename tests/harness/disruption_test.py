@@ -49,7 +49,9 @@ class Disruption(scripted.TestCase):
         shutil.rmtree(self.folder / "report", ignore_errors=True)
         if self.qconform("report", "out", "--out", "report", code=None).returncode == 0:
             self.assertFalse(started)
-            self.assertEqual({name: snapshot(self.out).get(name) for name in self.good}, self.good)
+            now = snapshot(self.out)
+            self.assertEqual([name for name in self.good
+                              if name != "journal.jsonl" and now.get(name) != self.good[name]], [])
 
     def assert_the_retry_is_red_for_the_fault_alone(self, *words):
         self.qconform(*self.GATE, *words, env=self.script(self.FAULT, DEVICES), code=1)

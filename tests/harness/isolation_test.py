@@ -104,6 +104,13 @@ class Blame(scripted.TestCase):
                 record = results.cases[NAMES[0]]
                 self.assertEqual((record["status"], record["phase"]), ("Crash", phase))
 
+    def test_another_device_does_not_answer_for_one_that_is_gone(self):
+        self.write("baseline.csv", f"{NAMES[0]},Crash\n")
+        results = self.play(f"touch=lost:{NAMES[0]} crash:{NAMES[0]}", *NAMES, "--device", "GPU",
+                            "--baseline", "baseline.csv", env={"SCRIPT_DEVICES": "GPU,CPU"}, code=1)
+        self.assertEqual(results.named("Missing"), NAMES[1:])
+        self.assertIn("a new worker opened (CPU,", results.json["problems"][0])
+
     def test_a_backend_cannot_leave_our_phase(self):
         results = self.play("leave:repack* leave:repack* crash:repack*", NAMES[0], code=1)
         record = results.cases[NAMES[0]]

@@ -143,6 +143,8 @@ class Signals(scripted.TestCase):
             self.assert_only(self.play(script, *NAMES, "--timeout", 1), NAMES, {})
 
     def test_the_reports_are_written_however_often_the_signal_comes(self):
+        # Under nohup the run would inherit an ignored SIGHUP, and rightly go on.
+        self.addCleanup(signal.signal, signal.SIGHUP, signal.signal(signal.SIGHUP, signal.SIG_DFL))
         for number, times in (signal.SIGTERM, 1000), (signal.SIGINT, 2), (signal.SIGHUP, 1000):
             process = self.start_hanging(NAMES, NAMES[1])
             for _ in range(times):

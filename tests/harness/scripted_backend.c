@@ -2,12 +2,11 @@
  *
  *     SCRIPT           rules separated by blanks, each ACTION:GLOB[:CONDITION]. The glob matches a
  *                      case's name, "list" or "open". See act() and holds()
- *     SCRIPT_DEVICES   device names, separated by commas
- *     SCRIPT_VERSION   their driver's version
- *     SCRIPT_HASH      their code's hash, which is otherwise that of the library
- *     SCRIPT_HEAP      the bytes of their heap
- *     SCRIPT_LOG       a file that gets "PID NAME" for each execute
- *     SCRIPT_FLAW      what is amiss with the plug-in itself. See qconform_backend()
+ *     SCRIPT_DEVICES   device names, separated by commas. The first is gone once the file "lost" is
+ * there SCRIPT_VERSION   their driver's version SCRIPT_HASH      their code's hash, which is
+ * otherwise that of the library SCRIPT_HEAP      the bytes of their heap SCRIPT_LOG       a file
+ * that gets "PID NAME" for each execute SCRIPT_FLAW      what is amiss with the plug-in itself. See
+ * qconform_backend()
  */
 #include "qconform/backend.h"
 
@@ -179,6 +178,9 @@ static void tell_devices(long only, qc_device_found *found, void *user) {
     char names[512];
     char *rest = names;
     (void)snprintf(names, sizeof names, "%s", setting("SCRIPT_DEVICES", "Scripted"));
+    if (access("lost", F_OK) == 0) {
+        strsep(&rest, ",");
+    }
     for (long index = 0; rest; index++) {
         const qc_device_info device = {.struct_size = sizeof device,
                                        .name = strsep(&rest, ","),
