@@ -14,6 +14,11 @@ class FaultsTest(support.TestCase):
         for module in modules:
             self.command(os.environ["SPIRV_VAL"], "--target-env", "vulkan1.1", module)
 
+    def test_each_narrow_fault_rewrites_its_pattern_and_no_near_miss(self):
+        self.command(os.environ["WRITE_REWRITTEN"])
+        rewritten = [path.name.split(".")[1] for path in self.folder.glob("narrow-*.spv")]
+        self.assertEqual(rewritten, ["patterns"] * 14)
+
     def test_each_mutant_differs_from_its_module(self):
         mutants = sorted((support.BUILD / "qc_mutant_modules").glob("*.spv"))
         self.assertGreater(len(mutants), 40)

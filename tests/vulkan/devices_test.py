@@ -54,7 +54,8 @@ class Devices(support.TestCase):
         for settings, newest in [({"minor": 2}, {"spirv1.4", "spirv1.5"}),
                                  ({"minor": 1}, {"spirv1.4"}),
                                  ({"minor": 1, "no_extensions": 1}, set())]:
-            self.assertEqual({name for name in self.features(**settings) if "spirv" in name}, newest)
+            found = {name for name in self.features(**settings) if "spirv" in name}
+            self.assertEqual(found, newest)
 
     def test_a_large_case_is_held_once_and_given_back(self):
         large = f"probe.address-product.n{6 * MIB}x64"  # 24 MiB in, and as much out

@@ -47,7 +47,6 @@ static qc_job_pipeline pipeline_of(const qc_probe_details *details, const qc_sta
     made.shared_bytes = 4 * details->shared_words * made.constants[0] * made.constants[1];
     if (details->needs & QC_PROBE_NEEDS_ONLY_X_SIZE) {
         made.constants[0] *= made.constants[1];
-        made.constants[1] = 1;
         made.constant_count = 1;
     }
     if (details->needs & QC_PROBE_NEEDS_VARIANT) {
@@ -93,7 +92,8 @@ static draft begin(qc_builder *builder, const qc_stage *stage, const qc_kernel_r
         binding++->kind = QC_BINDING_SAMPLED_IMAGE;
     }
     made.dispatch.binding_count = (uint32_t)(binding - made.dispatch.bindings);
-    const uint32_t invocations = made.pipeline.constants[0] * made.pipeline.constants[1];
+    const uint32_t invocations =
+        qc_pipeline_local_size(&made.pipeline, 0) * qc_pipeline_local_size(&made.pipeline, 1);
     qc_builder_fold(builder, &made.dispatch, qc_divide_up(made.push.items, invocations));
     return made;
 }
