@@ -31,13 +31,13 @@ class FaultsTest(support.TestCase):
         self.assertEqual(len({row[0] for row in rows}), len(rows))
         self.assertGreaterEqual(len(rows), 60)
         self.assertEqual(set(collections.Counter(row[1] for row in rows)),
-                         {"driver", "kernel", "write"})
+                         {"driver", "kernel", "write", "narrow"})
 
     def test_a_catch_names_a_case_that_fails_only_with_the_fault(self):
         device = ("--driver", support.lavapipe())
         lines = self.qconform("selftest", "extract-signed", "dispatch-barrier-dropped",
                               *device).stdout.splitlines()
-        self.assertRegex(lines[2], "not shown +dispatch-barrier-dropped .* in turn")
+        self.assertRegex(lines[2], "not shown +dispatch-barrier-dropped .* one after another")
         self.assertIn("catches 1 of 1 faults", lines[3])
         name = lines[1].split()[-1].split(",")[0]
         self.run_cases(name, *device)
