@@ -5,13 +5,15 @@
 
 #include <stdlib.h>
 
-/* A worker's cases come sorted by pipeline, so a few suffice. Each takes about 3 MB on lavapipe. */
-#define KEPT_PIPELINES 16
+/* A pipeline takes about 3 MB on lavapipe, so a software driver keeps few and builds some again. */
+#define KEPT_PIPELINES 256
+#define KEPT_SOFTWARE_PIPELINES 32
 
 bool qc_resources_build_pipelines(qc_resources *resources, qc_error *error) {
     const qc_job *job = resources->job;
     qc_pipeline_cache *cache = &resources->device->pipelines;
-    qc_pipeline_cache_trim(cache, KEPT_PIPELINES);
+    const bool software = resources->device->physical.traits.is_cpu;
+    qc_pipeline_cache_trim(cache, software ? KEPT_SOFTWARE_PIPELINES : KEPT_PIPELINES);
     resources->dispatches = qc_allocate(job->command_count, sizeof *resources->dispatches);
     for (uint32_t i = 0; i < job->command_count; i++) {
         const qc_dispatch *dispatch = &job->commands[i].dispatch;

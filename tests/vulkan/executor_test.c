@@ -103,6 +103,14 @@ UNIT_TEST(pipelines_are_kept_by_their_constants) {
     assert_int_equal(device.pipelines.count, 3);
 }
 
+UNIT_TEST(a_software_driver_keeps_few_pipelines) {
+    qc_error error;
+    for (uint32_t factor = 0; factor < 40; factor++) {
+        assert_int_equal(run_once(two_additions(factor, true), &error), QC_OK);
+    }
+    assert_int_equal(device.pipelines.count, 32 + 1); /* and the last job's */
+}
+
 UNIT_TEST(a_missing_barrier_is_objected_to_every_time) {
     qc_error error;
     for (int run = 0; run < 12; run++) {
@@ -148,6 +156,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_job_runs_and_tells_its_phases),
         cmocka_unit_test(pipelines_are_kept_by_their_constants),
+        cmocka_unit_test(a_software_driver_keeps_few_pipelines),
         cmocka_unit_test(a_missing_barrier_is_objected_to_every_time),
         cmocka_unit_test(timing_repeats_the_timed_commands),
     };
