@@ -23,6 +23,7 @@ add_library(qc_interface INTERFACE)
 target_include_directories(qc_interface INTERFACE include)
 
 add_subdirectory(util)
+add_subdirectory(programs)
 add_subdirectory(ref)
 add_subdirectory(cases)
 add_subdirectory(shaders)

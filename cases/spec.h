@@ -2,6 +2,7 @@
 #ifndef QC_CASES_SPEC_H
 #define QC_CASES_SPEC_H
 
+#include "cases/programs/profile.h"
 #include "cases/shape.h"
 
 /* With their terminators. */
@@ -54,6 +55,14 @@ typedef struct qc_zero_point {
     int32_t value;
 } qc_zero_point;
 
+/* Where a case of the op `program` gets its program: from either pointer, or else the generator. */
+typedef struct qc_program_source {
+    uint64_t seed; /* or the hash of a given program's text */
+    qc_program_profile profile;
+    const struct qc_known_program *known;
+    const qc_program *given;
+} qc_program_source;
+
 typedef struct qc_spec {
     const struct qc_case_op *op;
     const qc_catalogue *catalogue;
@@ -65,6 +74,7 @@ typedef struct qc_spec {
     qc_data data;
     qc_zero_point input_zero_point, output_zero_point;
     uint32_t probe_parameters[QC_PROBE_PARAMETERS];
+    qc_program_source program;
     /* No part of the name. From a suite: the first version of that suite to hold it. Else 0. */
     uint32_t since;
 } qc_spec;

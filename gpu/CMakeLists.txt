@@ -1,5 +1,6 @@
 add_subdirectory(job)
 add_subdirectory(spirv)
+add_subdirectory(programs)
 add_subdirectory(kernels)
 add_subdirectory(faults)
 add_subdirectory(vulkan)

@@ -28,6 +28,8 @@ const qc_ref_op *qc_ref_op_of(qc_op op) {
         return &qc_ref_float_conv;
     case QC_OP_ADD:
         return &qc_ref_add;
+    case QC_OP_PROGRAM:
+        return &qc_ref_program;
     case QC_OP_PROBE:
         return &qc_ref_probe;
     }

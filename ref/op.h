@@ -36,7 +36,8 @@ typedef struct qc_ref_op {
 bool qc_always_one_answer(const qc_stage *stage);
 
 extern const qc_ref_op qc_ref_pack, qc_ref_unpack, qc_ref_repack, qc_ref_prepack, qc_ref_quantize,
-    qc_ref_dequantize, qc_ref_im2col, qc_ref_conv, qc_ref_float_conv, qc_ref_add, qc_ref_probe;
+    qc_ref_dequantize, qc_ref_im2col, qc_ref_conv, qc_ref_float_conv, qc_ref_add, qc_ref_probe,
+    qc_ref_program;
 
 /* NULL for a number that is no op. */
 const qc_ref_op *qc_ref_op_of(qc_op op);

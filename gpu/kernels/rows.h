@@ -27,7 +27,8 @@ struct qc_kernel_row {
     LIST(qc_sliding_rows)                                                                          \
     LIST(qc_auto_rows)                                                                             \
     LIST(qc_add_rows)                                                                              \
-    LIST(qc_probe_rows)
+    LIST(qc_probe_rows)                                                                            \
+    LIST(qc_program_rows)
 
 #define QC_DECLARE_ROWS(name) extern const qc_kernel_row name[];
 QC_ROW_LISTS(QC_DECLARE_ROWS)

@@ -131,7 +131,8 @@ typedef enum qc_op {
     QC_OP_CONV,
     QC_OP_FCONV,
     QC_OP_ADD,
-    QC_OP_PROBE
+    QC_OP_PROBE,
+    QC_OP_PROGRAM /* only the built-in backend has it */
 } qc_op;
 
 /* One axis of a window. Output o reads inputs o * stride - pad_before + tap * dilation. */
