@@ -1,5 +1,5 @@
 /* Floats that are exact by construction. Each comes with bounds, and a step is taken only if its
- * result fits the significand however a compiler regroups it. */
+ * result fits the significand. */
 #include "cases/programs/expressions.h"
 
 #include <math.h>
@@ -60,7 +60,9 @@ static exact_float converted(qc_draft *draft, qc_value_type type, unsigned kept,
                               value, bits - kept);
         signed_opcode |= qc_draft_one_in(draft, 2);
     } else {
-        made.quantum = type.bits == 32 && qc_draft_one_in(draft, 2) ? (int)(bits - kept) : 0;
+        /* Not so high that a product of two could overflow. */
+        const bool high = type.bits == 32 && (bits < 64 || kept > 8) && qc_draft_one_in(draft, 2);
+        made.quantum = high ? (int)(bits - kept) : 0;
         value = qc_draft_with(draft, QC_DO_BITWISE_AND, value, qc_low_bits(kept) << made.quantum);
         is_signed &= made.quantum > 0;
     }
@@ -168,7 +170,8 @@ static exact_float unary_step(qc_draft *draft, qc_opcode opcode, exact_float x) 
         made.high = fmax(-x.low, x.high);
     } else if (opcode == QC_DO_F_SIGN || opcode == QC_DO_FRACT) {
         made.low = opcode == QC_DO_F_SIGN ? -1 : 0;
-        made.size = made.high = 1;
+        made.high = 1;
+        made.size = opcode == QC_DO_F_SIGN ? 1 : fmax(1, x.size);
         made.quantum = opcode == QC_DO_F_SIGN ? 0 : lesser(x.quantum, 0);
     } else if (opcode == QC_DO_QUANTIZE_TO_F16) {
         if (x.type.bits != 32 || !fits(16, x.size, x.quantum)) {

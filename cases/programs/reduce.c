@@ -155,8 +155,7 @@ static void remove_statements(reducer *self) {
     }
 }
 
-/* The reducer may give a driver inputs only in types that the program already stores, since the
- * device may lack the others. So where need be, the values go through a wider type. */
+/* Otherwise the device may lack the feature, and the value has to come in a wider type. */
 static bool is_storable(const qc_program *program, qc_value_type type) {
     return type.bits >= 8 && !(qc_storage_features(type) & ~qc_program_features(program));
 }
@@ -190,12 +189,14 @@ static void make_input(const reducer *self, candidate *made, uint32_t index, boo
 
 static bool attempt_invocations(reducer *self, uint32_t first, uint32_t local_count) {
     candidate *made = propose(self);
+    /* Where its number chooses memory, the one invocation that is left takes the first part. */
+    bool indexes = false;
+    for (uint32_t i = 0; i < self->best.count; i++) {
+        indexes |= qc_is_common_memory(&self->best.instructions[i]);
+    }
     for (uint32_t i = 0; local_count == 1 && i < self->best.count; i++) {
         const qc_instruction *instruction = &self->best.instructions[i];
-        bool indexes = false;
-        for (uint32_t j = 0; j < self->best.count; j++) {
-            indexes |= qc_is_common_memory(&self->best.instructions[j]);
-        }
+
         if (!indexes && qc_opcode_within(instruction->opcode, QC_DO_INVOCATION, QC_DO_LOCAL_SIZE) &&
             self->evaluation.values[i]) {
             make_input(self, made, i, false);
@@ -334,29 +335,40 @@ static void for_each_instruction(reducer *self, bool (*step)(reducer *, uint32_t
     }
 }
 
+/* A loop's counter becomes 0, and a parameter a source with the values that it had. */
+static void replace_block_value(const reducer *self, candidate *made, uint32_t index,
+                                qc_opcode source) {
+    static const uint64_t zeros[4];
+    const qc_instruction *instruction = &self->best.instructions[index];
+    const uint64_t *values =
+        instruction->opcode == QC_DO_LOOP ? NULL : self->evaluation.values[index];
+    const uint32_t count =
+        values && source == QC_DO_INPUT ? qc_program_invocations(&self->best) : 1;
+    qc_edit_replace(&made->program, index,
+                    (qc_instruction){.opcode = values ? source : QC_DO_CONSTANT,
+                                     .type = instruction->type,
+                                     .literal_count = instruction->type.count * count},
+                    values ? values : zeros);
+    made->marks[index] = false;
+}
+
 /* Keeps the code from `from` to `end` of a block, without the block. */
-static bool attempt_unwrapping(reducer *self, uint32_t opener, uint32_t from, uint32_t end) {
-    const qc_instruction *all = self->best.instructions;
+static bool attempt_unwrapping(reducer *self, uint32_t opener, uint32_t from, uint32_t end,
+                               qc_opcode source) {
+    const qc_instruction *all = self->best.instructions, *last = &all[end - 1];
     candidate *made = propose(self);
     memset(made->marks + opener, true, qc_edit_extent(&self->best, opener) - opener);
     memset(made->marks + from, false, end - from);
-    made->marks[end - 1] |=
-        qc_opcode_within(all[end - 1].opcode, QC_DO_FALLTHROUGH, QC_DO_CONTINUE) ||
-        all[end - 1].opcode == QC_DO_RETURN;
+    made->marks[end - 1] |= qc_opcode_within(last->opcode, QC_DO_FALLTHROUGH, QC_DO_CONTINUE) ||
+                            last->opcode == QC_DO_RETURN;
     for (uint32_t i = opener; i == opener || all[i].opcode == QC_DO_PARAMETER; i++) {
         if (qc_is_value(&all[i])) {
-            static const uint64_t zeros[4];
-            const uint64_t *values = self->evaluation.values[i];
-            qc_edit_replace(
-                &made->program, i,
-                (qc_instruction){
-                    .opcode = i == opener ? QC_DO_CONSTANT : QC_DO_INPUT,
-                    .type = all[i].type,
-                    .literal_count =
-                        all[i].type.count *
-                        (i == opener || !values ? 1 : qc_program_invocations(&self->best))},
-                values && i != opener ? values : zeros);
-            made->marks[i] = false;
+            replace_block_value(self, made, i, source);
+        }
+    }
+    for (uint32_t i = end; i < self->best.count; i++) {
+        if (all[i].opcode == QC_DO_CALL && all[i].operands[0] == opener && all[i].type.kind) {
+            qc_edit_redirect(&made->program, i, last->operands[0]);
         }
     }
     return attempt(self, made);
@@ -370,7 +382,8 @@ static bool unwrap(reducer *self, uint32_t index) {
     for (uint32_t from = index + 1, i = from; i <= end;) {
         const qc_opcode opcode = self->best.instructions[i].opcode;
         if (i == end || opcode == QC_DO_ELSE || opcode == QC_DO_CASE || opcode == QC_DO_DEFAULT) {
-            if (i > from && attempt_unwrapping(self, index, from, i)) {
+            if (i > from && (attempt_unwrapping(self, index, from, i, QC_DO_INPUT) ||
+                             attempt_unwrapping(self, index, from, i, QC_DO_CONSTANT))) {
                 return true;
             }
             from = ++i;
@@ -416,6 +429,47 @@ static bool simplify_memory(reducer *self, uint32_t index) {
                 all[i].operand_count--;
             }
         }
+        if (attempt(self, made)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A store takes an earlier matrix, and a matrix becomes one number throughout. */
+static bool simplify_matrix(reducer *self, uint32_t index) {
+    static const int numbers[] = {-24, 1};
+    const qc_instruction instruction = self->best.instructions[index];
+    for (uint32_t i = 0; instruction.opcode == QC_DO_MATRIX_STORE && i < instruction.operands[1];
+         i++) {
+        if (self->best.instructions[i].type.matrix) {
+            candidate *made = propose(self);
+            made->program.instructions[index].operands[1] = i;
+            if (attempt(self, made)) {
+                return true;
+            }
+        }
+    }
+    if (!instruction.type.matrix || !qc_is_value(&instruction) ||
+        instruction.opcode == QC_DO_COMPOSITE_CONSTRUCT) {
+        return false;
+    }
+    for (size_t i = 0; i < QC_COUNT(numbers); i++) {
+        const qc_value_type type = qc_with_count(instruction.type, 1);
+        uint64_t number = (uint64_t)numbers[i] & qc_low_bits(type.bits);
+        if (type.kind == QC_SCALAR_FLOAT) {
+            (void)qc_real_number(numbers[i], type.bits, &number);
+        }
+        candidate *made = propose(self);
+        qc_edit_insert(&made->program, index,
+                       (qc_instruction){.opcode = QC_DO_CONSTANT, .type = type, .literal_count = 1},
+                       &number);
+        qc_edit_replace(&made->program, index + 1,
+                        (qc_instruction){.opcode = QC_DO_COMPOSITE_CONSTRUCT,
+                                         .type = instruction.type,
+                                         .operand_count = 1,
+                                         .operands = {index}},
+                        NULL);
         if (attempt(self, made)) {
             return true;
         }
@@ -487,7 +541,7 @@ static void unify_types(reducer *self) {
 /* The first opcode of its kind that shows the fault as well. */
 static bool choose_earlier_opcode(reducer *self, uint32_t index) {
     const qc_instruction instruction = self->best.instructions[index];
-    if (instruction.opcode <= QC_DO_LOCAL_SIZE || instruction.opcode >= QC_DO_MATRIX_LOAD ||
+    if (!instruction.operand_count || instruction.opcode >= QC_DO_MATRIX_LOAD ||
         qc_opcode_within(instruction.opcode, QC_DO_OUTPUT, QC_DO_BARRIER)) {
         return false;
     }
@@ -497,12 +551,16 @@ static bool choose_earlier_opcode(reducer *self, uint32_t index) {
         const bool is_integer = form <= QC_FORM_FIELD_INSERT && other <= QC_FORM_FIELD_INSERT;
         const bool is_dot = form == QC_FORM_DOT_ACCUMULATE && other == QC_FORM_DOT;
         for (uint32_t count = 1;
-             (other == form || is_integer || is_dot) && count <= instruction.operand_count;
+             (other == form || is_integer || is_dot) && count <= instruction.operand_count + 1;
              count++) {
             candidate *made = propose(self);
             qc_instruction *changed = &made->program.instructions[index];
             changed->opcode = opcode;
             changed->operand_count = count;
+            if (count > instruction.operand_count) { /* the last operand alone, as of 0 - x */
+                changed->operands[0] = instruction.operands[instruction.operand_count - 1];
+                changed->operand_count = 1;
+            }
             changed->number = qc_opcodes[opcode].flags & QC_OPCODE_NUMBERED ? changed->number : 0;
             if (attempt(self, made)) {
                 return true;
@@ -533,6 +591,7 @@ qc_program qc_program_reduce(const qc_program *program, uint32_t wrong_word,
         for_each_instruction(&self, unwrap);
         remove_components(&self);
         remove_modifiers(&self);
+        for_each_instruction(&self, simplify_matrix);
         for_each_instruction(&self, simplify_value);
         for_each_instruction(&self, simplify_memory);
         unify_types(&self);

@@ -15,31 +15,75 @@ enum {
     FOLDED = 1 << 12
 };
 
-/* 0 for what only brings values in and out. */
+/* Compilers handle the opcodes of each range in one place, so the first stands for them all. */
+static qc_opcode representative(qc_opcode opcode) {
+    static const qc_opcode ranges[][2] = {{QC_DO_U_DIV, QC_DO_S_MOD},
+                                          {QC_DO_S_MIN, QC_DO_U_MAX},
+                                          {QC_DO_I_EQUAL, QC_DO_U_GREATER_THAN_EQUAL},
+                                          {QC_DO_S_CONVERT, QC_DO_U_CONVERT},
+                                          {QC_DO_CONVERT_S_TO_F, QC_DO_CONVERT_U_TO_F},
+                                          {QC_DO_CONVERT_F_TO_S, QC_DO_CONVERT_F_TO_U},
+                                          {QC_DO_S_DOT, QC_DO_SU_DOT},
+                                          {QC_DO_S_DOT_ACC_SAT, QC_DO_SU_DOT_ACC_SAT}};
+    for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++) {
+        opcode = qc_opcode_within(opcode, ranges[i][0], ranges[i][1]) ? ranges[i][0] : opcode;
+    }
+    return qc_opcodes[opcode].form == QC_FORM_INTEGER_3 ? QC_DO_S_MIN : opcode;
+}
+
+/* Whether it only brings values in or out, or belongs to a construct that has a trait itself. */
+static bool is_plumbing(const qc_program *program, const qc_instruction *instruction) {
+    switch (instruction->opcode) {
+    case QC_DO_CONSTANT:
+    case QC_DO_INPUT:
+    case QC_DO_OUTPUT:
+    case QC_DO_LOAD:
+    case QC_DO_STORE:
+    case QC_DO_MATRIX_LOAD:
+    case QC_DO_MATRIX_STORE:
+    case QC_DO_CASE:
+    case QC_DO_FUNCTION:
+    case QC_DO_PARAMETER:
+    case QC_DO_END:
+        return true;
+    case QC_DO_VARIABLE:
+        return !(instruction->modifiers & QC_MODIFIER(SHARED));
+    case QC_DO_COMPOSITE_CONSTRUCT:
+        return instruction->type.matrix;
+    case QC_DO_SELECT:
+        return !instruction->modifiers &&
+               program->instructions[instruction->operands[1]].opcode <= QC_DO_INPUT &&
+               program->instructions[instruction->operands[2]].opcode <= QC_DO_INPUT;
+    default:
+        return false;
+    }
+}
+
+/* 0 for none. */
 static uint32_t trait_of(const qc_program *program, uint32_t index, const bool *constant) {
     const qc_instruction *instruction = &program->instructions[index];
     const qc_opcode opcode = instruction->opcode;
-    if (opcode == QC_DO_CONSTANT || opcode == QC_DO_INPUT || opcode == QC_DO_OUTPUT ||
-        opcode == QC_DO_LOAD || opcode == QC_DO_STORE || opcode == QC_DO_END ||
-        opcode == QC_DO_PARAMETER || opcode == QC_DO_FUNCTION || opcode == QC_DO_MATRIX_LOAD ||
-        opcode == QC_DO_MATRIX_STORE) {
+    const uint32_t trait = representative(opcode), *operands = instruction->operands;
+    if (is_plumbing(program, instruction)) {
         return 0;
     }
-    const bool by_operand =
-        instruction->operand_count && opcode != QC_DO_SELECT && opcode < QC_DO_IF;
-    const qc_value_type type =
-        by_operand ? qc_operand_type(program, instruction, 0) : instruction->type;
-    uint32_t trait = opcode | (instruction->type.matrix ? MATRIX : 0);
-    if (opcode < QC_DO_IF && !instruction->type.matrix) {
-        const unsigned result_bits = instruction->type.bits;
-        trait |=
-            type.bits == 8 || type.bits == 16 || result_bits == 8 || result_bits == 16 ? NARROW : 0;
-        trait |= type.bits == 64 || result_bits == 64 ? WIDE : 0;
+    if (instruction->type.matrix || opcode >= QC_DO_IF) {
+        return trait | (instruction->type.matrix ? MATRIX : 0);
     }
     if (instruction->modifiers & QC_MODIFIER(FOLDED)) {
         return trait | FOLDED;
     }
-    return trait | (constant[index] && opcode > QC_DO_LOCAL_SIZE ? CONSTANT : 0);
+    /* A clamp is folded once its value and one bound are known. */
+    if (opcode > QC_DO_LOCAL_SIZE &&
+        (constant[index] ||
+         (qc_opcodes[opcode].form == QC_FORM_INTEGER_3 && constant[operands[0]] &&
+          (constant[operands[1]] || constant[operands[2]])))) {
+        return trait | CONSTANT;
+    }
+    const unsigned widths =
+        instruction->type.bits |
+        (instruction->operand_count ? qc_operand_type(program, instruction, 0).bits : 0u);
+    return trait | (widths & (8 | 16) ? NARROW : 0) | (widths & 64 ? WIDE : 0);
 }
 
 static void find_constants(const qc_program *program, bool *constant) {
@@ -53,7 +97,7 @@ static void find_constants(const qc_program *program, bool *constant) {
     }
 }
 
-static void describe(uint32_t trait, qc_fault_signature *signature) {
+static void describe(qc_opcode opcode, uint32_t trait, qc_fault_signature *signature) {
     static const struct {
         uint32_t flag;
         const char *key, *title;
@@ -64,7 +108,7 @@ static void describe(uint32_t trait, qc_fault_signature *signature) {
                  {FOLDED, "folded", " in a specialization constant"}};
     const char *name = qc_opcodes[trait & OPCODE_BITS].name;
     qc_append(signature->title, sizeof signature->title, "%s%s", *signature->title ? ", then " : "",
-              name);
+              qc_opcodes[opcode].name);
     qc_append(signature->key, sizeof signature->key, "%s%s", *signature->key ? "+" : "", name);
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
         if (trait & kinds[i].flag) {
@@ -87,7 +131,7 @@ qc_fault_signature qc_program_signature(const qc_program *reduced) {
         }
         if (!skipped) {
             signature.traits[signature.trait_count++] = trait;
-            describe(trait, &signature);
+            describe(reduced->instructions[i].opcode, trait, &signature);
         }
     }
     if (!signature.trait_count) {

@@ -381,8 +381,16 @@ uint32_t qc_emit_operation(qc_emitter *emitter, const qc_instruction *instructio
         words[i] = qc_emit_operand(emitter, instruction, i,
                                    demanded_sign(emitter, instruction, i, type.kind));
     }
-    const uint32_t id = qc_emit_cast(emitter, method(emitter, instruction, type, words), type,
-                                     instruction->type.kind);
+    uint32_t id = method(emitter, instruction, type, words);
+    /* Each step is exact as it stands. Without this, Vulkan lets a compiler regroup the steps into
+     * others that round. */
+    if (qc_opcode_within(instruction->opcode, QC_DO_F_ADD, QC_DO_F_MUL) ||
+        qc_opcode_within(instruction->opcode, QC_DO_VECTOR_TIMES_SCALAR, QC_DO_DOT) ||
+        (method == apply &&
+         (instruction->opcode == QC_DO_FMA || instruction->opcode == QC_DO_FRACT))) {
+        qc_spirv_decorate(&emitter->writer, id, QC_WORDS(SpvDecorationNoContraction));
+    }
+    id = qc_emit_cast(emitter, id, type, instruction->type.kind);
     emitter->folding = false;
     return id;
 }

@@ -17,6 +17,7 @@ static bool predict(const qc_stage *stage, void *const *values, qc_range range) 
         abort();
     }
     memcpy(range.lowest, evaluation.output, evaluation.layout.output_bytes);
+    memcpy(range.highest, evaluation.output, evaluation.layout.output_bytes);
     qc_evaluation_free(&evaluation);
     qc_program_free(&program);
     return true;
@@ -24,7 +25,7 @@ static bool predict(const qc_stage *stage, void *const *values, qc_range range) 
 
 /* A generous figure for the programs that the generator makes. */
 static size_t scratch_bytes(const qc_stage *stage) {
-    return 64 * stage->weights->bytes + 16 * stage->output->bytes;
+    return 131072 + 24 * (stage->weights->bytes + stage->output->bytes);
 }
 
 const qc_ref_op qc_ref_program = {.name = "program",

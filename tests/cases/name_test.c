@@ -104,7 +104,7 @@ static void shrink_to_the_end(void *counter, const qc_spec *spec) {
         made.offered = 0;
         qc_spec_shrink(&from, choose_at_random, &made);
     }
-    if (spec->kernel->op != QC_OP_PROBE) {
+    if (!qc_spec_tests_compiler(spec)) {
         assert_true(made.taken.shape.batch * made.taken.shape.input_channels == 1);
     }
 }

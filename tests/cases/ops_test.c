@@ -114,7 +114,8 @@ static void survey_case(void *user, const qc_spec *spec) {
     }
     qc_case built;
     make_case(&built, spec, 0);
-    REQUIRE(spec->op, !built.stages[0].weights || qc_spec_cost(spec).multiply_adds > 0);
+    REQUIRE(spec->op, !built.stages[0].weights || qc_spec_tests_compiler(spec) ||
+                          qc_spec_cost(spec).multiply_adds > 0);
     for (uint32_t bit = 0; built.stage_count == 1 && bit < 16; bit++) {
         seen->uses |= depends_on(&built, QC_BIT(bit)) ? QC_BIT(bit) : 0;
     }

@@ -106,10 +106,11 @@ static void assert_estimated(const char *name) {
         qc_record_free(&record);
         peak = heap.peak > peak ? heap.peak : peak;
     }
-    /* A chain holds the most when its largest stage is the wrong one, which these need not be. */
+    /* A chain holds the most when its largest stage is the wrong one, which these need not be.
+     * What a program needs is only bounded, since its tensors do not show its instructions. */
     const bool chain = spec.recipe != QC_RECIPE_NONE;
-    if ((double)peak > cost.host_bytes ||
-        (!chain && cost.host_bytes > (double)peak + SLACK_BYTES)) {
+    if ((double)peak > cost.host_bytes || (!chain && spec.kernel->op != QC_OP_PROGRAM &&
+                                           cost.host_bytes > (double)peak + SLACK_BYTES)) {
         fail_msg("%s holds %zu bytes, and its host_bytes is %.0f", name, peak, cost.host_bytes);
     }
     assert_true(chain || cost.device_bytes == (double)device_bytes);

@@ -99,7 +99,7 @@ static const char *broken_rule(const qc_job *job) {
 }
 
 static void check_case(void *user, const qc_spec *spec) {
-    if (spec->kernel->op == QC_OP_PROBE) {
+    if (qc_spec_tests_compiler(spec)) {
         return;
     }
     qc_traits traits = least_gpu();
