@@ -22,7 +22,7 @@ qc_spec qc_generator_spec(const qc_generator *generator, const qc_kernel *kernel
 
 qc_random qc_generator_random(const qc_generator *generator, const qc_kernel *kernel,
                               const char *kind, uint32_t draw) {
-    const uint64_t op = qc_hash_text(0, generator->op->name);
+    const uint64_t op = qc_hash_text(generator->variation, generator->op->name);
     const uint64_t family = qc_hash_text(op, qc_kernel_family(kernel));
     return (qc_random){qc_hash_number(qc_hash_text(family, kind), draw)};
 }

@@ -13,7 +13,8 @@ typedef struct qc_generator {
     const qc_catalogue *whole_catalogue;
     const qc_case_op *op;
     qc_suite suite;
-    uint32_t version; /* whose additions are being drawn */
+    uint32_t version;   /* whose additions are being drawn */
+    uint64_t variation; /* 0 for the suites themselves; any other gives other draws */
     qc_spec_sink *sink;
     void *user;
     qc_dictionary names; /* of the cases so far */

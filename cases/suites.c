@@ -28,17 +28,14 @@ static void generate_op(qc_generator *generator) {
     }
 }
 
-void qc_suite_generate_ops(const qc_case_op *const *ops, const qc_catalogue *catalogue,
-                           qc_suite suite, uint32_t version, qc_spec_sink *sink, void *user) {
+/* The generator has all but its catalogue and its version. */
+static void generate(qc_generator generator, const qc_case_op *const *ops, uint32_t version) {
+    const qc_catalogue *catalogue = generator.whole_catalogue;
     const qc_kernel **kernels = qc_allocate(catalogue->kernel_count, sizeof(const qc_kernel *));
     qc_catalogue visible = *catalogue;
     visible.kernels = kernels;
     visible.kernel_count = 0;
-    qc_generator generator = {.catalogue = &visible,
-                              .whole_catalogue = catalogue,
-                              .suite = suite,
-                              .sink = sink,
-                              .user = user};
+    generator.catalogue = &visible;
     for (generator.version = 1; generator.version <= version; generator.version++) {
         for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
             if (qc_kernel_since(catalogue->kernels[index]) == generator.version) {
@@ -52,6 +49,23 @@ void qc_suite_generate_ops(const qc_case_op *const *ops, const qc_catalogue *cat
     }
     qc_dictionary_free(&generator.names);
     free(kernels);
+}
+
+void qc_suite_generate_ops(const qc_case_op *const *ops, const qc_catalogue *catalogue,
+                           qc_suite suite, uint32_t version, qc_spec_sink *sink, void *user) {
+    generate(
+        (qc_generator){.whole_catalogue = catalogue, .suite = suite, .sink = sink, .user = user},
+        ops, version);
+}
+
+void qc_suite_vary(const qc_catalogue *catalogue, uint64_t variation, qc_spec_sink *sink,
+                   void *user) {
+    generate((qc_generator){.whole_catalogue = catalogue,
+                            .suite = QC_SUITE_STANDARD,
+                            .variation = variation,
+                            .sink = sink,
+                            .user = user},
+             qc_case_ops, QC_SUITE_VERSION);
 }
 
 void qc_suite_generate(const qc_catalogue *catalogue, qc_suite suite, uint32_t version,

@@ -16,6 +16,11 @@ void qc_suite_generate(const qc_catalogue *catalogue, qc_suite suite, uint32_t v
 void qc_suite_generate_ops(const qc_case_op *const *ops, const qc_catalogue *catalogue,
                            qc_suite suite, uint32_t version, qc_spec_sink *sink, void *user);
 
+/* `standard` with other random draws, for each `variation` but 0. Cases that have none come again.
+ */
+void qc_suite_vary(const qc_catalogue *catalogue, uint64_t variation, qc_spec_sink *sink,
+                   void *user);
+
 /* One case for every kernel of that version that takes shapes and supports this one. `rotation`,
  * the shape's number in its list, picks the layout pair. False where the shape is past the limits.
  */

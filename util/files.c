@@ -30,6 +30,10 @@ static bool write_whole(const char *path, qc_file_writer *writer, const void *co
     return ok && closed;
 }
 
+bool qc_write_text(FILE *file, const void *text) {
+    return fputs(text, file) >= 0;
+}
+
 bool qc_file_write(const char *folder, const char *subfolder, const char *name,
                    qc_file_writer *writer, const void *content, qc_error *error) {
     char *path = subfolder ? qc_format("%s/%s/%s", folder, subfolder, name)
@@ -125,6 +129,21 @@ void qc_folder_list(const char *folder, qc_strings *names) {
     list_tree(folder, names, &folders);
     qc_strings_sort(names);
     qc_strings_free(&folders);
+}
+
+char *qc_folder_set_aside(const char *from, const char *parent, qc_error *error) {
+    char *to = NULL;
+    struct stat about;
+    unsigned number = 0;
+    do {
+        qc_replace(&to, "%s/earlier-%u", parent, ++number);
+    } while (lstat(to, &about) == 0);
+    if (rename(from, to) != 0) {
+        qc_error_set(error, "cannot move %s to %s: %s", from, to, strerror(errno));
+        free(to);
+        return NULL;
+    }
+    return to;
 }
 
 void qc_folder_remove(const char *folder) {

@@ -11,6 +11,9 @@
 /* Errors on the stream are found afterwards. For any other, set errno and return false. */
 typedef bool qc_file_writer(FILE *file, const void *content);
 
+/* The writer for a string. */
+bool qc_write_text(FILE *file, const void *text);
+
 /* Writes folder/name, or folder/subfolder/name, whole or not at all. Makes the folders that it
  * needs. */
 bool qc_file_write(const char *folder, const char *subfolder, const char *name,
@@ -31,6 +34,9 @@ bool qc_file_hash(const char *path, uint64_t *hash);
 
 /* Adds the path of each file in the folder and below it, relative to the folder, in order. */
 void qc_folder_list(const char *folder, qc_strings *names);
+
+/* Renames the folder `from` to the first free `parent`/earlier-N. Gives that new path, or NULL. */
+char *qc_folder_set_aside(const char *from, const char *parent, qc_error *error);
 
 /* With all that is in it. It follows no link. */
 void qc_folder_remove(const char *folder);

@@ -53,8 +53,8 @@ const qc_command_row qc_command_bench = {
                "spread between the quartiles, and writes bench.json and the report. With no case "
                "named, it runs every conv kernel on four small shapes. A wrong result exits 1, and "
                "so does a slowdown beyond the noise with --against.",
-    .groups = QC_GROUP_SELECTION | QC_GROUPS_DEVICES | QC_GROUP_CASE | QC_GROUP_RECORD |
-              QC_GROUP_AGAINST | QC_GROUP_BENCH | QC_GROUP_OUT,
+    .groups = QC_GROUP_SELECTION | QC_GROUP_PROGRAM | QC_GROUPS_DEVICES | QC_GROUP_CASE |
+              QC_GROUP_RECORD | QC_GROUP_AGAINST | QC_GROUP_BENCH | QC_GROUP_OUT,
     .most_arguments = SIZE_MAX,
     .default_out = "qconform-bench",
     .main = bench,

@@ -2,6 +2,7 @@
 #include "harness/session/case_json.h"
 #include "harness/session/one_case.h"
 #include "harness/session/reproducer.h"
+#include "harness/worker/dump.h"
 #include "util/text.h"
 
 /* Only the backend knows the names of a reproducer's files. So where the folder holds files of the
@@ -42,9 +43,23 @@ static bool present(const qc_session *session, const qc_target *target,
         qc_text_print(stdout, export.reason);
         putchar('\n');
     }
+    if (good && shrinking->request.program) {
+        printf("Its name alone does not run it. Use: --program ");
+        qc_text_print_shell(stdout, session->options->out);
+        puts("/" QC_PROGRAM_FILE);
+    }
     puts(shrinking->record.name);
     qc_record_free(&export);
     return good;
+}
+
+static bool shrink_on(const qc_session *session, const qc_target *target, const qc_request *request,
+                      qc_shrinking *shrinking, qc_error *error) {
+    const qc_shrink_settings settings = {.pool = qc_session_pool(session, target, 1, NULL),
+                                         .tells_steps = true};
+    const bool done = qc_shrink(session, &settings, request, shrinking, error);
+    qc_pool_free(settings.pool);
+    return done;
 }
 
 static int shrink_case(const qc_session *session, const qc_request *request, qc_output *output) {
@@ -58,14 +73,14 @@ static int shrink_case(const qc_session *session, const qc_request *request, qc_
         qc_shrinking shrinking = {0};
         if (target->death ? !qc_one_case_try(session, target, QC_ACTION_RUN, request, NULL,
                                              &shrinking.record, &error)
-                          : !qc_shrink(session, target, request, &shrinking, &error)) {
+                          : !shrink_on(session, target, request, &shrinking, &error)) {
             return qc_refuse(&error);
         }
         qc_one_case_print(target, &shrinking.record);
         const qc_status status = shrinking.record.status;
         bool presented =
             qc_status_failed(status) && present(session, target, &shrinking, output, &error);
-        qc_record_free(&shrinking.record);
+        qc_shrinking_free(&shrinking);
         if (qc_status_failed(status)) {
             return presented ? QC_EXIT_OK : qc_refuse(&error);
         }
@@ -83,12 +98,12 @@ const qc_command_row qc_command_shrink = {
     .name = "shrink",
     .usage = "NAME [OPTIONS]",
     .summary = "find the smallest case that still fails, and write its reproducer",
-    .details =
-        "On the first device where the case gives a wrong result, crashes or hangs, reduces "
-        "its shape, options and stages for as long as it fails in the same way. Writes repro.c "
-        "with its data and a text for a bug tracker, and prints the smallest name last. "
-        "Exits 0 once that is done, and 2 if the case does not fail.",
-    .groups = QC_GROUPS_DEVICES | QC_GROUP_CASE | QC_GROUP_OUT,
+    .details = "On the first device where the case gives a wrong result, crashes or hangs, reduces "
+               "its shape, options and stages, or a program's instructions, for as long as it "
+               "fails in the same way. Writes repro.c "
+               "with its data and a text for a bug tracker, and prints the smallest name last. "
+               "Exits 0 once that is done, and 2 if the case does not fail.",
+    .groups = QC_GROUP_PROGRAM | QC_GROUPS_DEVICES | QC_GROUP_CASE | QC_GROUP_OUT,
     .least_arguments = 1,
     .most_arguments = 1,
     .default_out = "qconform-shrink",

@@ -23,7 +23,7 @@ typedef struct qc_options {
     const char *out; /* the command's default where not given */
     bool help;
 
-    qc_strings suites, caselists, shapes;
+    qc_strings suites, caselists, shapes, programs;
     const char *default_suite;
     uint64_t batch;
     bool every_layout;
@@ -32,7 +32,7 @@ typedef struct qc_options {
     qc_strings drivers, devices, backend_options;
     const char *backend, *shader_dir;
 
-    double timeout;
+    double timeout, seconds;
     uint64_t seed, repeat;
     bool validate, no_fork;
     const char *fault;
@@ -40,7 +40,7 @@ typedef struct qc_options {
     uint64_t jobs, memory, max_fails, samples, mutations, mutation_seed;
     bool resume, in_order, json, list, diagnose;
     const char *label, *against, *trace, *expected_device;
-    qc_strings baselines, flakes, skips, required_features;
+    qc_strings baselines, flakes, skips, required_features, known;
 } qc_options;
 
 /* A command takes the options of the groups in its mask. */
@@ -59,6 +59,9 @@ typedef enum qc_option_group {
     QC_GROUP_JSON = 1 << 11,
     QC_GROUP_OUT = 1 << 12,
     QC_GROUP_HELP = 1 << 13, /* every command has it */
+    QC_GROUP_PROGRAM = 1 << 14,
+    QC_GROUP_RESUME = 1 << 15,
+    QC_GROUP_FUZZ = 1 << 16,
     QC_GROUPS_DEVICES = QC_GROUP_BACKEND | QC_GROUP_DEVICES | QC_GROUP_TIMEOUT
 } qc_option_group;
 

@@ -96,16 +96,12 @@ static bool move_own_files_out(qc_output *output, const qc_strings *spared, qc_e
 
 /* ---- The mark of an unfinished report ---- */
 
-static bool write_text(FILE *file, const void *text) {
-    return fputs(text, file) >= 0;
-}
-
 static bool mark_unfinished(const qc_output *output, qc_error *error) {
     if (output->kind != QC_OUTPUT_REPORT || qc_file_exists(output->folder, QC_UNFINISHED_NAME)) {
         return true;
     }
-    return qc_file_write(output->places[NEW], NULL, QC_UNFINISHED_NAME, write_text, UNFINISHED_TEXT,
-                         error) &&
+    return qc_file_write(output->places[NEW], NULL, QC_UNFINISHED_NAME, qc_write_text,
+                         UNFINISHED_TEXT, error) &&
            qc_file_move(output->places[NEW], output->folder, QC_UNFINISHED_NAME, error);
 }
 
@@ -134,17 +130,12 @@ static bool check_mark(qc_output *output, qc_error *error) {
 /* ---- Committing ---- */
 
 static bool set_earlier_aside(const qc_output *output, qc_error *error) {
-    char *name = NULL;
-    unsigned number = 0;
-    do {
-        qc_replace(&name, "earlier-%u", ++number);
-    } while (qc_file_exists(output->folder, name));
-    qc_replace(&name, "%s/earlier-%u", output->folder, number);
-    bool moved = rename_place(output, output->places[EARLIER], name, error);
+    char *aside = qc_folder_set_aside(output->places[EARLIER], output->folder, error);
+    const bool moved = aside != NULL;
     if (moved) {
-        qc_note("the earlier reproducer is now in %s", name);
+        qc_note("the earlier reproducer is now in %s", aside);
     }
-    free(name);
+    free(aside);
     return moved;
 }
 

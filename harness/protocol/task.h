@@ -29,6 +29,7 @@ typedef struct qc_task {
     bool validate;
 
     const char *name;
+    const char *program; /* its text, where the name does not give it; or NULL */
     uint64_t seed;
     uint32_t repeat;
     uint32_t samples; /* QC_ACTION_BENCH; 0 leaves it to the worker */

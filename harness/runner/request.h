@@ -9,6 +9,7 @@
 
 typedef struct qc_request {
     const char *name;
+    const char *program;    /* as in qc_task */
     uint64_t pipeline;      /* requests with one key are cheaper in one worker */
     float seconds;          /* a guess at its own cost */
     float pipeline_seconds; /* and at what a worker pays once for the key */

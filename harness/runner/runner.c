@@ -280,6 +280,7 @@ static void feed(batch_run *run, slot *own) {
     own->last_run = request;
     qc_task task = batch->task;
     task.name = request->name;
+    task.program = request->program;
     qc_pool_send(run->pool, own->index, &task,
                  batch->timeout + batch->timeout_factor * request->seconds);
 }

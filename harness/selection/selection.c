@@ -4,34 +4,64 @@
 
 #include <stdlib.h>
 
-/* False where it is there already. */
-static bool add_name(qc_selection *selection, const char *name, uint32_t since) {
-    uint32_t number = qc_dictionary_add(&selection->names, name);
+/* Copies the request's strings. One that is there already keeps the earlier `since`. */
+static void add_request(qc_selection *selection, qc_request request, uint32_t since) {
+    uint32_t number = qc_dictionary_add(&selection->names, request.name);
     if (number <= selection->count) {
         uint32_t *earlier = &selection->since[number - 1];
         *earlier = since < *earlier ? since : *earlier;
-        return false;
+        return;
     }
+    request.name = qc_dictionary_text(&selection->names, number);
+    request.program = qc_duplicate(request.program);
     selection->since = qc_grow(selection->since, selection->count, sizeof since);
     selection->since[selection->count] = since;
-    selection->requests = qc_grow(selection->requests, selection->count, sizeof(qc_request));
-    selection->requests[selection->count++].name = qc_dictionary_text(&selection->names, number);
-    return true;
+    selection->requests = qc_grow(selection->requests, selection->count, sizeof request);
+    selection->requests[selection->count++] = request;
+}
+
+static void add_spec(qc_selection *selection, const qc_spec *spec, const char *program) {
+    char name[QC_NAME_CAPACITY];
+    qc_spec_print(spec, name);
+    const qc_cost cost = qc_spec_cost(spec);
+    const qc_request request = {.name = name,
+                                .program = program,
+                                .pipeline = qc_spec_pipeline_key(spec),
+                                .seconds = (float)cost.seconds,
+                                .pipeline_seconds = (float)cost.pipeline_seconds,
+                                .host_bytes = (float)qc_cost_worker_bytes(cost),
+                                .device_bytes = (float)cost.device_bytes};
+    add_request(selection, request, spec->since);
 }
 
 void qc_selection_add(void *user, const qc_spec *spec) {
-    qc_selection *selection = user;
-    char name[QC_NAME_CAPACITY];
-    qc_spec_print(spec, name);
-    if (add_name(selection, name, spec->since)) {
-        qc_request *request = &selection->requests[selection->count - 1];
-        qc_cost cost = qc_spec_cost(spec);
-        request->pipeline = qc_spec_pipeline_key(spec);
-        request->host_bytes = (float)qc_cost_worker_bytes(cost);
-        request->device_bytes = (float)cost.device_bytes;
-        request->seconds = (float)cost.seconds;
-        request->pipeline_seconds = (float)cost.pipeline_seconds;
+    add_spec(user, spec, NULL);
+}
+
+bool qc_selection_add_program(qc_selection *selection, const qc_catalogue *catalogue,
+                              const qc_program *program, qc_error *error) {
+    qc_spec spec;
+    if (!qc_program_case(catalogue, program, &spec, error)) {
+        return false;
     }
+    char *text = qc_program_text(program);
+    add_spec(selection, &spec, text);
+    free(text);
+    return true;
+}
+
+bool qc_selection_add_program_file(qc_selection *selection, const qc_catalogue *catalogue,
+                                   const char *path, qc_error *error) {
+    qc_program program = {0};
+    const bool added = qc_program_read(path, &program, error) &&
+                       (qc_selection_add_program(selection, catalogue, &program, error) ||
+                        qc_error_set(error, "%s: %s", path, error->text));
+    qc_program_free(&program);
+    return added;
+}
+
+void qc_selection_add_request(qc_selection *selection, const qc_request *request) {
+    add_request(selection, *request, 0);
 }
 
 size_t qc_selection_find(const qc_selection *selection, const char *name) {
@@ -43,10 +73,8 @@ void qc_selection_keep(qc_selection *selection, const bool *kept) {
     qc_selection rest = {
         .whole = selection->whole, .suite = selection->suite, .version = selection->version};
     for (size_t i = 0; i < selection->count; i++) {
-        qc_request request = selection->requests[i];
-        if (kept[i] && add_name(&rest, request.name, selection->since[i])) {
-            request.name = rest.requests[rest.count - 1].name;
-            rest.requests[rest.count - 1] = request;
+        if (kept[i]) {
+            add_request(&rest, selection->requests[i], selection->since[i]);
         }
     }
     qc_selection_free(selection);
@@ -54,6 +82,9 @@ void qc_selection_keep(qc_selection *selection, const bool *kept) {
 }
 
 void qc_selection_free(qc_selection *selection) {
+    for (size_t i = 0; i < selection->count; i++) {
+        free((char *)selection->requests[i].program);
+    }
     qc_dictionary_free(&selection->names);
     free(selection->requests);
     free(selection->since);

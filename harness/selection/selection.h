@@ -3,6 +3,7 @@
 #define QC_HARNESS_SELECTION_SELECTION_H
 
 #include "cases/cases.h"
+#include "cases/programs/programs.h"
 #include "harness/options/options.h"
 #include "harness/runner/request.h"
 #include "reports/results/results.h"
@@ -37,6 +38,17 @@ void qc_selection_free(qc_selection *selection);
 
 /* A qc_spec_sink whose `user` is the selection. */
 void qc_selection_add(void *user, const qc_spec *spec);
+
+/* A program that no name gives. Refuses one that has no single right answer. */
+bool qc_selection_add_program(qc_selection *selection, const qc_catalogue *catalogue,
+                              const qc_program *program, qc_error *error);
+
+/* The same, from a file in the text form. */
+bool qc_selection_add_program_file(qc_selection *selection, const qc_catalogue *catalogue,
+                                   const char *path, qc_error *error);
+
+/* A copy of another selection's request. */
+void qc_selection_add_request(qc_selection *selection, const qc_request *request);
 
 /* The index of a canonical name, or QC_NO_REQUEST. */
 size_t qc_selection_find(const qc_selection *selection, const char *name);

@@ -157,6 +157,10 @@ static bool add_own_cases(gathering *self, qc_error *error) {
     for (size_t i = 0; good && i < options->caselists.count; i++) {
         good = qc_csv_read(options->caselists.items[i], add_listed, self, error);
     }
+    for (size_t i = 0; good && i < options->programs.count; i++) {
+        good = qc_selection_add_program_file(self->selection, self->catalogue,
+                                             options->programs.items[i], error);
+    }
     for (size_t i = 0; good && i < options->shapes.count; i++) {
         self->shape_number = 0;
         good = qc_shapes_read(options->shapes.items[i], (int32_t)options->batch, add_shape, self,

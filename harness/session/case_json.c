@@ -27,3 +27,16 @@ bool qc_case_file_write(const char *folder, const qc_session *session, const qc_
     free(path);
     return written;
 }
+
+char *qc_case_file_name(const char *folder, qc_error *error) {
+    char *path = qc_format("%s/" QC_CASE_FILE, folder);
+    json_error_t flaw;
+    json_t *file = json_load_file(path, 0, &flaw);
+    char *name = qc_duplicate(qc_json_text(file, "name"));
+    if (!name) {
+        qc_error_set(error, "%s: %s", path, file ? "it names no case" : flaw.text);
+    }
+    json_decref(file);
+    free(path);
+    return name;
+}

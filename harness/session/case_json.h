@@ -10,4 +10,7 @@
 bool qc_case_file_write(const char *folder, const qc_session *session, const qc_target *target,
                         const qc_record *record, qc_error *error);
 
+/* A new string: the name of the case in a folder's file. NULL where there is none. */
+char *qc_case_file_name(const char *folder, qc_error *error);
+
 #endif

@@ -158,7 +158,7 @@ bool qc_device_run_replay(qc_device_run *run, const char *name, qc_record *recor
 
 static bool record_leftovers(qc_device_run *run, const char *why, qc_error *error) {
     bool good = true;
-    run->ended_early = run->target->death != NULL;
+    run->ended_early = run->ended_early || run->target->death;
     for (size_t i = 0; good && i < run->plan->selection.count; i++) {
         if (run->states[i] == RECORDED) {
             continue;
@@ -280,12 +280,23 @@ static bool run_pending(qc_device_run *run, qc_error *why, qc_error *error) {
     return !self.broken && ending != QC_ENDING_REFUSED;
 }
 
+static bool run_source(qc_device_run *run, qc_error *why, qc_error *error) {
+    const qc_case_source *source = run->plan->kind->source;
+    const qc_ending ending = source->run(source->user, run->number, why);
+    run->ended_early = ending != QC_ENDING_COMPLETE;
+    if (ending == QC_ENDING_INTERRUPTED) {
+        qc_error_set(why, "%s; --resume goes on", qc_interruption());
+    }
+    *error = *why;
+    return ending != QC_ENDING_REFUSED;
+}
+
 bool qc_device_run_finish(qc_device_run *run, qc_error *error) {
     const double start = qc_now();
     qc_error why = {""};
     if (run->target->death) {
         qc_target_explain_death(run->target, &why);
-    } else if (!run_pending(run, &why, error)) {
+    } else if (!(run->plan->kind->source ? run_source : run_pending)(run, &why, error)) {
         return false;
     }
     qc_pool_free(run->pool);
@@ -300,7 +311,8 @@ bool qc_device_run_finish(qc_device_run *run, qc_error *error) {
     if (!record_leftovers(run, why.text, error)) {
         return false;
     }
-    qc_lists_apply(run->lists, run->results);
+    /* A source of cases has no lists, and sets its own statuses. */
+    qc_lists_apply(run->plan->kind->source ? NULL : run->lists, run->results);
     return qc_results_finish(run->results, seconds, error);
 }
 

@@ -7,13 +7,27 @@
 #include "harness/session/session.h"
 #include "reports/lists/lists.h"
 
-/* What tells `run` from `bench`. */
+struct qc_device_run;
+
+/* Cases that are drawn as a run goes, in place of a selection. */
+typedef struct qc_case_source {
+    void *user;
+    qc_name_set identity; /* stands for the selection in the journal */
+    /* Once the devices are open. It may refuse the run. */
+    bool (*prepare)(void *user, struct qc_device_run *devices, size_t count, qc_error *error);
+    qc_journal_sink *replay;
+    /* Adds to that device's journal and results. Fills `why` unless the ending is complete. */
+    qc_ending (*run)(void *user, size_t device, qc_error *why);
+} qc_case_source;
+
+/* What tells `run`, `bench` and `fuzz` apart. */
 typedef struct qc_run_kind {
     const char *command;
     qc_action action;
     const char *const *default_shapes; /* as for qc_select */
     uint32_t jobs;                     /* 0 leaves it to the options */
     double extra_runs;                 /* of each case, which the default timeout must allow for */
+    const qc_case_source *source;      /* optional */
     /* Optional: prints a finished record; `first` of its device. */
     void (*print)(const qc_identity *device, const qc_record *record, bool first);
 } qc_run_kind;

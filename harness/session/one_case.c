@@ -5,18 +5,31 @@
 #include "util/memory.h"
 #include "util/text.h"
 
+static bool select_one(const qc_session *session, qc_selection *selection, qc_error *error) {
+    const qc_options *options = session->options;
+    if (options->arguments.count + options->programs.count > 1) {
+        return qc_error_set(error, "give one case: a name, or one --program");
+    }
+    if (options->programs.count) {
+        return qc_selection_add_program_file(selection, session->catalogue,
+                                             options->programs.items[0], error);
+    }
+    qc_spec spec;
+    if (!qc_spec_parse(session->catalogue, options->arguments.items[0], &spec, error)) {
+        return false;
+    }
+    qc_selection_add(selection, &spec);
+    return true;
+}
+
 int qc_one_case_run(const qc_options *options, qc_output_kind kind, qc_case_command *command) {
     qc_session session = {0};
     qc_selection selection = {0};
     qc_error error;
-    qc_spec spec;
     bool ready = qc_session_begin(&session, options, &error) &&
-                 qc_spec_parse(session.catalogue, options->arguments.items[0], &spec, &error) &&
+                 select_one(&session, &selection, &error) &&
                  qc_session_find_devices(&session, &error);
     qc_output *output = ready ? qc_output_open(options->out, kind, &error) : NULL;
-    if (output) {
-        qc_selection_add(&selection, &spec);
-    }
     int code = output ? command(&session, selection.requests, output) : qc_refuse(&error);
     qc_output_close(output);
     qc_selection_free(&selection);

@@ -11,6 +11,26 @@
 #define LOG_SECONDS 30.0
 #define PRINTED_RESULTS 10
 
+void qc_progress_begin_open(qc_progress *progress, const char *label) {
+    const double now = qc_now();
+    *progress = (qc_progress){
+        .label = label, .terminal = qc_terminal_width() > 0, .started = now, .shown = now};
+}
+
+bool qc_progress_is_due(const qc_progress *progress) {
+    return qc_now() - progress->shown > (progress->terminal ? TERMINAL_SECONDS : LOG_SECONDS);
+}
+
+void qc_progress_show(qc_progress *progress, const char *line) {
+    if (progress->terminal) {
+        /* A line that wraps cannot be drawn over. */
+        (void)fprintf(stderr, "\r%.*s\033[K", qc_terminal_width() - 1, line);
+    } else {
+        (void)fprintf(stderr, "%s\n", line);
+    }
+    progress->shown = qc_now();
+}
+
 static void show(qc_progress *progress, double now) {
     char left[48] = "";
     double elapsed = now - progress->started;
@@ -20,24 +40,15 @@ static void show(qc_progress *progress, double now) {
     }
     char *line = qc_format("%s: %zu/%zu cases, %zu unexpected%s", progress->label, progress->done,
                            progress->total, progress->unexpected, left);
-    if (progress->terminal) {
-        /* A line that wraps cannot be drawn over. */
-        (void)fprintf(stderr, "\r%.*s\033[K", qc_terminal_width() - 1, line);
-    } else {
-        (void)fprintf(stderr, "%s\n", line);
-    }
+    qc_progress_show(progress, line);
     free(line);
-    progress->shown = now;
 }
 
 void qc_progress_begin(qc_progress *progress, const char *label, const qc_request *requests,
                        size_t count, double repeats) {
-    *progress = (qc_progress){.label = label,
-                              .terminal = qc_terminal_width() > 0,
-                              .total = count,
-                              .costs = qc_allocate(count, sizeof(double)),
-                              .started = qc_now()};
-    progress->shown = progress->started;
+    qc_progress_begin_open(progress, label);
+    progress->total = count;
+    progress->costs = qc_allocate(count, sizeof(double));
     size_t *order = qc_requests_by_pipeline(requests, count);
     for (size_t begin = 0, end = 0; begin < count; begin = end) {
         end = qc_requests_pipeline_end(requests, order, count, begin);
@@ -74,9 +85,8 @@ void qc_progress_step(qc_progress *progress, size_t request, const qc_record *re
         qc_text_print(stderr, reason ? reason : "");
         (void)fputc('\n', stderr);
     }
-    double now = qc_now();
-    if (now - progress->shown > (progress->terminal ? TERMINAL_SECONDS : LOG_SECONDS)) {
-        show(progress, now);
+    if (qc_progress_is_due(progress)) {
+        show(progress, qc_now());
     }
 }
 

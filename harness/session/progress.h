@@ -22,6 +22,11 @@ void qc_progress_begin(qc_progress *progress, const char *label, const qc_reques
 void qc_progress_step(qc_progress *progress, size_t request, const qc_record *record,
                       qc_status status);
 
+/* For work with no fixed list of cases, whose owner words the line whenever one is due. */
+void qc_progress_begin_open(qc_progress *progress, const char *label);
+bool qc_progress_is_due(const qc_progress *progress);
+void qc_progress_show(qc_progress *progress, const char *line);
+
 /* Makes room for other output. */
 void qc_progress_clear(qc_progress *progress);
 

@@ -1,7 +1,9 @@
 #include "harness/session/reproducer.h"
 
+#include "cases/text_case.h"
 #include "harness/session/case_json.h"
 #include "harness/session/one_case.h"
+#include "harness/worker/dump.h"
 #include "util/files.h"
 #include "util/memory.h"
 #include "util/text.h"
@@ -32,6 +34,29 @@ static bool complete_bug_report(const char *folder, const qc_shrinking *shrinkin
     return written;
 }
 
+/* Only a worker has the wrong answers, and shows them in a dump. A crash leaves the right ones. */
+static bool write_program(const qc_session *session, const qc_target *target,
+                          const qc_request *request, const char *folder, qc_error *error) {
+    qc_text_case read;
+    if (!qc_text_case_read(&read, session->catalogue, request->name, request->program, error)) {
+        return false;
+    }
+    const bool is_program = qc_spec_is_program(&read.spec);
+    bool written = !is_program || qc_dump_program(&read.spec, NULL, folder, error);
+    qc_text_case_free(&read);
+    if (written && is_program) {
+        char *dump = qc_format("%s/dump", folder);
+        qc_record record = {0};
+        written = qc_one_case_try(session, target, QC_ACTION_DUMP, request, dump, &record, error) &&
+                  (!qc_file_exists(dump, QC_ANSWERS_FILE) ||
+                   qc_file_move(dump, folder, QC_ANSWERS_FILE, error));
+        qc_folder_remove(dump);
+        qc_record_free(&record);
+        free(dump);
+    }
+    return written;
+}
+
 bool qc_reproducer_write(const qc_session *session, const qc_target *target,
                          const qc_shrinking *shrinking, const char *folder, qc_record *export,
                          qc_error *error) {
@@ -43,6 +68,7 @@ bool qc_reproducer_write(const qc_session *session, const qc_target *target,
         /* Half a reproducer is none. */
         qc_folder_remove(folder);
     }
-    return complete_bug_report(folder, shrinking, error) &&
+    return write_program(session, target, &shrinking->request, folder, error) &&
+           complete_bug_report(folder, shrinking, error) &&
            qc_case_file_write(folder, session, target, &shrinking->record, error);
 }

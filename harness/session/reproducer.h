@@ -7,8 +7,8 @@
 #define QC_REPRODUCER_SOURCE "repro.c"
 #define QC_BUG_REPORT "bug-report.txt"
 
-/* Into an empty folder: case.json, and what the backend exports. `export` gets a new record, which
- * is a Pass if there is a reproducer and otherwise says why not. */
+/* Into an empty folder: case.json, what the backend exports, and a program's own files. `export`
+ * gets a new record, which is a Pass if there is a reproducer and otherwise says why not. */
 bool qc_reproducer_write(const qc_session *session, const qc_target *target,
                          const qc_shrinking *shrinking, const char *folder, qc_record *export,
                          qc_error *error);

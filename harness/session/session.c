@@ -1,5 +1,6 @@
 #include "harness/session/session.h"
 
+#include "cases/text_case.h"
 #include "gpu/builtin/builtin.h"
 #include "harness/os/resources.h"
 #include "harness/worker/service.h"
@@ -161,18 +162,19 @@ static void add_facet(void *record, const char *key, const char *value) {
 }
 
 void qc_session_complete(const qc_session *session, const qc_request *request, qc_record *record) {
-    qc_spec spec;
+    qc_text_case read;
     qc_error ignored;
-    qc_replace(&record->name, "%s", request->name);
-    if (!qc_spec_parse(session->catalogue, request->name, &spec, &ignored)) {
+    record->name = record->name ? record->name : qc_duplicate(request->name);
+    if (!qc_text_case_read(&read, session->catalogue, request->name, request->program, &ignored)) {
         return;
     }
     if (record->facet_count == 0) {
-        qc_spec_facets(&spec, add_facet, record);
+        qc_spec_facets(&read.spec, add_facet, record);
     }
     if (qc_status_failed(record->status) || record->timing) {
         char description[QC_DESCRIPTION_CAPACITY];
-        qc_spec_describe(&spec, description);
+        qc_spec_describe(&read.spec, description);
         qc_replace(&record->description, "%s", description);
     }
+    qc_text_case_free(&read);
 }

@@ -1,6 +1,8 @@
 #include "harness/session/shrinker.h"
 
+#include "cases/text_case.h"
 #include "harness/selection/selection.h"
+#include "util/clock.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
@@ -21,7 +23,7 @@ typedef struct failing_case {
 
 typedef struct shrink_search {
     const qc_session *session;
-    qc_pool *pool;
+    const qc_shrink_settings *settings;
     qc_batch batch;
     size_t runs_each;
     qc_shrinking *shrinking;
@@ -63,6 +65,28 @@ static void add_step(shrink_search *self, const qc_request *request) {
     failing_case *step = &self->steps[self->step_count++];
     *step = (failing_case){*request, qc_record_copy(&self->latest)};
     step->request.name = step->record.name;
+    step->request.program = qc_duplicate(request->program);
+}
+
+static void drop_step(shrink_search *self) {
+    failing_case *last = &self->steps[--self->step_count];
+    free((char *)last->request.program);
+    qc_record_free(&last->record);
+}
+
+static bool out_of_time(shrink_search *self) {
+    self->shrinking->cut_short =
+        self->settings->deadline > 0 && qc_now() > self->settings->deadline;
+    return self->shrinking->cut_short;
+}
+
+static bool try_once(shrink_search *self, const qc_request *request, qc_error *error) {
+    const qc_shrink_settings *settings = self->settings;
+    qc_record_free(&self->latest);
+    return settings->try_case
+               ? settings->try_case(settings->user, &self->batch, request, &self->latest, error)
+               : qc_session_try(self->session, settings->pool, self->batch, request, &self->latest,
+                                error);
 }
 
 /* Runs a case until it fails as wanted, `runs` times at most. False where it could not run. */
@@ -70,9 +94,7 @@ static bool attempt(shrink_search *self, const qc_request *request, size_t runs,
                     qc_error *error) {
     *failed = false;
     for (size_t i = 0; i < runs && !*failed; i++) {
-        qc_record_free(&self->latest);
-        if (!qc_session_try(self->session, self->pool, self->batch, request, &self->latest,
-                            error)) {
+        if (!try_once(self, request, error)) {
             return false;
         }
         self->shrinking->runs++;
@@ -125,7 +147,7 @@ static bool step(shrink_search *self, bool *moved, qc_error *error) {
     }
     bool good = true;
     *moved = false;
-    for (size_t i = 0; good && !*moved && i < candidates.count; i++) {
+    for (size_t i = 0; good && !*moved && i < candidates.count && !out_of_time(self); i++) {
         const qc_request *request = &candidates.requests[i];
         uint32_t known = self->seen.count;
         if (qc_dictionary_add(&self->seen, request->name) > known) {
@@ -133,6 +155,8 @@ static bool step(shrink_search *self, bool *moved, qc_error *error) {
         }
         if (*moved) {
             add_step(self, request);
+        }
+        if (*moved && self->settings->tells_steps) {
             (void)fprintf(stderr, "still fails: %s\n", request->name);
         }
     }
@@ -140,18 +164,68 @@ static bool step(shrink_search *self, bool *moved, qc_error *error) {
     return good;
 }
 
+typedef struct program_reduction {
+    shrink_search *search;
+    bool good;
+    qc_error *error;
+    uint32_t told_size;
+} program_reduction;
+
+/* A program's output is one row of words. */
+static uint32_t wrong_word_of(const qc_record *record) {
+    const qc_mismatch *mismatch = record->mismatch;
+    return mismatch && mismatch->values.first_count ? mismatch->values.first[0].at[3] : QC_NO_VALUE;
+}
+
+static qc_reduction_answer try_program(void *user, const qc_program *candidate,
+                                       uint32_t *wrong_word) {
+    program_reduction *reduction = user;
+    shrink_search *self = reduction->search;
+    if (out_of_time(self)) {
+        return QC_REDUCTION_STOPS;
+    }
+    qc_selection one = {0};
+    qc_error ignored;
+    bool failed = false;
+    if (qc_selection_add_program(&one, self->session->catalogue, candidate, &ignored)) {
+        reduction->good = attempt(self, one.requests, self->runs_each, &failed, reduction->error);
+    }
+    if (reduction->good && failed) {
+        add_step(self, one.requests);
+        *wrong_word = wrong_word_of(&self->latest);
+        if (self->settings->tells_steps && candidate->count < reduction->told_size) {
+            (void)fprintf(stderr, "still fails with %u instructions\n", candidate->count);
+            reduction->told_size = candidate->count;
+        }
+    }
+    qc_selection_free(&one);
+    if (!reduction->good) {
+        return QC_REDUCTION_STOPS;
+    }
+    return failed ? QC_CANDIDATE_FAILS : QC_CANDIDATE_PASSES;
+}
+
+static bool reduce_program(shrink_search *self, const qc_spec *spec, qc_error *error) {
+    qc_program program = qc_spec_program(spec);
+    program_reduction reduction = {self, true, error, program.count};
+    qc_program reduced =
+        qc_program_reduce(&program, wrong_word_of(&self->steps[0].record), try_program, &reduction);
+    qc_program_free(&reduced);
+    qc_program_free(&program);
+    return reduction.good;
+}
+
 /* A worker that is kept may fail for what earlier cases left in it, and a short timeout may take a
  * slow case for a hang. So this goes back through the steps to a case that fails on its own. */
 static bool confirm(shrink_search *self, qc_error *error) {
     bool failed = false;
     bool good = true;
-    while (good && !failed && self->step_count > 1) {
+    while (good && !failed && self->step_count > 1 && !self->shrinking->cut_short) {
         failing_case *last = &self->steps[self->step_count - 1];
-        qc_pool_reset(self->pool);
+        qc_pool_reset(self->settings->pool);
         good = attempt(self, &last->request, self->runs_each, &failed, error);
         if (good && !failed) {
-            qc_record_free(&last->record);
-            self->step_count--;
+            drop_step(self);
         }
     }
     return good;
@@ -163,19 +237,27 @@ static bool descend(shrink_search *self, qc_error *error) {
         self->batch.timeout = HANG_SECONDS;
         self->batch.timeout_factor = HANG_FACTOR;
     }
-    bool good = true;
-    for (bool moved = true; good && moved;) {
+    qc_text_case first;
+    const qc_request *request = &self->steps[0].request;
+    if (!qc_text_case_read(&first, self->session->catalogue, request->name, request->program,
+                           error)) {
+        return false;
+    }
+    const bool is_program = qc_spec_is_program(&first.spec);
+    bool good = !is_program || reduce_program(self, &first.spec, error);
+    qc_text_case_free(&first);
+    for (bool moved = !is_program; good && moved;) {
         good = step(self, &moved, error);
     }
     self->batch = patient;
     return good && confirm(self, error);
 }
 
-bool qc_shrink(const qc_session *session, const qc_target *target, const qc_request *request,
-               qc_shrinking *shrinking, qc_error *error) {
+bool qc_shrink(const qc_session *session, const qc_shrink_settings *settings,
+               const qc_request *request, qc_shrinking *shrinking, qc_error *error) {
     *shrinking = (qc_shrinking){0};
     shrink_search self = {.session = session,
-                          .pool = qc_session_pool(session, target, 1, NULL),
+                          .settings = settings,
                           .batch = qc_session_batch(session, QC_ACTION_RUN),
                           .runs_each = 1,
                           .shrinking = shrinking};
@@ -188,12 +270,24 @@ bool qc_shrink(const qc_session *session, const qc_target *target, const qc_requ
         shrinking->request = self.steps[self.step_count].request;
         shrinking->record = self.steps[self.step_count].record;
     }
-    for (size_t i = 0; i < self.step_count; i++) {
-        qc_record_free(&self.steps[i].record);
+    while (self.step_count) {
+        drop_step(&self);
     }
     free(self.steps);
-    qc_pool_free(self.pool);
     qc_record_free(&self.latest);
     qc_dictionary_free(&self.seen);
     return good;
+}
+
+void qc_shrinking_keep_failure(qc_shrinking *shrinking, const qc_record *failure) {
+    qc_record_free(&shrinking->record);
+    shrinking->record = qc_record_copy(failure);
+    shrinking->request.name = shrinking->record.name;
+    shrinking->unsteady = true;
+}
+
+void qc_shrinking_free(qc_shrinking *shrinking) {
+    free((char *)shrinking->request.program);
+    qc_record_free(&shrinking->record);
+    *shrinking = (qc_shrinking){0};
 }

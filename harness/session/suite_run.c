@@ -41,9 +41,15 @@ static bool select_cases(qc_run_plan *plan, qc_error *error) {
     const int64_t now = time(NULL);
     uint32_t journal_version = QC_SUITE_VERSION;
     int64_t journal_started = now;
-    if (!qc_journal_inspect(options->out, &journal_version, &journal_started, error) ||
-        !qc_select(options, plan->session.catalogue, plan->kind->default_shapes,
-                   options->resume ? journal_version : QC_SUITE_VERSION, &plan->selection, error)) {
+    if (!qc_journal_inspect(options->out, &journal_version, &journal_started, error)) {
+        return false;
+    }
+    const uint32_t version = options->resume ? journal_version : QC_SUITE_VERSION;
+    if (plan->kind->source) {
+        plan->selection =
+            (qc_selection){.whole = plan->kind->source->identity, .version = QC_SUITE_VERSION};
+    } else if (!qc_select(options, plan->session.catalogue, plan->kind->default_shapes, version,
+                          &plan->selection, error)) {
         return false;
     }
     plan->started = options->resume ? journal_started : now;
@@ -93,14 +99,18 @@ static bool prepare_devices(suite_run *run, qc_error *error) {
     free(slugs);
     free(devices);
     free(loaded);
-    return good;
+    const qc_case_source *source = run->plan.kind->source;
+    return good &&
+           (!source || source->prepare(source->user, run->devices, run->device_count, error));
 }
 
 static bool replay(void *user, size_t device, const char *name, qc_record *record,
                    qc_error *error) {
     suite_run *run = user;
+    const qc_case_source *source = run->plan.kind->source;
     return device >= run->device_count ||
-           qc_device_run_replay(&run->devices[device], name, record, error);
+           (source ? source->replay(source->user, device, name, record, error)
+                   : qc_device_run_replay(&run->devices[device], name, record, error));
 }
 
 static bool open_journal(suite_run *run, qc_error *error) {

@@ -1,4 +1,5 @@
-/* A selection on every chosen device, from the options to the reports: `run` and `bench`. */
+/* A selection on every chosen device, from the options to the reports: `run`, `bench` and `fuzz`.
+ */
 #ifndef QC_HARNESS_SESSION_SUITE_RUN_H
 #define QC_HARNESS_SESSION_SUITE_RUN_H
 

@@ -1,16 +1,19 @@
 #include "harness/worker/dump.h"
 
+#include "cases/programs/programs.h"
 #include "util/files.h"
 #include "util/json.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* With the magic and the length: a multiple of 64, and enough for four 10-digit sizes. */
 #define NPY_HEADER_BYTES 128
 #define NPY_PREFIX_BYTES 10
 
 typedef struct destination {
+    const qc_spec *spec;
     const char *folder;
     qc_error *error;
 } destination;
@@ -33,11 +36,27 @@ static bool write_npy(FILE *file, const void *content) {
     return fwrite(array->values, array->type == QC_TYPE_I8 ? 1 : 4, elements, file) == elements;
 }
 
+bool qc_dump_program(const qc_spec *spec, const void *actual, const char *folder, qc_error *error) {
+    qc_program program = qc_spec_program(spec);
+    char *text = qc_program_text(&program);
+    char *answers = qc_program_answers(&program, actual);
+    const bool written =
+        qc_file_write(folder, NULL, QC_PROGRAM_FILE, qc_write_text, text, error) &&
+        qc_file_write(folder, NULL, QC_ANSWERS_FILE, qc_write_text, answers, error);
+    free(answers);
+    free(text);
+    qc_program_free(&program);
+    return written;
+}
+
 static bool write_array(void *user, const qc_trial_array *array) {
     const destination *to = user;
     char *name = qc_format("%s.npy", array->name);
     bool written = qc_file_write(to->folder, NULL, name, write_npy, array, to->error);
     free(name);
+    if (written && qc_spec_is_program(to->spec) && strcmp(array->name, "actual") == 0) {
+        written = qc_dump_program(to->spec, array->values, to->folder, to->error);
+    }
     return written;
 }
 
@@ -63,8 +82,8 @@ static void add_parameter(void *object, const qc_parameter *parameter) {
     json_object_set_new(object, parameter->key, value);
 }
 
-bool qc_dump_write(qc_trial *trial, const char *folder, qc_error *error) {
-    destination to = {folder, error};
+bool qc_dump_write(qc_trial *trial, const qc_spec *spec, const char *folder, qc_error *error) {
+    destination to = {spec, folder, error};
     json_t *parameters = json_object();
     qc_trial_parameters(trial, add_parameter, parameters);
     bool written =

@@ -1,5 +1,6 @@
 #include "harness/worker/service.h"
 
+#include "cases/text_case.h"
 #include "harness/os/context.h"
 #include "harness/os/limits.h"
 #include "harness/os/process.h"
@@ -39,7 +40,7 @@ static qc_reply perform(const qc_loaded *loaded, qc_trial *trial, const qc_spec 
                  qc_timing_measure(trial, spec, task->samples, &timing);
     qc_error error;
     if (task->action == QC_ACTION_DUMP && qc_trial_outcome(trial) != QC_OUT_OF_MEMORY &&
-        !qc_dump_write(trial, task->folder, &error)) {
+        !qc_dump_write(trial, spec, task->folder, &error)) {
         return qc_reply_troubled(QC_TROUBLE_REFUSED, error.text);
     }
     qc_reply reply = {.record = qc_trial_record(trial)};
@@ -47,21 +48,16 @@ static qc_reply perform(const qc_loaded *loaded, qc_trial *trial, const qc_spec 
     return reply;
 }
 
-static qc_reply try_case(service_state *self, const qc_task *task) {
+static qc_reply try_spec(service_state *self, const qc_spec *spec, const qc_task *task) {
     const qc_subject *subject = &self->loaded.subject;
-    qc_spec spec;
-    qc_error error;
-    if (!qc_spec_parse(subject->backend->catalogue, task->name, &spec, &error)) {
-        return qc_reply_troubled(QC_TROUBLE_REFUSED, error.text);
-    }
-    const uint64_t bytes = (uint64_t)qc_cost_worker_bytes(qc_spec_cost(&spec));
+    const uint64_t bytes = (uint64_t)qc_cost_worker_bytes(qc_spec_cost(spec));
     self->activity->near_limits = qc_limits_near(bytes);
     if (self->activity->near_limits && !qc_can_map(bytes + BLAS_BUFFER_BYTES)) {
         return qc_reply_troubled(QC_TROUBLE_MEMORY, "the worker cannot map that much more");
     }
     qc_trial *trial = NULL;
-    qc_reply reply = qc_trial_begin(subject, &spec, task->seed, &trial) == QC_OK
-                         ? perform(&self->loaded, trial, &spec, task)
+    qc_reply reply = qc_trial_begin(subject, spec, task->seed, &trial) == QC_OK
+                         ? perform(&self->loaded, trial, spec, task)
                          : (qc_reply){.record = qc_trial_record(trial)};
     if (qc_trial_outcome(trial) == QC_OUT_OF_MEMORY) {
         reply.trouble = QC_TROUBLE_MEMORY;
@@ -71,6 +67,18 @@ static qc_reply try_case(service_state *self, const qc_task *task) {
     if (!qc_reply_ends_worker(&reply) || self->local) {
         qc_trial_end(trial);
     }
+    return reply;
+}
+
+static qc_reply try_case(service_state *self, const qc_task *task) {
+    qc_text_case read;
+    qc_error error;
+    if (!qc_text_case_read(&read, self->loaded.subject.backend->catalogue, task->name,
+                           task->program, &error)) {
+        return qc_reply_troubled(QC_TROUBLE_REFUSED, error.text);
+    }
+    qc_reply reply = try_spec(self, &read.spec, task);
+    qc_text_case_free(&read);
     return reply;
 }
 

@@ -49,6 +49,9 @@ typedef struct qc_proof {
     bool weak;
 } qc_proof;
 
+/* The facet in which `fuzz` names the fault that a failure was reduced to. */
+#define QC_FAULT_FACET "fault"
+
 typedef struct qc_facet {
     char *key, *value;
 } qc_facet;

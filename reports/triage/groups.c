@@ -10,13 +10,15 @@
 #include <math.h>
 
 #define MAX_PIECES 12
+/* With the pieces, fewer than a row's `group` can count. */
+#define MAX_REDUCED_FAULTS 128
 
 /* Failures of different sorts never share a group, and nor do probes and kernels. */
 enum { WRONG, CRASHED, HUNG, SORTS };
 enum { KERNELS, PROBES, POPULATIONS };
 
 typedef struct grouping {
-    qc_failure_set groups[POPULATIONS * SORTS * MAX_PIECES];
+    qc_failure_set groups[MAX_REDUCED_FAULTS + POPULATIONS * SORTS * MAX_PIECES];
     size_t count;
 } grouping;
 
@@ -127,6 +129,28 @@ static void group_sort(const qc_table *table, qc_row_list *failures, const qc_ro
     join_pieces(table, found, first);
 }
 
+/* `fuzz` has told its faults apart by reducing them, which is better than any guess from facets.
+ * False for a failure that it has not. */
+static bool add_to_its_fault(grouping *found, const qc_row *row, uint32_t column,
+                             const qc_row_list *passes) {
+    const uint32_t value = column < QC_MAX_FACETS ? row->facets[column] : 0;
+    if (value == 0 || value > MAX_REDUCED_FAULTS) {
+        return false;
+    }
+    qc_failure_set *group = found->groups;
+    while (group < found->groups + found->count && !qc_facet_rule_holds(&group->rule, row)) {
+        group++;
+    }
+    if (group == found->groups + found->count) {
+        *group = (qc_failure_set){.passes = passes,
+                                  .rule = {.conditions = {{.key = column}}, .count = 1}};
+        group->rule.conditions->listed[value / 8] = (uint8_t)(1 << value % 8);
+        found->count++;
+    }
+    qc_row_list_add(&group->failures, row);
+    return true;
+}
+
 /* Describes them, the largest first. */
 static void rank_groups(qc_results *results, grouping *found) {
     qc_table *table = &results->table;
@@ -153,6 +177,8 @@ void qc_groups_find(qc_results *results) {
     const uint32_t construct = qc_table_column(table, "construct");
     qc_row_list failures[POPULATIONS][SORTS] = {0};
     qc_row_list passes[POPULATIONS] = {0};
+    const uint32_t fault = qc_table_column(table, QC_FAULT_FACET);
+    grouping found = {0};
     qc_results_drop_groups(results);
     for (size_t i = 0; i < table->count; i++) {
         qc_row *row = &table->rows[i];
@@ -161,13 +187,12 @@ void qc_groups_find(qc_results *results) {
                    : row->raw == QC_STATUS_TIMEOUT ? HUNG
                                                    : WRONG;
         row->group = 0;
-        if (qc_status_ran(row->raw)) {
+        if (qc_status_ran(row->raw) && !add_to_its_fault(&found, row, fault, &passes[population])) {
             qc_row_list_add(row->raw == QC_STATUS_PASS ? &passes[population]
                                                        : &failures[population][sort],
                             row);
         }
     }
-    grouping found = {0};
     for (int population = 0; population < POPULATIONS; population++) {
         for (int sort = 0; sort < SORTS; sort++) {
             group_sort(table, &failures[population][sort], &passes[population], &found);

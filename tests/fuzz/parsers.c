@@ -3,6 +3,7 @@
 #include "harness/selection/selection.h"
 #include "harness/selection/shape_files.h"
 #include "harness/session/journal.h"
+#include "ref/programs/evaluate.h"
 #include "reports/lists/lists.h"
 #include "reports/results/report.h"
 #include "reports/triage/groups.h"
@@ -55,6 +56,26 @@ static void parse_name(const char *name) {
         check_spec(NULL, &spec);
         qc_spec_shrink(&spec, check_spec, NULL);
     }
+}
+
+/* Its printed text is its own printed text, and the evaluator ends on anything that parses. */
+static void parse_program(const char *text) {
+    qc_program program = {0};
+    qc_program again = {0};
+    qc_error error;
+    if (qc_program_parse(text, &program, &error)) {
+        qc_evaluation evaluation;
+        qc_program_evaluate(&program, false, &evaluation, &error);
+        qc_evaluation_free(&evaluation);
+        char *printed = qc_program_text(&program);
+        require(qc_program_parse(printed, &again, &error));
+        char *reprinted = qc_program_text(&again);
+        require(strcmp(printed, reprinted) == 0);
+        free(reprinted);
+        free(printed);
+    }
+    qc_program_free(&again);
+    qc_program_free(&program);
 }
 
 static bool check_shape(void *user, const qc_shape *shape, qc_error *error) {
@@ -127,6 +148,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     qc_error error;
     if (data[0] == 'n') {
         parse_name(text);
+    } else if (data[0] == 'p') {
+        parse_program(text);
     } else if (data[0] == 's' && !memchr(text, '/', size)) { /* includes stay in the folder */
         save(LIST, text, size);
         qc_shapes_read(LIST, 0, check_shape, NULL, &error);

@@ -25,5 +25,8 @@ while IFS= read -r line; do
     printf '%b' "$line" >"corpus/seed$number"
 done <"$here/seeds.txt"
 { printf j && cat "$here/../harness/samples/journal-1.jsonl"; } >corpus/journal
+for program in "$here"/../../cases/programs/known/*.txt; do
+    [ ! -f "$program" ] || { printf p && cat "$program"; } >"corpus/${program##*/}"
+done
 tests/fuzz/fuzz_parsers -seed=1 -runs=60000 -timeout=20 -close_fd_mask=2 -verbosity=0 \
     -print_final_stats=1 "$@" corpus

@@ -24,7 +24,7 @@ target_link_options(fault_layer PRIVATE -fno-sanitize=all)
 file(GENERATE OUTPUT layers/fault_layer.json INPUT fault_layer.json.in)
 
 foreach(name command_line selection survival driver_faults resume gate plugin tools shrink
-             isolation resources output)
+             isolation resources output fuzz program)
   qc_add_e2e_test(${name}_test)
 endforeach()
 qc_add_e2e_test(examples_test LONG)

@@ -1,0 +1,78 @@
+#include "harness/fuzz/faults.h"
+
+#include "util/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void add_signature(qc_fault_table *table, const qc_fault_signature *signature,
+                          size_t owner) {
+    const size_t count = table->signature_count++;
+    table->signatures = qc_grow(table->signatures, count, sizeof *signature);
+    table->owners = qc_grow(table->owners, count, sizeof owner);
+    table->signatures[count] = *signature;
+    table->owners[count] = owner;
+}
+
+size_t qc_fault_table_add(qc_fault_table *table, const qc_fault_signature *signature,
+                          const char *label, const char *title, bool known) {
+    table->faults = qc_grow(table->faults, table->count, sizeof *table->faults);
+    table->faults[table->count] = (qc_found_fault){
+        .label = qc_duplicate(label), .title = qc_duplicate(title), .known = known};
+    add_signature(table, signature, table->count);
+    return table->count++;
+}
+
+size_t qc_fault_table_match(qc_fault_table *table, const qc_fault_signature *reduced) {
+    /* The one that explains the most of it. */
+    size_t best = QC_NO_FAULT;
+    for (size_t i = 0; i < table->signature_count; i++) {
+        const qc_fault_signature *signature = &table->signatures[i];
+        if (qc_signature_covers(signature, reduced) &&
+            (best == QC_NO_FAULT || signature->trait_count > table->signatures[best].trait_count)) {
+            best = i;
+        }
+    }
+    if (best != QC_NO_FAULT) {
+        return table->owners[best];
+    }
+    /* An earlier reduction may be the one that stopped short. A listed fault gets no such benefit
+     * of the doubt, since it would excuse the new one. */
+    for (size_t i = 0; i < table->signature_count; i++) {
+        const size_t owner = table->owners[i];
+        if (!table->faults[owner].known && qc_signature_covers(reduced, &table->signatures[i])) {
+            add_signature(table, reduced, owner);
+            return owner;
+        }
+    }
+    return QC_NO_FAULT;
+}
+
+size_t qc_fault_table_suspect(const qc_fault_table *table, const qc_spec *spec) {
+    for (size_t i = 0; i < table->signature_count; i++) {
+        if (qc_spec_may_show(spec, &table->signatures[i])) {
+            return table->owners[i];
+        }
+    }
+    return QC_NO_FAULT;
+}
+
+size_t qc_fault_table_find(const qc_fault_table *table, const char *label) {
+    for (size_t i = 0; i < table->count; i++) {
+        if (strcmp(table->faults[i].label, label) == 0) {
+            return i;
+        }
+    }
+    return QC_NO_FAULT;
+}
+
+void qc_fault_table_free(qc_fault_table *table) {
+    for (size_t i = 0; i < table->count; i++) {
+        free(table->faults[i].label);
+        free(table->faults[i].title);
+    }
+    free(table->faults);
+    free(table->signatures);
+    free(table->owners);
+    *table = (qc_fault_table){0};
+}

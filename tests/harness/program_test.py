@@ -1,0 +1,51 @@
+"""Programs through the commands: --program, shrink and fuzz, under a planted fault."""
+
+import json
+
+import support
+
+FAULT = ("--fault", "narrow-constant-max")
+
+
+class Programs(support.TestCase):
+    def setUp(self):
+        super().setUp()
+        self.device = ("--driver", support.lavapipe())
+
+    def test_a_programs_text_runs_as_its_name_does(self):
+        name = self.names("--suite", "smoke", "program.*")[0]
+        self.qconform("dump", name, *self.device, "--out", "by-name")
+        self.qconform("dump", "--program", "by-name/program.txt", *self.device, "--out", "by-text")
+        for file in "program.txt", "answers.txt", "actual.npy":
+            self.assertEqual((self.folder / "by-name" / file).read_bytes(),
+                             (self.folder / "by-text" / file).read_bytes())
+        (text_name,) = self.names("--program", "by-name/program.txt")
+        results = self.run_cases("--program", "by-name/program.txt", name, *self.device)
+        self.assertEqual(results.named("Pass"), sorted([name, text_name]))
+        self.assert_refused(["run", text_name], "--program")
+        self.assert_refused(["dump", name, "--program", "by-name/program.txt"], "one case")
+
+    def test_a_bad_program_is_refused_with_its_line(self):
+        self.write("bad.txt", "program 1\nnonsense\n")
+        self.assert_refused(["run", "--program", "bad.txt"], "bad.txt:2")
+
+    def test_fuzz_reduces_a_fault_to_a_reproducer(self):
+        fuzz = ["fuzz", *self.device, *FAULT, "--backend-option", "unaltered=skip",
+                "--seconds", 1, "--out", "out"]
+        # The time that a search needs depends on the machine, so it goes on until it has found one.
+        for _ in range(200):
+            if self.qconform(*fuzz, "--resume", code=None).returncode == 1:
+                break
+        (folder,) = [path.parent for path in self.folder.glob("out/faults/*/program.txt")
+                     if "UMax" in path.read_text()]
+        text = (folder / "program.txt").read_text()
+        self.assertLess(len(text.splitlines()), 15)
+        self.assertIn("wrong", (folder / "answers.txt").read_text().lower())
+
+        program = ["--program", folder / "program.txt", *self.device]
+        name = json.loads((folder / "case.json").read_text())["name"]
+        self.assertEqual(self.run_cases(*program, *FAULT, code=1, out="run").named("Fail"), [name])
+        self.run_cases(*program, out="run")
+        self.command("cc", "repro.c", "-o", "repro", "-lvulkan", cwd=folder)
+        self.command("./repro", cwd=folder, env={"VK_DRIVER_FILES": support.lavapipe()}, code=1)
+        self.assertEqual(self.qconform("shrink", *program, *FAULT).stdout.splitlines()[-1], name)
