@@ -40,6 +40,9 @@ static void enter(UNUSED void *user, UNUSED const char *phase) {
 static void leave(UNUSED void *user) {
 }
 
+static void uses_features(UNUSED void *user, UNUSED const char *const *names) {
+}
+
 /* Prepack into an image, so that the job has every kind of resource. */
 static qc_outcome run_problem(void *session, qc_message *message) {
     static char bytes[2][16 + 2 * GUARD];
@@ -75,7 +78,7 @@ static qc_outcome run_problem(void *session, qc_message *message) {
 }
 
 static qc_outcome open_and_run(qc_message *message) {
-    const qc_observer observer = {.enter = enter, .leave = leave};
+    const qc_observer observer = {.enter = enter, .leave = leave, .uses_features = uses_features};
     const qc_open_parameters parameters = {.observer = &observer};
     void *session = NULL;
     qc_outcome outcome = backend->open(&parameters, found, NULL, &session, message);
