@@ -303,6 +303,7 @@ bool qc_device_run_finish(qc_device_run *run, qc_error *error) {
     run->pool = NULL;
     if (qc_libraries_stamp(&run->libraries) != run->libraries_stamp &&
         qc_libraries_hash(&run->libraries) != run->libraries_hash) {
+        run->results->driver_changed = true;
         add_problem(run, "A library of the driver or the backend changed during the run, so the "
                          "results may come from two builds.");
     }

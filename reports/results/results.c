@@ -64,6 +64,7 @@ void qc_results_free(qc_results *results) {
     qc_earlier_run_free(results->against);
     qc_strings_free(&results->unknown_members);
     free(results->source);
+    qc_strings_free(&results->read_from);
     qc_verdict_free(&results->conformance);
     qc_verdict_free(&results->gate);
     qc_strings_free(&results->notes);

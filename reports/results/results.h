@@ -60,13 +60,16 @@ typedef struct qc_results {
     qc_table table;
     double wall_seconds;
     qc_strings problems, run_notes;
+    bool driver_changed;     /* while the run went on, so the results are of no one build */
     qc_applied_lists *lists; /* NULL where none were applied */
     qc_merged_shards merged;
     qc_earlier_run *against; /* NULL where there was no comparison */
     /* JSON texts: what a later release, or a user's script, added to the files that were loaded. */
     qc_strings unknown_members;
     char *source; /* the file that it was loaded from, or NULL */
-    size_t twin;  /* how many devices just like it came before it in the same run */
+    /* Names of the renamed device folders that it, or results merged into it, were loaded from. */
+    qc_strings read_from;
+    size_t twin; /* how many devices just like it came before it in the same run */
 
     /* Worked out from the above, by qc_results_judge: */
     size_t status_counts[QC_STATUS_COUNT], change_counts[QC_RUN_CHANGE_COUNT];

@@ -174,6 +174,12 @@ static qc_verdict judge_conformance(const qc_results *results, const tally *sums
                        "%s of the %s that ran failed. Conformance to %s allows no failure.",
                        qc_number(sums->failed).text, qc_counted(sums->ran, "case").text, suite);
     }
+    if (results->driver_changed) {
+        return verdict(QC_VERDICT_INCOMPLETE,
+                       "No case failed, but the driver or the backend changed during the run, so "
+                       "no one build ran all of %s.",
+                       suite);
+    }
     if (header->seed) {
         return verdict(QC_VERDICT_INCOMPLETE,
                        "No case failed, but %s needs seed 0, and this run used seed %" PRIu64 ".",

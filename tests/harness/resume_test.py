@@ -140,6 +140,7 @@ class Resume(scripted.TestCase):
         self.write("go", "")
         self.assertEqual(process.wait(), 1)
         self.assertIn("changed during the run", self.results().json["problems"][0])
+        self.assertTrue(self.results().json["driver_changed"])
 
     def test_a_resume_that_ran_nothing_says_so_and_keeps_the_date(self):
         self.play("", *NAMES)

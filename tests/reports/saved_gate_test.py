@@ -142,6 +142,20 @@ class SavedGateTest(support.TestCase):
             self.write(f"in/{name}/results.json", json.dumps(shard))
         self.qconform("report", "in", "--out", "out")
 
+    def test_a_stale_report_does_not_stand_in_for_the_folders_beside_it(self):
+        for name, count in ("whole", 0), ("shards", 2):
+            for run, code in (self.good, 0), (self.bad, 2):
+                for index, part in enumerate(saved.shards(run, count) or [run]):
+                    self.write(f"{name}/{index}/results.json", json.dumps(part))
+                done = self.qconform("report", name, "--out", name, code=code)
+            self.assertIn("is an earlier report", done.stderr)
+            self.qconform("report", *(self.folder / name).glob("[01]"), "--out", name, code=1)
+
+    def test_a_run_whose_driver_changed_cannot_conform(self):
+        first, second = saved.shards(whole_list(self.good, *[("conv", "Pass", {})] * 2), 2)
+        self.report(first, {**second, "driver_changed": True}, code=0)
+        self.assertEqual(self.results().json["conformance"]["verdict"], "incomplete")
+
     def test_a_run_that_did_not_finish_is_refused(self):
         self.save("in", self.good)
         self.write("in/UNFINISHED", "")

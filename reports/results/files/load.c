@@ -126,12 +126,54 @@ static bool find_files(const char *folder, qc_strings *paths, qc_error *error) {
                         folder);
 }
 
+/* A new string: the name of the folder that holds their results.json. */
+static char *folder_name(const qc_results *results) {
+    const char *path = results->source;
+    size_t end = (size_t)(strrchr(path, '/') - path);
+    while (end && path[end - 1] == '/') {
+        end--;
+    }
+    size_t start = end;
+    while (start && path[start - 1] != '/') {
+        start--;
+    }
+    return qc_format("%.*s", (int)(end - start), path + start);
+}
+
 static bool is_where_written(const qc_results *results) {
-    char *end = qc_format("/%s/results.json", results->header.slug);
-    size_t length = strlen(results->source);
-    bool found = length >= strlen(end) && strcmp(results->source + length - strlen(end), end) == 0;
-    free(end);
+    char *name = folder_name(results);
+    bool found = strcmp(name, results->header.slug) == 0;
+    free(name);
     return found;
+}
+
+/* `report DIR --out DIR` leaves its output beside the folders that it read. Those are no copies,
+ * and may have been renewed since, so there is no telling which of the two is meant. */
+static bool refuse_inputs_beside_output(qc_results *const *all, size_t count, qc_error *error) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        char *name = folder_name(all[i]);
+        for (size_t j = 0; ok && j < count && !is_where_written(all[i]); j++) {
+            bool is_input = qc_strings_has(&all[j]->read_from, name) ||
+                            (all[i]->header.shard_count && all[j]->merged.count);
+            if (is_input && is_where_written(all[j])) {
+                ok = qc_error_set(error,
+                                  "%s is an earlier report, and %s lies beside it as one of its "
+                                  "inputs: name the folders that you mean, one by one",
+                                  all[j]->source, all[i]->source);
+            }
+        }
+        free(name);
+    }
+    return ok;
+}
+
+static void remember_folder(qc_results *results) {
+    char *name = folder_name(results);
+    if (!is_where_written(results) && !qc_strings_has(&results->read_from, name)) {
+        qc_strings_add(&results->read_from, name);
+    }
+    free(name);
 }
 
 /* In a run's own folder, whatever the user copied or renamed is not part of the run. In a folder
@@ -174,8 +216,13 @@ bool qc_report_load(qc_report *report, const char *folder, qc_error *error) {
         ok = load_file(report, paths.items[i], error);
     }
     qc_strings_free(&paths);
+    if (!ok ||
+        !refuse_inputs_beside_output(&report->devices[first], report->count - first, error)) {
+        return false;
+    }
     drop_copies(report, first, folder_has(folder, "index.html"));
     for (size_t i = first; i < report->count; i++) {
+        remember_folder(report->devices[i]);
         for (size_t j = first; j < i; j++) {
             const qc_header *own = &report->devices[i]->header;
             const qc_header *other = &report->devices[j]->header;
@@ -183,5 +230,5 @@ bool qc_report_load(qc_report *report, const char *folder, qc_error *error) {
                 qc_same_device(own, other) && own->shard_index == other->shard_index;
         }
     }
-    return ok;
+    return true;
 }

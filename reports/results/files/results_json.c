@@ -140,6 +140,8 @@ static json_t *recorded_json(const qc_results *results) {
     set(object, "expectations", results->lists ? lists_json(results->lists) : json_null());
     set(object, "problems", qc_strings_json(results->problems.items));
     set(object, "run_notes", qc_strings_json(results->run_notes.items));
+    set(object, "driver_changed", json_boolean(results->driver_changed));
+    set(object, "read_from", qc_strings_json(results->read_from.items));
     set(object, "wall_seconds", json_real(results->wall_seconds));
     if (results->merged.count) {
         set(object, "merged_shards", merged_shards_json(&results->merged));
@@ -419,6 +421,8 @@ bool qc_results_from_json(qc_results *results, json_t *object, qc_error *error) 
     if (results->problems.count != json_array_size(json_object_get(object, "problems"))) {
         return qc_error_set(error, "one of its problems is not a string");
     }
+    results->driver_changed = flag_at(object, "driver_changed");
+    results->read_from = strings_at(object, "read_from");
     results->run_notes = strings_at(object, "run_notes");
     const json_t *lists = json_object_get(object, "expectations");
     const json_t *against = json_object_get(object, "against");
