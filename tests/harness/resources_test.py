@@ -54,10 +54,11 @@ class Memory(scripted.TestCase):
         self.play("", *NAMES, huge, "--memory", f"{int(needed[1]) + 8}M", "--resume")
 
     def test_cases_take_turns_within_the_devices_heap(self):
-        script = "exclusive:repack*"
-        self.play(script, *LARGE, "--jobs", 2, env={"SCRIPT_HEAP": 12_000_000})
+        self.play("exclusive:repack*", *LARGE, "--jobs", 2, env={"SCRIPT_HEAP": 12_000_000})
         self.assertEqual(len(self.workers()), 2)
-        self.play(script, *LARGE, "--jobs", 2, env={"SCRIPT_HEAP": 1 << 30}, code=1)
+        # With room for both, each can wait until the other has started.
+        self.play("touch=a:*copy* touch=b:*twin* await=b:*copy* await=a:*twin*", LARGE[0],
+                  LARGE[-1], "--jobs", 2, env={"SCRIPT_HEAP": 1 << 30})
 
     @support.unless_sanitized
     def test_the_option_bounds_the_number_of_workers(self):

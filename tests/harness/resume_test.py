@@ -69,7 +69,8 @@ class Resume(scripted.TestCase):
 
     def test_after_a_full_disk(self):
         self.assert_refused(["run", *BACKEND, *NAMES, "--jobs", 1, "--out", "out"],
-                            "journal.jsonl", "--resume", **scripted.limited(resource.RLIMIT_FSIZE, 1500))
+                            "journal.jsonl", "--resume",
+                            **scripted.limited(resource.RLIMIT_FSIZE, 1500))
         whole_lines = self.journal.read_bytes().rpartition(b"\n")[0]
         self.assertIn(whole_lines.count(b'"finish"'), range(1, len(NAMES)))
         self.assert_resumes(NAMES[whole_lines.count(b'"finish"'):])
