@@ -106,12 +106,18 @@ bool qc_device_run_prepare(qc_device_run *run, qc_error *error) {
     header.must_pass = plan->must_pass_list;
     header.started = plan->started;
     qc_strings ops = {0};
+    qc_strings compiler_ops = {0};
     for (const qc_case_op *const *op = qc_case_ops; *op; op++) {
         qc_strings_add(&ops, (*op)->name);
+        if ((*op)->tests_compiler) {
+            qc_strings_add(&compiler_ops, (*op)->name);
+        }
     }
     header.ops = ops.items;
+    header.compiler_ops = compiler_ops.items;
     run->results = qc_results_new(&header);
     qc_strings_free(&ops);
+    qc_strings_free(&compiler_ops);
 
     const qc_strings *required = &plan->session.options->required_features;
     for (size_t i = 0; !run->target->death && i < required->count; i++) {

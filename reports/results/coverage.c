@@ -60,7 +60,7 @@ qc_run_coverage qc_run_coverage_find(const qc_table *table) {
         const qc_row *row = &table->rows[i];
         for (size_t j = 0; j < coverage.facet_count; j++) {
             const qc_facet_coverage *facet = &coverage.facets[j];
-            count_outcome(&facet->by_value[row->facets[facet->column]], row->raw);
+            count_outcome(&facet->by_value[qc_row_value(row, facet->column)], row->raw);
         }
         coverage.weak += row->weak;
     }

@@ -24,7 +24,8 @@ typedef struct qc_header {
     qc_name_set selection;  /* before sharding */
     qc_name_set must_pass;  /* `standard` for this backend's catalogue, whatever was selected */
     const char *const *ops; /* all that qconform knows, as the facet `op` spells them */
-    int64_t started;        /* Unix time */
+    const char *const *compiler_ops; /* those among them that test the shader compiler alone */
+    int64_t started;                 /* Unix time */
 
     const char *backend_name, *backend_version;
     /* The rest, as the user gave it, also makes the commands that rerun a case. */

@@ -20,6 +20,11 @@ typedef enum qc_verdict_kind {
 
 const char *qc_verdict_name(qc_verdict_kind kind);
 
+/* The cases of the kernels, or those that test the shader compiler alone. */
+typedef struct qc_part_counts {
+    size_t ran, failed;
+} qc_part_counts;
+
 typedef struct qc_verdict {
     qc_verdict_kind kind;
     char *reason;
@@ -74,6 +79,7 @@ typedef struct qc_results {
     /* Worked out from the above, by qc_results_judge: */
     size_t status_counts[QC_STATUS_COUNT], change_counts[QC_RUN_CHANGE_COUNT];
     size_t vanished; /* cases that ran in the earlier run, and have no result here */
+    qc_part_counts kernels, compiler_tests;
     qc_verdict conformance, gate;
     qc_strings notes; /* what a reader must know to weigh the run */
     qc_run_coverage coverage;

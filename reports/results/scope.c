@@ -21,7 +21,8 @@ static void sort_ops(const qc_table *table, bool must_pass_only, qc_strings *pas
     for (size_t i = 0; i < table->count; i++) {
         const qc_row *row = &table->rows[i];
         if (row->must_pass || !must_pass_only) {
-            seen[row->facets[column]] |= row->raw == QC_STATUS_PASS ? PRESENT | PASSED : PRESENT;
+            seen[qc_row_value(row, column)] |=
+                row->raw == QC_STATUS_PASS ? PRESENT | PASSED : PRESENT;
         }
     }
     for (uint32_t number = 1; number <= names->count; number++) {

@@ -29,7 +29,7 @@ qc_run_change qc_run_change_parse(const char *name) {
 
 void qc_table_free(qc_table *table) {
     for (size_t i = 0; i < table->count; i++) {
-        free(table->rows[i].name);
+        free(table->rows[i].facets);
     }
     for (size_t i = 0; i < QC_MAX_FACETS; i++) {
         qc_dictionary_free(&table->values[i]);
@@ -55,7 +55,7 @@ bool qc_row_set_facet(qc_table *table, qc_row *row, const char *key, const char 
     if (number > UINT16_MAX) {
         return qc_error_set(error, "the facet %s has more than %d values", key, UINT16_MAX);
     }
-    row->facets[column] = (uint16_t)number;
+    qc_row_set_value(row, column, (uint16_t)number);
     return true;
 }
 
@@ -88,8 +88,13 @@ bool qc_table_append(qc_table *table, const qc_row *row, const char *name, qc_er
         return qc_error_set(error, "\"%.300s\" is not a case's name", name);
     }
     table->rows = qc_grow(table->rows, table->count, sizeof *row);
-    table->rows[table->count] = *row;
-    table->rows[table->count++].name = qc_duplicate(name);
+    /* One block holds the facets, and then the name. */
+    const size_t facet_bytes = row->column_count * sizeof *row->facets;
+    const size_t name_bytes = strlen(name) + 1;
+    qc_row *copy = &table->rows[table->count++];
+    *copy = *row;
+    copy->facets = memcpy(qc_allocated(malloc(facet_bytes + name_bytes)), row->facets, facet_bytes);
+    copy->name = memcpy((char *)copy->facets + facet_bytes, name, name_bytes);
     return true;
 }
 
@@ -109,6 +114,7 @@ bool qc_table_add(qc_table *table, const qc_record *record, bool must_pass, qc_e
         .must_pass = must_pass,
         .weak = record->has_proof && record->proof.weak,
         .timed = record->timing != NULL,
+        .facets = (uint16_t[QC_MAX_FACETS]){0},
     };
     if (record->has_features) {
         qc_table_add_features(table, &row, &record->features);
@@ -151,7 +157,8 @@ bool qc_table_add_all(qc_table *table, const qc_table *from, qc_error *error) {
         const qc_row *original = &from->rows[i];
         qc_row row = *original;
         row.reason = qc_dictionary_add(&table->reasons, qc_row_reason(from, original));
-        memset(row.facets, 0, sizeof row.facets);
+        row.facets = (uint16_t[QC_MAX_FACETS]){0};
+        row.column_count = 0;
         for (uint32_t column = 0; column < from->keys.count; column++) {
             if (!qc_row_set_facet(table, &row, from->keys.texts[column],
                                   qc_row_cell(from, original, column), error)) {
@@ -197,8 +204,9 @@ uint32_t qc_table_column(const qc_table *table, const char *key) {
 }
 
 const char *qc_row_cell(const qc_table *table, const qc_row *row, uint32_t column) {
-    return column < QC_MAX_FACETS ? qc_dictionary_text(&table->values[column], row->facets[column])
-                                  : "";
+    return column < QC_MAX_FACETS
+               ? qc_dictionary_text(&table->values[column], qc_row_value(row, column))
+               : "";
 }
 
 const char *qc_row_facet(const qc_table *table, const qc_row *row, const char *key) {

@@ -6,7 +6,7 @@
 #include "reports/results/details.h"
 #include "util/dictionary.h"
 
-#define QC_MAX_FACETS 56
+#define QC_MAX_FACETS 128
 
 /* What became of a case since an earlier run. */
 typedef enum qc_run_change {
@@ -42,9 +42,17 @@ typedef struct qc_row {
     uint8_t since;         /* as in qc_record */
     uint8_t group;         /* from 1; 0 for none */
     bool must_pass, weak, timed;
-    /* Entry n is for `keys.texts[n]`, and is a number in `values[n]`; 0 where it is absent. */
-    uint16_t facets[QC_MAX_FACETS];
+    /* Read them with qc_row_value. They end at the last that the row has, so that the facets of one
+     * op cost the rows of the others little. */
+    uint8_t column_count;
+    uint16_t *facets;
 } qc_row;
+
+/* Column n is for `keys.texts[n]`, and holds a number in `values[n]`; 0 where the facet is absent.
+ */
+static inline uint16_t qc_row_value(const qc_row *row, uint32_t column) {
+    return column < row->column_count ? row->facets[column] : 0;
+}
 
 /* The optional features that passing cases used. */
 typedef struct qc_used_features {
@@ -72,7 +80,12 @@ bool qc_table_add_all(qc_table *table, const qc_table *from, qc_error *error);
 /* After the last row: puts the rows in order of name, and refuses a name that is there twice. */
 bool qc_table_sort(qc_table *table, qc_error *error);
 
-/* ---- Building a row by hand ---- */
+/* ---- Building a row by hand. Its `facets` start as QC_MAX_FACETS zeros of the caller's ---- */
+
+static inline void qc_row_set_value(qc_row *row, uint32_t column, uint16_t value) {
+    row->facets[column] = value;
+    row->column_count = column < row->column_count ? row->column_count : (uint8_t)(column + 1);
+}
 
 /* An empty key or value is no facet. */
 bool qc_row_set_facet(qc_table *table, qc_row *row, const char *key, const char *value,

@@ -1,6 +1,7 @@
 #include "reports/results/verdict.h"
 
 #include "reports/results/notes.h"
+#include "reports/results/parts.h"
 #include "reports/results/wording.h"
 #include "util/memory.h"
 
@@ -170,9 +171,13 @@ static qc_verdict judge_conformance(const qc_results *results, const tally *sums
                        suite);
     }
     if (sums->failed) {
-        return verdict(QC_VERDICT_FAILED,
-                       "%s of the %s that ran failed. Conformance to %s allows no failure.",
-                       qc_number(sums->failed).text, qc_counted(sums->ran, "case").text, suite);
+        char *parts = qc_parts_describe(results);
+        qc_verdict failed =
+            verdict(QC_VERDICT_FAILED,
+                    "%s of the %s that ran failed.%s Conformance to %s allows no failure.",
+                    qc_number(sums->failed).text, qc_counted(sums->ran, "case").text, parts, suite);
+        free(parts);
+        return failed;
     }
     if (results->driver_changed) {
         return verdict(QC_VERDICT_INCOMPLETE,
@@ -300,6 +305,7 @@ void qc_results_judge(qc_results *results) {
         find_changes(&results->table, results->against);
     }
     const tally sums = count_cases(results);
+    qc_parts_count(results);
     results->coverage = qc_run_coverage_find(&results->table);
     results->conformance = judge_conformance(results, &sums);
     results->gate = judge_gate(results, &sums);

@@ -28,12 +28,12 @@ static probes *count_probes(const qc_table *table, uint32_t column, size_t group
     const uint32_t form = qc_table_column(table, "form");
     for (size_t i = 0; i < table->count; i++) {
         const qc_row *row = &table->rows[i];
-        if (!row->facets[column] || !qc_status_ran(row->raw)) {
+        if (!qc_row_value(row, column) || !qc_status_ran(row->raw)) {
             continue;
         }
-        probes *of = &counts[row->facets[column]];
+        probes *of = &counts[qc_row_value(row, column)];
         bool twin = strcmp(qc_row_cell(table, row, form), "plain") == 0;
-        of->construct = row->facets[column];
+        of->construct = qc_row_value(row, column);
         of->twins_ran += twin;
         *(twin ? &of->twins_failed : &of->failed) += qc_status_failed(row->raw);
         of->in_group += !twin && row->group == group_number;
@@ -175,7 +175,7 @@ void qc_groups_add_constructs(qc_results *results) {
     }
     bool of_probes[UINT8_MAX + 1] = {0};
     for (size_t i = 0; i < table->count; i++) {
-        of_probes[table->rows[i].group] |= table->rows[i].facets[column] != 0;
+        of_probes[table->rows[i].group] |= qc_row_value(&table->rows[i], column) != 0;
     }
     qc_strings suspects = {0};
     for (size_t i = 0; i < results->group_count; i++) {

@@ -59,7 +59,7 @@ static char *add_conditions(qc_group *group, const qc_table *table, const qc_fac
 
 static bool all_have(const qc_row_list *list, uint32_t key, uint16_t value) {
     for (size_t i = 0; i < list->count; i++) {
-        if (list->rows[i]->facets[key] != value) {
+        if (qc_row_value(list->rows[i], key) != value) {
             return false;
         }
     }
@@ -69,7 +69,7 @@ static bool all_have(const qc_row_list *list, uint32_t key, uint16_t value) {
 static void add_shared(qc_group *group, const qc_table *table, const qc_failure_set *set) {
     group->shared = qc_allocate(table->keys.count, sizeof *group->shared);
     for (uint32_t key = 0; key < table->keys.count; key++) {
-        uint16_t value = set->failures.rows[0]->facets[key];
+        uint16_t value = qc_row_value(set->failures.rows[0], key);
         bool in_rule = false;
         for (size_t i = 0; i < set->rule.count; i++) {
             in_rule |= set->rule.conditions[i].key == key && !set->rule.conditions[i].negated;

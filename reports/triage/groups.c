@@ -133,7 +133,7 @@ static void group_sort(const qc_table *table, qc_row_list *failures, const qc_ro
  * False for a failure that it has not. */
 static bool add_to_its_fault(grouping *found, const qc_row *row, uint32_t column,
                              const qc_row_list *passes) {
-    const uint32_t value = column < QC_MAX_FACETS ? row->facets[column] : 0;
+    const uint32_t value = qc_row_value(row, column);
     if (value == 0 || value > MAX_REDUCED_FAULTS) {
         return false;
     }

@@ -58,7 +58,7 @@ void qc_row_list_free(qc_row_list *list) {
 bool qc_facet_rule_holds(const qc_facet_rule *rule, const qc_row *row) {
     for (size_t i = 0; i < rule->count; i++) {
         const qc_facet_condition *condition = &rule->conditions[i];
-        if (qc_facet_condition_lists(condition, row->facets[condition->key]) ==
+        if (qc_facet_condition_lists(condition, qc_row_value(row, condition->key)) ==
             condition->negated) {
             return false;
         }
@@ -111,7 +111,7 @@ static void count_values(const rule_search *within, const qc_facet_rule *rule) {
                 continue;
             }
             for (uint32_t key = 0; key < keys; key++) {
-                within->counts[key][row->facets[key] % QC_MAX_RULE_VALUES][side]++;
+                within->counts[key][qc_row_value(row, key) % QC_MAX_RULE_VALUES][side]++;
             }
         }
     }

@@ -95,8 +95,8 @@ class Fuzz(scripted.TestCase):
         before = snapshot(self.folder / "out")
         self.write("list.csv", "repack.copy.nchw-nchw.7\nnonsense\n")
         for known, cause in ("list.csv", "list.csv:2"), ("absent", "absent"):
-            self.assert_refused(["fuzz", *BACKEND, "--seconds", 1, "--known", known, "--out", "out"],
-                                "--known", cause)
+            self.assert_refused(["fuzz", *BACKEND, "--seconds", 1, "--known", known, "--out",
+                                 "out"], "--known", cause)
         self.assertEqual(snapshot(self.folder / "out"), before)
 
     def test_earlier_faults_are_set_aside_and_a_users_folder_is_refused(self):

@@ -49,3 +49,23 @@ class Programs(support.TestCase):
         self.command("cc", "repro.c", "-o", "repro", "-lvulkan", cwd=folder)
         self.command("./repro", cwd=folder, env={"VK_DRIVER_FILES": support.lavapipe()}, code=1)
         self.assertEqual(self.qconform("shrink", *program, *FAULT).stdout.splitlines()[-1], name)
+
+    def test_the_verdict_gives_kernels_and_compiler_tests_apart(self):
+        kernels = ["pack.word.nchw-4c.3x5x5", "pack.word.nchw-4c.3x5x6"]
+        tests = [*self.names("probe.loop-single.*k70000")[:1], *self.names("program.known.*")]
+        results = self.run_cases(*kernels, *tests, "--driver", support.driver("SWIFTSHADER"),
+                                 code=1)
+        conformance = results.json["conformance"]
+        failed = results.named("Fail")
+        ran = len(tests) - len(results.named("Skip"))
+        self.assertEqual((conformance["kernels"], conformance["compiler_tests"]),
+                         ({"ran": 2, "failed": 0}, {"ran": ran, "failed": len(failed)}))
+        self.assertIn(f"Kernels: all 2 passed. Compiler tests: {len(failed)} of {ran} failed. "
+                      f"The driver has {len(failed)} confirmed compiler fault",
+                      conformance["reason"])
+        self.qconform("report", "out", "--out", "again", code=1)
+        self.assertEqual(self.results("again").json["conformance"], conformance)
+
+    def test_a_report_has_room_for_every_facet(self):
+        self.write("skips", ".\n")
+        self.run_cases("--skips", "skips", *self.device, code=2)

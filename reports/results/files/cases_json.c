@@ -55,7 +55,7 @@ static bool parse_facet(case_reader *self, qc_row *row, const qc_json_snippet *s
         uint32_t column = qc_table_column(self->table, key.name);
         self->facets = qc_grow(self->facets, self->facet_texts.count, sizeof *self->facets);
         self->facets[self->facet_texts.count] =
-            (known_facet){(uint16_t)column, row->facets[column], (uint32_t)snippet->size, 0};
+            (known_facet){(uint16_t)column, qc_row_value(row, column), (uint32_t)snippet->size, 0};
         qc_dictionary_add(&self->facet_texts, snippet->text);
     }
     json_decref(string);
@@ -74,7 +74,7 @@ static bool accept_facet(case_reader *self, qc_row *row, uint32_t number) {
                                     facet->size)) {
         return false;
     }
-    row->facets[facet->column] = facet->value;
+    qc_row_set_value(row, facet->column, facet->value);
     return true;
 }
 
@@ -299,7 +299,9 @@ static bool finish_record(case_reader *self, partial_record *record) {
 }
 
 static bool read_record(case_reader *self) {
-    partial_record record = {.row = {.raw = QC_STATUS_COUNT, .before = QC_STATUS_COUNT}};
+    partial_record record = {.row = {.facets = (uint16_t[QC_MAX_FACETS]){0},
+                                     .raw = QC_STATUS_COUNT,
+                                     .before = QC_STATUS_COUNT}};
     qc_json_stream_here(self->stream);
     self->stream->held = true;
     bool ok = read_members(self, &record) && finish_record(self, &record);
@@ -396,8 +398,8 @@ static bool write_record(FILE *file, const qc_table *table, const qc_row *row,
     fputs(",\"facets\":{", file);
     bool first = true;
     for (uint32_t column = 0; column < table->keys.count; column++) {
-        if (row->facets[column]) {
-            fputs(facets[column].items[row->facets[column] - 1] + first, file);
+        if (qc_row_value(row, column)) {
+            fputs(facets[column].items[qc_row_value(row, column) - 1] + first, file);
             first = false;
         }
     }

@@ -30,8 +30,15 @@ static json_t *verdict_json(const qc_verdict *verdict, const qc_results *results
                      verdict->kind == QC_VERDICT_PASSED ? scope_json(&verdict->scope) : NULL);
 }
 
+static json_t *part_json(qc_part_counts part) {
+    return json_pack("{sI sI}", "ran", (json_int_t)part.ran, "failed", (json_int_t)part.failed);
+}
+
 static json_t *conformance_json(const qc_results *results) {
-    return verdict_json(&results->conformance, results);
+    json_t *object = verdict_json(&results->conformance, results);
+    json_object_set_new(object, "kernels", part_json(results->kernels));
+    json_object_set_new(object, "compiler_tests", part_json(results->compiler_tests));
+    return object;
 }
 
 static json_t *gate_json(const qc_results *results) {

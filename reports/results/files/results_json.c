@@ -61,6 +61,7 @@ static json_t *header_json(const qc_header *header) {
     set(object, "selection", name_set_json(&header->selection));
     set(object, "must_pass", name_set_json(&header->must_pass));
     set(object, "ops", qc_strings_json(header->ops));
+    set(object, "compiler_ops", qc_strings_json(header->compiler_ops));
     set(object, "spirv_hash", qc_text_json(header->device->code_hash));
     set(object, "started", time_json(header->started, json_null()));
     set(object, "backend",
@@ -236,6 +237,7 @@ static bool read_header(qc_header *into, const json_t *object, qc_error *error) 
     const json_t *backend = json_object_get(object, "backend");
     qc_strings command = strings_at(object, "command");
     qc_strings ops = strings_at(object, "ops");
+    qc_strings compiler_ops = strings_at(object, "compiler_ops");
     qc_strings options = strings_at(object, "backend_options");
     qc_identity device = qc_identity_from_json(json_object_get(object, "device"));
     if (qc_json_text(object, "spirv_hash")) {
@@ -252,6 +254,7 @@ static bool read_header(qc_header *into, const json_t *object, qc_error *error) 
         .selection = name_set_at(object, "selection"),
         .must_pass = name_set_at(object, "must_pass"),
         .ops = ops.items,
+        .compiler_ops = compiler_ops.items,
         .started = time_at(object, "started"),
         .backend_name = qc_json_text(backend, "name"),
         .backend_version = qc_json_text(backend, "version"),
@@ -272,6 +275,7 @@ static bool read_header(qc_header *into, const json_t *object, qc_error *error) 
     qc_identity_free(&device);
     qc_strings_free(&options);
     qc_strings_free(&ops);
+    qc_strings_free(&compiler_ops);
     qc_strings_free(&command);
     return ok;
 }
