@@ -9,6 +9,7 @@ function(qc_add_harness_library folder)
 endfunction()
 
 qc_add_harness_library(os ${CMAKE_DL_LIBS})
+target_compile_definitions(qc_os PRIVATE _GNU_SOURCE)
 qc_add_harness_library(options)
 qc_add_harness_library(protocol qc_interface qc_results)
 qc_add_harness_library(runner qc_os qc_protocol)

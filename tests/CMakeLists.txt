@@ -1,3 +1,5 @@
+add_compile_definitions(_GNU_SOURCE)
+
 # A cmocka program from NAME.c, linked to the given libraries. It skips as a whole or not at all.
 function(qc_add_unit_test name)
   add_executable(${name} ${name}.c)

@@ -47,8 +47,13 @@ void *qc_grow(void *items, size_t count, size_t size) {
 }
 
 char *qc_format_list(const char *format, va_list arguments) {
-    char *text = NULL;
-    return qc_allocated(vasprintf(&text, format, arguments) < 0 ? NULL : text);
+    va_list again;
+    va_copy(again, arguments);
+    const int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    char *text = qc_allocated(length < 0 ? NULL : malloc((size_t)length + 1));
+    (void)vsnprintf(text, (size_t)length + 1, format, arguments);
+    return text;
 }
 
 char *qc_format(const char *format, ...) {

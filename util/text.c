@@ -7,6 +7,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define NOT_UTF8 UINT32_MAX
 
@@ -45,6 +46,29 @@ void qc_append(char *text, size_t capacity, const char *format, ...) {
     va_start(arguments, format);
     (void)vsnprintf(text + length, capacity - length, format, arguments);
     va_end(arguments);
+}
+
+bool qc_text_contains(const char *text, const char *part) {
+    const size_t length = strlen(part);
+    while (*text && strncasecmp(text, part, length) != 0) {
+        text++;
+    }
+    return *text || length == 0;
+}
+
+int qc_text_compare_naturally(const char *a, const char *b) {
+    static const char digits[] = "0123456789";
+    for (; *a || *b; a++, b++) {
+        const size_t a_digits = strspn(a, digits);
+        const size_t b_digits = strspn(b, digits);
+        if (a_digits && b_digits && a_digits != b_digits) {
+            return a_digits < b_digits ? -1 : 1;
+        }
+        if (*a != *b) {
+            return (unsigned char)*a < (unsigned char)*b ? -1 : 1;
+        }
+    }
+    return 0;
 }
 
 char *qc_text_as_utf8(const char *text) {

@@ -2,6 +2,7 @@
 #ifndef QC_UTIL_TEXT_H
 #define QC_UTIL_TEXT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
 
@@ -11,6 +12,12 @@ char *qc_text_as_utf8(const char *text);
 /* Appends to a terminated buffer, as far as there is room. */
 void qc_append(char *text, size_t capacity, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* In any case of the ASCII letters. */
+bool qc_text_contains(const char *text, const char *part);
+
+/* As strcmp, but a run of digits counts as a number: "gpu-2" comes before "gpu-10". */
+int qc_text_compare_naturally(const char *a, const char *b);
 
 /* On one line, with control characters, direction overrides and bad UTF-8 spelled as \xNN. */
 void qc_text_print(FILE *file, const char *text);

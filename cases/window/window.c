@@ -117,7 +117,7 @@ void qc_window_facets(const qc_spec *spec, qc_facets facets) {
     const qc_shape *shape = &spec->shape;
     const qc_axis *height = &shape->height;
     const qc_axis *width = &shape->width;
-    qc_windowless_facets(spec, facets);
+    qc_size_facets(spec, facets);
     qc_facet_number(facets, "groups", shape->groups);
     qc_facet_flag(facets, "grouped", shape->groups > 1);
     qc_facet_text(facets, "group_class", group_class_name(shape));

@@ -79,11 +79,13 @@ static const char *size_class(const qc_shape *shape) {
 }
 
 void qc_windowless_facets(const qc_spec *spec, qc_facets facets) {
+    qc_facet_number(facets, "rank", spec->shape.rank);
+    qc_size_facets(spec, facets);
+}
+
+void qc_size_facets(const qc_spec *spec, qc_facets facets) {
     const qc_shape *shape = &spec->shape;
     const int32_t channels = channels_of(shape);
-    if (spec->op->parse == qc_windowless_parse) {
-        qc_facet_number(facets, "rank", shape->rank);
-    }
     qc_facet_text(facets, "batch", shape->batch > 1 ? "several" : "one");
     qc_facet_flag(facets, "width_tail", shape->width.output % 4 != 0);
     qc_facet_flag(facets, "height_tail", shape->height.output % 4 != 0);

@@ -16,6 +16,9 @@ void qc_windowless_facets(const qc_spec *spec, qc_facets facets);
 void qc_windowless_describe(const qc_spec *spec, char description[QC_DESCRIPTION_CAPACITY]);
 void qc_windowless_shrink(const qc_spec *spec, qc_shrinker shrinker);
 
+/* Those of its facets that an op with a window has too. */
+void qc_size_facets(const qc_spec *spec, qc_facets facets);
+
 /* Builds one stage, from a tensor to another of the same sizes. */
 void qc_windowless_build(qc_case *built, qc_type from, qc_type to);
 

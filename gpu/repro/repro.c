@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 extern const char qc_replay_source[];
+extern char **environ;
 
 /* A text file, put together in memory. */
 typedef struct text {

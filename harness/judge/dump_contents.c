@@ -1,7 +1,7 @@
 /* One stage of a trial as arrays and parameters, for `dump`. */
 #include "harness/judge/compare.h"
-#include "harness/judge/state.h"
 #include "harness/judge/trial.h"
+#include "harness/judge/trial_state.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* The trial's checks as plain buffers, for a reproducer that has no judge. */
-#include "harness/judge/state.h"
 #include "harness/judge/trial.h"
+#include "harness/judge/trial_state.h"
 #include "ref/floats.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 /* The checks on what came back from a run, in the order that finds the cause soonest. */
 #include "harness/judge/compare.h"
-#include "harness/judge/state.h"
 #include "harness/judge/trial.h"
+#include "harness/judge/trial_state.h"
 #include "util/text.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* What a trial adds to its case's record. */
-#include "harness/judge/state.h"
 #include "harness/judge/trial.h"
+#include "harness/judge/trial_state.h"
 #include "util/memory.h"
 
 #define NO_REASON "the backend did not say"

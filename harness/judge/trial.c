@@ -1,6 +1,6 @@
 #include "harness/judge/trial.h"
 
-#include "harness/judge/state.h"
+#include "harness/judge/trial_state.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 
 #include "cases/op.h"
 #include "harness/os/signals.h"
-#include "harness/session/header.h"
 #include "harness/session/libraries.h"
 #include "harness/session/progress.h"
+#include "harness/session/results_header.h"
 #include "util/clock.h"
 #include "util/memory.h"
 #include "util/text.h"
@@ -34,7 +34,7 @@ static bool is_expected_device(const qc_target *target, const char *text) {
                                  device->driver_version, device->driver_info};
     bool found = false;
     for (size_t i = 0; i < QC_COUNT(names); i++) {
-        found = found || (names[i] && strcasestr(names[i], text));
+        found = found || (names[i] && qc_text_contains(names[i], text));
     }
     return found;
 }

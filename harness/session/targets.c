@@ -110,7 +110,7 @@ static bool matches(const qc_session *session, const qc_target *target, const ch
     if (digits && (number < session->listed_count || strlen(wish) < 3)) {
         return number == target->number;
     }
-    return strcmp(target->slug.text, wish) == 0 || strcasestr(target->identity.name, wish) != NULL;
+    return strcmp(target->slug.text, wish) == 0 || qc_text_contains(target->identity.name, wish);
 }
 
 /* A wish that no device meets may have been meant for one of a driver that died. */

@@ -8,7 +8,7 @@
 #include "harness/protocol/wire.h"
 #include "harness/worker/dump.h"
 #include "harness/worker/isolation.h"
-#include "harness/worker/loaded.h"
+#include "harness/worker/loaded_backend.h"
 #include "harness/worker/timing.h"
 #include "util/memory.h"
 

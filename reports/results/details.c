@@ -47,8 +47,9 @@ static bool refuse(qc_error *error) {
 /* Not tmpfile, which ignores TMPDIR: a test board's /tmp is small, or absent. */
 static FILE *open_unnamed(void) {
     char *path = qc_format("%s/qconform-XXXXXX", temporary_folder());
-    int descriptor = mkostemp(path, O_CLOEXEC);
+    int descriptor = mkstemp(path);
     if (descriptor >= 0) {
+        fcntl(descriptor, F_SETFD, FD_CLOEXEC);
         unlink(path);
     }
     free(path);

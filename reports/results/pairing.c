@@ -3,6 +3,7 @@
 #include "reports/results/slug.h"
 #include "reports/results/wording.h"
 #include "util/memory.h"
+#include "util/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -73,7 +74,7 @@ static candidates find_candidates(const side *among, const qc_header *like, unsi
         if (among->partners[i] != SIZE_MAX || (in_common(like, header) & shared) != shared) {
             continue;
         }
-        if (!found.count++ || strverscmp(header->slug, first_slug) < 0) {
+        if (!found.count++ || qc_text_compare_naturally(header->slug, first_slug) < 0) {
             found.first = i;
             first_slug = header->slug;
         }

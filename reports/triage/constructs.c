@@ -93,9 +93,11 @@ static size_t overlap(const char *construct, const char *value) {
     size_t longest = 0;
     while (*construct) {
         size_t length = strcspn(construct, "-");
-        if (length >= 3 && length > longest && memmem(value, strlen(value), construct, length)) {
+        char *word = qc_format("%.*s", (int)length, construct);
+        if (length >= 3 && length > longest && strstr(value, word)) {
             longest = length;
         }
+        free(word);
         construct += length + (construct[length] != 0);
     }
     return longest;

@@ -2,6 +2,7 @@
 
 #include "reports/results/wording.h"
 #include "util/memory.h"
+#include "util/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +13,7 @@
 /* ---- Facets ---- */
 
 static int in_natural_order(const void *a, const void *b) {
-    return strverscmp(*(const char *const *)a, *(const char *const *)b);
+    return qc_text_compare_naturally(*(const char *const *)a, *(const char *const *)b);
 }
 
 static qc_group_condition describe_condition(const qc_table *table,

@@ -70,10 +70,22 @@ UNIT_TEST(slugs_have_a_version_and_an_index_only_where_they_collide) {
     }
 }
 
+UNIT_TEST(numbers_in_names_are_ordered_by_value) {
+    static const char *const ascending[] = {"",         "gpu",       "gpu-2",  "gpu-9.5", "gpu-10",
+                                            "gpu-10.2", "gpu-10.11", "gpu-11", "gpv"};
+    for (size_t i = 0; i < sizeof ascending / sizeof *ascending; i++) {
+        for (size_t j = 0; j < sizeof ascending / sizeof *ascending; j++) {
+            assert_int_equal(qc_text_compare_naturally(ascending[i], ascending[j]),
+                             (i > j) - (i < j));
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_can_steer_a_terminal),
         cmocka_unit_test(words_are_quoted_for_the_shell),
+        cmocka_unit_test(numbers_in_names_are_ordered_by_value),
         cmocka_unit_test(bad_bytes_become_valid_json),
         cmocka_unit_test(slugs_have_a_version_and_an_index_only_where_they_collide),
         cmocka_unit_test(seconds_are_spelled_as_printf_spells_them),

@@ -1,4 +1,4 @@
-#include "harness/session/header.h"
+#include "harness/session/results_header.h"
 
 /* Whether the target's manifest, or with none the environment, leads to other devices too. */
 static bool has_siblings(const qc_session *session, const qc_target *target) {

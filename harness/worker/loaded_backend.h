@@ -1,6 +1,6 @@
 /* The backend that a worker has loaded, and its device. */
-#ifndef QC_HARNESS_WORKER_LOADED_H
-#define QC_HARNESS_WORKER_LOADED_H
+#ifndef QC_HARNESS_WORKER_LOADED_BACKEND_H
+#define QC_HARNESS_WORKER_LOADED_BACKEND_H
 
 #include "harness/judge/trial.h"
 #include "harness/worker/phases.h"

@@ -1,6 +1,6 @@
 /* The inside of a trial, shared by the files of judge/. */
-#ifndef QC_HARNESS_JUDGE_STATE_H
-#define QC_HARNESS_JUDGE_STATE_H
+#ifndef QC_HARNESS_JUDGE_TRIAL_STATE_H
+#define QC_HARNESS_JUDGE_TRIAL_STATE_H
 
 #include "cases/name.h"
 #include "cases/values.h"

@@ -1,5 +1,5 @@
-#ifndef QC_HARNESS_SESSION_HEADER_H
-#define QC_HARNESS_SESSION_HEADER_H
+#ifndef QC_HARNESS_SESSION_RESULTS_HEADER_H
+#define QC_HARNESS_SESSION_RESULTS_HEADER_H
 
 #include "harness/session/session.h"
 #include "reports/results/results.h"

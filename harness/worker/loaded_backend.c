@@ -1,4 +1,4 @@
-#include "harness/worker/loaded.h"
+#include "harness/worker/loaded_backend.h"
 
 #include "gpu/builtin/builtin.h"
 #include "harness/os/library.h"
