@@ -1,6 +1,7 @@
 /* The op `program`: the stage's text becomes a module, and one dispatch runs it. */
 #include "gpu/kernels/rows.h"
 #include "gpu/programs/emit.h"
+#include "gpu/programs/glsl.h"
 #include "programs/features.h"
 #include "programs/text.h"
 
@@ -97,6 +98,11 @@ static qc_job_pipeline make_pipeline(qc_job *job, const qc_program *program,
     const qc_spirv_words module = qc_program_emit(program, layout);
     qc_job_set_code(job, &pipeline, module.data, module.count);
     free(module.data);
+    char *glsl = qc_program_glsl(program);
+    if (glsl) {
+        pipeline.glsl = memcpy(qc_job_allocate(job, strlen(glsl) + 1), glsl, strlen(glsl) + 1);
+    }
+    free(glsl);
     return pipeline;
 }
 
