@@ -46,6 +46,29 @@ static exact_float small_constant(qc_draft *draft, qc_value_type type) {
     return known(draft, type, values[qc_draft_below(draft, sizeof values / sizeof *values)]);
 }
 
+/* Into the range of `kept` bits, by a step whose range a compiler has to work out. */
+static uint32_t narrowed(qc_draft *draft, uint32_t value, bool is_signed, unsigned kept) {
+    const qc_value_type type = qc_draft_type_of(draft, value);
+    const uint64_t most = qc_low_bits(kept - is_signed);
+    const uint32_t way = type.bits == 32 ? qc_draft_below(draft, 3) : 0;
+    if (way == 1 && kept >= 7) {
+        const qc_opcode search = qc_draft_opcode(draft, QC_DO_FIND_I_LSB, QC_DO_FIND_U_MSB);
+        return qc_draft_unary(draft, is_signed ? search : QC_DO_BIT_COUNT, type, value);
+    }
+    if (way > 0) {
+        const uint32_t offset = qc_draft_word(draft, qc_draft_below(draft, 33 - kept));
+        return qc_draft_ternary(draft,
+                                is_signed ? QC_DO_BIT_FIELD_S_EXTRACT : QC_DO_BIT_FIELD_U_EXTRACT,
+                                value, offset, qc_draft_word(draft, kept));
+    }
+    if (!is_signed) {
+        return qc_draft_with(draft, qc_draft_one_in(draft, 2) ? QC_DO_U_MIN : QC_DO_U_MOD, value,
+                             most);
+    }
+    const uint32_t low = qc_draft_constant(draft, type, ~most);
+    return qc_draft_ternary(draft, QC_DO_S_CLAMP, value, low, qc_draft_constant(draft, type, most));
+}
+
 /* An integer of which at most `kept` bits in a row can be set, converted. */
 static exact_float converted(qc_draft *draft, qc_value_type type, unsigned kept, int depth) {
     const unsigned bits = qc_draft_width(draft);
@@ -54,6 +77,9 @@ static exact_float converted(qc_draft *draft, qc_value_type type, unsigned kept,
     exact_float made = {.type = type};
     if (kept >= bits) {
         kept = bits;
+    } else if (qc_draft_one_in(draft, 3)) {
+        value = narrowed(draft, value, is_signed, kept);
+        signed_opcode |= qc_draft_one_in(draft, 2);
     } else if (qc_draft_one_in(draft, 2)) {
         value = qc_draft_with(draft,
                               is_signed ? QC_DO_SHIFT_RIGHT_ARITHMETIC : QC_DO_SHIFT_RIGHT_LOGICAL,

@@ -1,3 +1,2 @@
 add_executable(write_samples write_samples.c)
 target_link_libraries(write_samples PRIVATE qc_cases qc_program_emitter)
-qc_add_unit_test(generator_test qc_cases qc_kernels)

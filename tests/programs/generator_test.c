@@ -16,7 +16,8 @@ UNIT_TEST(a_program_is_defined_keeps_to_its_profile_and_survives_its_text) {
         qc_evaluation evaluation;
         qc_error error;
         char *text = qc_program_text(&program);
-        if (!qc_program_parse(text, &parsed, &error) || !qc_program_evaluate(&parsed, false, &evaluation, &error)) {
+        if (!qc_program_parse(text, &parsed, &error) ||
+            !qc_program_evaluate(&parsed, false, &evaluation, &error)) {
             fail_msg("seed %u: %s", (unsigned)seed, error.text);
         }
         char *again = qc_program_text(&parsed);
@@ -32,14 +33,24 @@ UNIT_TEST(a_program_is_defined_keeps_to_its_profile_and_survives_its_text) {
 }
 
 /* The kinds of instruction that both take and give integers. */
-static const qc_opcode kinds[][2] = {
-    {QC_DO_S_NEGATE, QC_DO_S_SIGN}, {QC_DO_BIT_REVERSE, QC_DO_FIND_U_MSB}, {QC_DO_I_ADD, QC_DO_I_MUL},
-    {QC_DO_U_DIV, QC_DO_S_MOD}, {QC_DO_BITWISE_AND, QC_DO_BITWISE_XOR}, {QC_DO_S_MIN, QC_DO_U_MAX},
-    {QC_DO_I_ADD_CARRY, QC_DO_S_MUL_EXTENDED}, {QC_DO_S_CLAMP, QC_DO_U_CLAMP},
-    {QC_DO_SHIFT_LEFT_LOGICAL, QC_DO_SHIFT_RIGHT_ARITHMETIC}, {QC_DO_BIT_FIELD_S_EXTRACT, QC_DO_BIT_FIELD_INSERT},
-    {QC_DO_I_EQUAL, QC_DO_SELECT}, {QC_DO_S_CONVERT, QC_DO_U_CONVERT}, {QC_DO_BITCAST, QC_DO_BITCAST},
-    {QC_DO_CONVERT_S_TO_F, QC_DO_F_CONVERT}, {QC_DO_COMPOSITE_CONSTRUCT, QC_DO_VECTOR_INSERT_DYNAMIC},
-    {QC_DO_S_DOT, QC_DO_SU_DOT_ACC_SAT}, {QC_DO_LOAD, QC_DO_STORE}, {QC_DO_GROUP_I_ADD, QC_DO_GROUP_BALLOT_FIND_MSB}};
+static const qc_opcode kinds[][2] = {{QC_DO_S_NEGATE, QC_DO_S_SIGN},
+                                     {QC_DO_BIT_REVERSE, QC_DO_FIND_U_MSB},
+                                     {QC_DO_I_ADD, QC_DO_I_MUL},
+                                     {QC_DO_U_DIV, QC_DO_S_MOD},
+                                     {QC_DO_BITWISE_AND, QC_DO_BITWISE_XOR},
+                                     {QC_DO_S_MIN, QC_DO_U_MAX},
+                                     {QC_DO_I_ADD_CARRY, QC_DO_S_MUL_EXTENDED},
+                                     {QC_DO_S_CLAMP, QC_DO_U_CLAMP},
+                                     {QC_DO_SHIFT_LEFT_LOGICAL, QC_DO_SHIFT_RIGHT_ARITHMETIC},
+                                     {QC_DO_BIT_FIELD_S_EXTRACT, QC_DO_BIT_FIELD_INSERT},
+                                     {QC_DO_I_EQUAL, QC_DO_SELECT},
+                                     {QC_DO_S_CONVERT, QC_DO_U_CONVERT},
+                                     {QC_DO_BITCAST, QC_DO_BITCAST},
+                                     {QC_DO_CONVERT_S_TO_F, QC_DO_F_CONVERT},
+                                     {QC_DO_COMPOSITE_CONSTRUCT, QC_DO_VECTOR_INSERT_DYNAMIC},
+                                     {QC_DO_S_DOT, QC_DO_SU_DOT_ACC_SAT},
+                                     {QC_DO_LOAD, QC_DO_STORE},
+                                     {QC_DO_GROUP_I_ADD, QC_DO_GROUP_BALLOT_FIND_MSB}};
 #define KINDS (sizeof kinds / sizeof *kinds)
 
 typedef struct coverage {
@@ -74,7 +85,8 @@ static void cover(void *user, const qc_spec *spec) {
         seen->modifiers |= instruction->modifiers;
         for (uint32_t j = 0; j < instruction->operand_count; j++) {
             const qc_instruction *operand = &program.instructions[instruction->operands[j]];
-            seen->widths[instruction->opcode] |= j == 0 && instruction->type.bits == 1 ? operand->type.bits : 0;
+            seen->widths[instruction->opcode] |=
+                j == 0 && instruction->type.bits == 1 ? operand->type.bits : 0;
             seen->pairs[kind_of(operand->opcode)][kind_of(instruction->opcode)] = true;
         }
     }
@@ -94,21 +106,23 @@ UNIT_TEST(standard_covers_the_vocabulary_and_its_pairs_and_never_changes) {
     int missing = 0;
     qc_suite_generate(qc_kernels_catalogue(), QC_SUITE_STANDARD, 2, cover, &seen);
     for (qc_opcode opcode = 0; opcode < QC_OPCODE_COUNT; opcode++) {
-        const bool every_width = (qc_opcode_within(opcode, QC_DO_S_NEGATE, QC_DO_U_GREATER_THAN_EQUAL) ||
-                                  qc_opcode_within(opcode, QC_DO_SELECT, QC_DO_BITCAST) ||
-                                  qc_opcode_within(opcode, QC_DO_S_DOT, QC_DO_SU_DOT_ACC_SAT)) &&
-                                 !(qc_opcodes[opcode].flags & QC_OPCODE_ONLY_32);
+        const bool every_width =
+            (qc_opcode_within(opcode, QC_DO_S_NEGATE, QC_DO_U_GREATER_THAN_EQUAL) ||
+             qc_opcode_within(opcode, QC_DO_SELECT, QC_DO_BITCAST) ||
+             qc_opcode_within(opcode, QC_DO_S_DOT, QC_DO_SU_DOT_ACC_SAT)) &&
+            !(qc_opcodes[opcode].flags & QC_OPCODE_ONLY_32);
         /* Only people and the reducer have a use for CopyObject. */
         if ((!seen.opcodes[opcode] && opcode != QC_DO_COPY_OBJECT) ||
             (every_width && (seen.widths[opcode] & ~1u) != (8 | 16 | 32 | 64))) {
-            print_error("%s has only the widths %u\n", qc_opcodes[opcode].name, seen.widths[opcode]);
+            print_error("%s has only the widths %u\n", qc_opcodes[opcode].name,
+                        seen.widths[opcode]);
             missing++;
         }
     }
     for (size_t i = 0; i < KINDS * KINDS; i++) {
         if (!seen.pairs[i / KINDS][i % KINDS]) {
-            print_error("nothing like %s feeds anything like %s\n", qc_opcodes[kinds[i / KINDS][0]].name,
-                        qc_opcodes[kinds[i % KINDS][0]].name);
+            print_error("nothing like %s feeds anything like %s\n",
+                        qc_opcodes[kinds[i / KINDS][0]].name, qc_opcodes[kinds[i % KINDS][0]].name);
             missing++;
         }
     }
@@ -126,14 +140,16 @@ UNIT_TEST(draws_keep_to_the_device_and_avoid_known_faults) {
     const char *const features[] = {"shaderInt8", "spirv1.4", NULL};
     qc_spec spec, parsed;
     qc_error error;
-    assert_true(qc_spec_parse(qc_kernels_catalogue(), "program.known.negate-narrow", &spec, &error));
+    assert_true(
+        qc_spec_parse(qc_kernels_catalogue(), "program.known.negate-narrow", &spec, &error));
     qc_program known = qc_spec_program(&spec);
     const qc_fault_signature fault = qc_program_signature(&known);
     qc_program_free(&known);
     int suspects[2] = {0};
     for (uint64_t i = 0; i < 400; i++) {
         char name[QC_NAME_CAPACITY];
-        assert_true(qc_program_draw(qc_kernels_catalogue(), features, 5, i / 2, &fault, i % 2, &spec));
+        assert_true(
+            qc_program_draw(qc_kernels_catalogue(), features, 5, i / 2, &fault, i % 2, &spec));
         qc_spec_print(&spec, name);
         assert_true(qc_spec_parse(qc_kernels_catalogue(), name, &parsed, &error));
         assert_int_equal(parsed.program.seed, spec.program.seed);
