@@ -15,20 +15,43 @@ static void add_signature(qc_fault_table *table, const qc_fault_signature *signa
 }
 
 size_t qc_fault_table_add(qc_fault_table *table, const qc_fault_signature *signature,
-                          const char *label, const char *title, bool known) {
+                          const char *label, const char *title, qc_status status, bool known) {
     table->faults = qc_grow(table->faults, table->count, sizeof *table->faults);
-    table->faults[table->count] = (qc_found_fault){
-        .label = qc_duplicate(label), .title = qc_duplicate(title), .known = known};
-    add_signature(table, signature, table->count);
+    table->faults[table->count] = (qc_found_fault){.label = qc_duplicate(label),
+                                                   .title = qc_duplicate(title),
+                                                   .signature = *signature,
+                                                   .status = status,
+                                                   .known = known};
+    if (qc_status_failed(status)) {
+        add_signature(table, signature, table->count);
+    }
     return table->count++;
 }
 
-size_t qc_fault_table_match(qc_fault_table *table, const qc_fault_signature *reduced) {
+static bool fails_so(const qc_fault_table *table, size_t signature, qc_status status) {
+    const qc_status own = table->faults[table->owners[signature]].status;
+    return (own == QC_STATUS_FLAKE ? QC_STATUS_FAIL : own) ==
+           (status == QC_STATUS_FLAKE ? QC_STATUS_FAIL : status);
+}
+
+/* A known fault that passed its one trial, as an unsteady one may. */
+static size_t find_passed(const qc_fault_table *table, const qc_fault_signature *reduced) {
+    for (size_t i = 0; i < table->count; i++) {
+        const qc_found_fault *fault = &table->faults[i];
+        if (fault->status == QC_STATUS_PASS && strcmp(fault->signature.key, reduced->key) == 0) {
+            return i;
+        }
+    }
+    return QC_NO_FAULT;
+}
+
+size_t qc_fault_table_match(qc_fault_table *table, const qc_fault_signature *reduced,
+                            qc_status status, bool unsteady) {
     /* The one that explains the most of it. */
     size_t best = QC_NO_FAULT;
     for (size_t i = 0; i < table->signature_count; i++) {
         const qc_fault_signature *signature = &table->signatures[i];
-        if (qc_signature_covers(signature, reduced) &&
+        if (fails_so(table, i, status) && qc_signature_covers(signature, reduced) &&
             (best == QC_NO_FAULT || signature->trait_count > table->signatures[best].trait_count)) {
             best = i;
         }
@@ -40,17 +63,19 @@ size_t qc_fault_table_match(qc_fault_table *table, const qc_fault_signature *red
      * of the doubt, since it would excuse the new one. */
     for (size_t i = 0; i < table->signature_count; i++) {
         const size_t owner = table->owners[i];
-        if (!table->faults[owner].known && qc_signature_covers(reduced, &table->signatures[i])) {
+        if (!table->faults[owner].known && fails_so(table, i, status) &&
+            qc_signature_covers(reduced, &table->signatures[i])) {
             add_signature(table, reduced, owner);
             return owner;
         }
     }
-    return QC_NO_FAULT;
+    return unsteady ? find_passed(table, reduced) : QC_NO_FAULT;
 }
 
-size_t qc_fault_table_suspect(const qc_fault_table *table, const qc_spec *spec) {
-    for (size_t i = 0; i < table->signature_count; i++) {
-        if (qc_spec_may_show(spec, &table->signatures[i])) {
+size_t qc_fault_table_suspect(const qc_fault_table *table, size_t first, const qc_spec *spec,
+                              qc_status status) {
+    for (size_t i = first; i < table->signature_count; i++) {
+        if (fails_so(table, i, status) && qc_spec_may_show(spec, &table->signatures[i])) {
             return table->owners[i];
         }
     }

@@ -1,7 +1,6 @@
 #include "harness/fuzz/findings.h"
 
 #include "cases/name.h"
-#include "cases/text_case.h"
 #include "harness/fuzz/known.h"
 #include "harness/output/output.h"
 #include "harness/session/case_json.h"
@@ -76,7 +75,8 @@ static size_t add_fault(qc_findings *findings, const qc_fault_signature *signatu
                             : status == QC_STATUS_CRASH   ? "a crash"
                                                           : "an unsteady failure",
                             signature->title);
-    const size_t fault = qc_fault_table_add(&findings->table, signature, label, title, false);
+    const size_t fault =
+        qc_fault_table_add(&findings->table, signature, label, title, status, false);
     free(title);
     return fault;
 }
@@ -119,14 +119,13 @@ static void label_record(const qc_findings *findings, const qc_request *request,
 
 bool qc_findings_add_reduced(qc_findings *findings, const qc_request *request, qc_record *record,
                              const qc_shrinking *reduced, qc_error *error) {
-    qc_text_case smallest;
-    if (!qc_text_case_read(&smallest, session_of(findings)->catalogue, reduced->request.name,
-                           reduced->request.program, error)) {
+    qc_fault_signature signature;
+    if (!qc_request_signature(&reduced->request, session_of(findings)->catalogue, &signature,
+                              error)) {
         return false;
     }
-    const qc_fault_signature signature = qc_spec_signature(&smallest.spec);
-    qc_text_case_free(&smallest);
-    size_t index = qc_fault_table_match(&findings->table, &signature);
+    size_t index = qc_fault_table_match(&findings->table, &signature, reduced->record.status,
+                                        reduced->unsteady);
     if (index == QC_NO_FAULT && !write_fault(findings, &signature, reduced, &index, error)) {
         return false;
     }
@@ -143,7 +142,7 @@ bool qc_findings_add_unreduced(qc_findings *findings, const qc_request *request,
     if (!qc_spec_parse(session_of(findings)->catalogue, request->name, &spec, error)) {
         return false;
     }
-    const size_t index = qc_fault_table_suspect(&findings->table, &spec);
+    const size_t index = qc_fault_table_suspect(&findings->table, 0, &spec, record->status);
     qc_found_fault *fault = index == QC_NO_FAULT ? NULL : &findings->table.faults[index];
     if (fault) {
         fault->suspected++;
@@ -168,15 +167,18 @@ static size_t recall_fault(qc_findings *findings, const qc_record *record) {
     }
     size_t fault = qc_fault_table_find(&findings->table, label);
     char *folder = fault_folder(findings, label);
+    const qc_catalogue *catalogue = session_of(findings)->catalogue;
+    qc_selection one = {0};
     qc_fault_signature signature;
     qc_error ignored;
-    if (fault == QC_NO_FAULT &&
-        qc_fault_folder_read(folder, session_of(findings)->catalogue, &signature, &ignored)) {
-        fault = qc_fault_table_match(&findings->table, &signature);
+    if (fault == QC_NO_FAULT && qc_fault_folder_read(folder, catalogue, &one, &ignored) &&
+        qc_request_signature(one.requests, catalogue, &signature, &ignored)) {
+        fault = qc_fault_table_match(&findings->table, &signature, record->status, false);
         if (fault == QC_NO_FAULT || !findings->table.faults[fault].known) {
             fault = add_fault(findings, &signature, label, record->status);
         }
     }
+    qc_selection_free(&one);
     free(folder);
     return fault;
 }

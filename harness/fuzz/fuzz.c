@@ -9,7 +9,6 @@
 #include "util/text.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -68,10 +67,39 @@ static bool set_earlier_faults_aside(const char *out, qc_error *error) {
     return moved;
 }
 
+static bool can_draw(const qc_draw_settings *settings, qc_error *error) {
+    qc_draws *draws = qc_draws_new(settings, error);
+    const bool can = draws != NULL;
+    qc_draws_free(draws);
+    return can;
+}
+
+/* Refuses them while the earlier run can still be put back. */
+static bool check_globs(const qc_options *options, const qc_device_run *device, qc_error *error) {
+    qc_draw_settings settings = {device->plan->session.catalogue, &options->arguments,
+                                 device->target->identity.features.items, options->seed};
+    if (!can_draw(&settings, error)) {
+        return false;
+    }
+    for (size_t i = 0; options->arguments.count > 1 && i < options->arguments.count; i++) {
+        qc_strings one = {0};
+        qc_error ignored;
+        qc_strings_add(&one, options->arguments.items[i]);
+        settings.globs = &one;
+        if (!can_draw(&settings, &ignored)) {
+            qc_note("\"%s\" matches no case beyond the suites", one.items[0]);
+        }
+        qc_strings_free(&one);
+    }
+    return true;
+}
+
 static bool prepare(void *user, qc_device_run *devices, size_t count, qc_error *error) {
     fuzz_run *self = user;
     const qc_options *options = self->given;
-    const qc_catalogue *catalogue = devices->plan->session.catalogue;
+    if (!check_globs(options, devices, error) || !check_faults_folder(options->out, error)) {
+        return false;
+    }
     self->findings = qc_allocate(count, sizeof *self->findings);
     self->device_count = count;
     self->keeps_faults = options->resume;
@@ -80,19 +108,13 @@ static bool prepare(void *user, qc_device_run *devices, size_t count, qc_error *
         for (size_t j = 0; j < options->known.count; j++) {
             const char *path = options->known.items[j];
             self->keeps_faults = self->keeps_faults || lies_within(path, options->out);
-            if (!qc_known_read(path, catalogue, &self->findings[i].table, error)) {
+            if (!qc_known_read(path, &devices->plan->session, devices[i].target,
+                               &self->findings[i].table, error)) {
                 return false;
             }
         }
     }
-    /* Only to refuse the globs now, while the earlier run can still be put back. */
-    qc_draws *draws =
-        qc_draws_new(&(qc_draw_settings){catalogue, &options->arguments,
-                                         devices->target->identity.features.items, options->seed},
-                     error);
-    const bool drawable = draws != NULL;
-    qc_draws_free(draws);
-    return drawable && check_faults_folder(options->out, error);
+    return true;
 }
 
 static bool replay(void *user, size_t device, const char *name, qc_record *record,

@@ -1,6 +1,7 @@
 #include "harness/fuzz/known.h"
 
 #include "cases/name.h"
+#include "cases/text_case.h"
 #include "harness/session/case_json.h"
 #include "harness/worker/dump.h"
 #include "reports/lists/csv.h"
@@ -18,25 +19,26 @@
 
 typedef struct known_reader {
     const qc_catalogue *catalogue;
-    qc_fault_table *table;
-    size_t unreduced;
+    qc_selection cases;
+    qc_strings labels; /* one for each case */
 } known_reader;
 
-static bool read_program(const char *path, qc_fault_signature *signature, qc_error *error) {
-    qc_program program = {0};
-    const bool read = qc_program_read(path, &program, error);
-    if (read) {
-        *signature = qc_program_signature(&program);
+bool qc_request_signature(const qc_request *reduced, const qc_catalogue *catalogue,
+                          qc_fault_signature *signature, qc_error *error) {
+    qc_text_case read;
+    if (!qc_text_case_read(&read, catalogue, reduced->name, reduced->program, error)) {
+        return false;
     }
-    qc_program_free(&program);
-    return read;
+    *signature = qc_spec_signature(&read.spec);
+    qc_text_case_free(&read);
+    return true;
 }
 
-bool qc_fault_folder_read(const char *folder, const qc_catalogue *catalogue,
-                          qc_fault_signature *signature, qc_error *error) {
+bool qc_fault_folder_read(const char *folder, const qc_catalogue *catalogue, qc_selection *cases,
+                          qc_error *error) {
     if (qc_file_exists(folder, QC_PROGRAM_FILE)) {
         char *path = qc_format("%s/" QC_PROGRAM_FILE, folder);
-        const bool read = read_program(path, signature, error);
+        const bool read = qc_selection_add_program_file(cases, catalogue, path, error);
         free(path);
         return read;
     }
@@ -45,15 +47,17 @@ bool qc_fault_folder_read(const char *folder, const qc_catalogue *catalogue,
     const bool read = name && (qc_spec_parse(catalogue, name, &spec, error) ||
                                qc_error_set(error, "%s: %s", folder, error->text));
     if (read) {
-        *signature = qc_spec_signature(&spec);
+        qc_selection_add(cases, &spec);
     }
     free(name);
     return read;
 }
 
-static void add_known(known_reader *reader, const qc_fault_signature *signature,
-                      const char *label) {
-    qc_fault_table_add(reader->table, signature, label, signature->title, true);
+/* For the case that was just added, unless it was there already. */
+static void add_label(known_reader *reader, const char *label) {
+    if (reader->labels.count < reader->cases.count) {
+        qc_strings_add(&reader->labels, label);
+    }
 }
 
 static bool take_name(void *user, const qc_line *line, qc_status status, qc_error *error) {
@@ -63,14 +67,8 @@ static bool take_name(void *user, const qc_line *line, qc_status status, qc_erro
     if (!qc_spec_parse(reader->catalogue, line->text, &spec, error)) {
         return false;
     }
-    qc_program program = qc_spec_is_program(&spec) ? qc_spec_program(&spec) : (qc_program){0};
-    if (program.count > MOST_REDUCED_INSTRUCTIONS) {
-        reader->unreduced++;
-    } else {
-        const qc_fault_signature signature = qc_spec_signature(&spec);
-        add_known(reader, &signature, line->text);
-    }
-    qc_program_free(&program);
+    qc_selection_add(&reader->cases, &spec);
+    add_label(reader, line->text);
     return true;
 }
 
@@ -83,15 +81,9 @@ static bool take_first_line(void *is_program, qc_line *line, qc_error *error) {
 static bool read_file(known_reader *reader, const char *path, qc_error *error) {
     bool is_program = false;
     qc_lines_read(path, take_first_line, &is_program, error);
-    if (!is_program) {
-        return qc_csv_read(path, take_name, reader, error);
-    }
-    qc_fault_signature signature;
-    const bool read = read_program(path, &signature, error);
-    if (read) {
-        add_known(reader, &signature, path);
-    }
-    return read;
+    return is_program
+               ? qc_selection_add_program_file(&reader->cases, reader->catalogue, path, error)
+               : qc_csv_read(path, take_name, reader, error);
 }
 
 static bool is_folder(const char *path) {
@@ -99,14 +91,10 @@ static bool is_folder(const char *path) {
 }
 
 static bool read_one(known_reader *reader, const char *path, qc_error *error) {
-    if (!is_folder(path)) {
-        return read_file(reader, path, error);
-    }
-    qc_fault_signature signature;
-    const bool read = qc_fault_folder_read(path, reader->catalogue, &signature, error);
-    if (read) {
-        add_known(reader, &signature, path);
-    }
+    const bool read = is_folder(path)
+                          ? qc_fault_folder_read(path, reader->catalogue, &reader->cases, error)
+                          : read_file(reader, path, error);
+    add_label(reader, path);
     return read;
 }
 
@@ -134,20 +122,71 @@ static bool read_entries(known_reader *reader, const char *folder, qc_error *err
     return good;
 }
 
-bool qc_known_read(const char *path, const qc_catalogue *catalogue, qc_fault_table *table,
-                   qc_error *error) {
-    known_reader reader = {.catalogue = catalogue, .table = table};
-    const size_t before = table->count;
-    char *faults = qc_format("%s/" QC_FAULTS_FOLDER, path);
-    const bool good = !is_folder(path) || is_fault_folder(path)
-                          ? read_one(&reader, path, error)
-                          : read_entries(&reader, is_folder(faults) ? faults : path, error);
-    free(faults);
-    if (good && reader.unreduced) {
+static bool is_reduced(const qc_request *request, const qc_catalogue *catalogue) {
+    qc_text_case read;
+    qc_error ignored;
+    if (!qc_text_case_read(&read, catalogue, request->name, request->program, &ignored)) {
+        return false;
+    }
+    qc_program program =
+        qc_spec_is_program(&read.spec) ? qc_spec_program(&read.spec) : (qc_program){0};
+    const bool reduced = program.count <= MOST_REDUCED_INSTRUCTIONS;
+    qc_program_free(&program);
+    qc_text_case_free(&read);
+    return reduced;
+}
+
+/* A signature is wide, so one of another driver, or of a mended fault, would excuse new faults. */
+static bool try_cases(const known_reader *reader, const char *path, const qc_session *session,
+                      const qc_target *target, qc_fault_table *table, qc_error *error) {
+    qc_pool *pool = qc_session_pool(session, target, 1, NULL);
+    size_t unreduced = 0;
+    size_t absent = 0;
+    bool good = true;
+    for (size_t i = 0; good && i < reader->cases.count; i++) {
+        const qc_request *request = &reader->cases.requests[i];
+        if (!is_reduced(request, reader->catalogue)) {
+            unreduced++;
+            continue;
+        }
+        qc_fault_signature signature;
+        qc_record record = {0};
+        good = qc_request_signature(request, reader->catalogue, &signature, error) &&
+               qc_session_try(session, pool, qc_session_batch(session, QC_ACTION_RUN), request,
+                              &record, error);
+        if (good) {
+            qc_fault_table_add(table, &signature, reader->labels.items[i], signature.title,
+                               record.status, true);
+            absent += !qc_status_failed(record.status);
+        }
+        qc_record_free(&record);
+    }
+    qc_pool_free(pool);
+    if (good && unreduced) {
         qc_note("--known %s: %zu of its programs are not reduced, so they name no fault", path,
-                reader.unreduced);
-    } else if (good && table->count == before) {
+                unreduced);
+    }
+    if (good && absent) {
+        qc_note("--known %s: %zu of its %zu cases did not fail on %s, so failures like them count "
+                "as new",
+                path, absent, reader->cases.count, target->slug.text);
+    }
+    return good;
+}
+
+bool qc_known_read(const char *path, const qc_session *session, const qc_target *target,
+                   qc_fault_table *table, qc_error *error) {
+    known_reader reader = {.catalogue = session->catalogue};
+    char *faults = qc_format("%s/" QC_FAULTS_FOLDER, path);
+    bool good = !is_folder(path) || is_fault_folder(path)
+                    ? read_one(&reader, path, error)
+                    : read_entries(&reader, is_folder(faults) ? faults : path, error);
+    free(faults);
+    if (good && reader.cases.count == 0) {
         qc_note("--known %s lists no fault", path);
     }
+    good = good && (target->death || try_cases(&reader, path, session, target, table, error));
+    qc_selection_free(&reader.cases);
+    qc_strings_free(&reader.labels);
     return good || qc_error_set(error, "--known: %s", error->text);
 }

@@ -191,11 +191,10 @@ static size_t next_to_reduce(fuzz_search *self) {
     const qc_fault_table *table = &self->findings->table;
     for (size_t i = 0; i < self->waiting_count; i++) {
         waiting_failure *failure = &self->waiting[i];
-        for (; !failure->suspect && failure->compared < table->signature_count;
-             failure->compared++) {
-            failure->suspect =
-                qc_spec_may_show(&failure->spec, &table->signatures[failure->compared]);
-        }
+        failure->suspect =
+            failure->suspect || qc_fault_table_suspect(table, failure->compared, &failure->spec,
+                                                       failure->record.status) != QC_NO_FAULT;
+        failure->compared = table->signature_count;
         if (!failure->suspect) {
             return i;
         }
@@ -215,7 +214,12 @@ static void reduce(fuzz_search *self, size_t index) {
                                          .try_case = try_candidate};
     qc_shrinking reduced;
     qc_error error;
-    if (qc_shrink(self->session, &settings, one.requests, &reduced, &error) && !reduced.cut_short) {
+    if (!qc_shrink(self->session, &settings, one.requests, &reduced, &error)) {
+        if (self->ending == QC_ENDING_COMPLETE) {
+            *self->why = error;
+            self->ending = QC_ENDING_REFUSED;
+        }
+    } else if (!reduced.cut_short) {
         waiting_failure *failure = &self->waiting[index];
         const size_t faults = findings->table.count;
         if (!qc_status_failed(reduced.record.status)) {

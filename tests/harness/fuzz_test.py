@@ -1,6 +1,7 @@
 """fuzz, on a plug-in whose faults are known."""
 
 import json
+import re
 import shutil
 import signal
 import subprocess
@@ -86,9 +87,29 @@ class Fuzz(scripted.TestCase):
     def test_draws_steer_away_from_a_known_fault(self):
         self.write("list.csv", "repack.copy.nchw-nchw.7\n")
         kernels = [name.split(".")[1]
-                   for name in self.fuzz("", "--known", "list.csv", seconds=3).cases]
+                   for name in self.fuzz(WRONG, "--known", "list.csv", seconds=3).cases]
         self.assertLess(kernels.count("copy"), kernels.count("twin") / 3)
         self.assertGreater(kernels.count("copy"), 0)
+
+    def test_a_known_fault_excuses_only_how_it_fails_on_this_device(self):
+        self.write("list.csv", "repack.copy.nchw-nchw.7\n")
+        wider = "*.copy.*:width=9"
+        self.fuzz(f"wrong:{wider}", "*.copy.*", "--known", "list.csv", code=1)
+        self.assertIn("1 of its 1 cases did not fail", self.done.stderr)
+        self.assertEqual([case["status"] for case in self.faults().values()], ["Fail"])
+        self.fuzz(f"wrong:{wider}", "*.copy.*", "--known", "list.csv", "--resume", code=1)
+        results = self.fuzz(f"crash:{wider} {WRONG}", "*.copy.*", "--known", "list.csv", code=1)
+        self.assertEqual([case["status"] for case in self.faults().values()], ["Crash"])
+        self.assertTrue(results.named("Crash"))
+
+    def test_a_crash_is_no_variant_of_a_wrong_result(self):
+        self.fuzz(f"crash:*.copy.*:width=20 {WRONG}", "*.copy.*", code=1, seconds=2)
+        self.assertEqual(sorted(case["status"] for case in self.faults().values()),
+                         ["Crash", "Fail"])
+
+    def test_a_glob_that_matches_nothing_is_named(self):
+        self.fuzz("", "*.twin.*", "*.twain.*")
+        self.assertEqual(re.findall('"(.*)" matches no case', self.done.stderr), ["*.twain.*"])
 
     def test_a_bad_list_leaves_the_earlier_run(self):
         self.fuzz(WRONG, code=1)
