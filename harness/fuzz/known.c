@@ -74,7 +74,9 @@ static bool take_name(void *user, const qc_line *line, qc_status status, qc_erro
 
 /* Stops the reader at once. Every name has a dot, and a program's first word has none. */
 static bool take_first_line(void *is_program, qc_line *line, qc_error *error) {
-    *(bool *)is_program = strncmp(line->text, "program ", strlen("program ")) == 0;
+    const size_t length = strlen("program");
+    *(bool *)is_program =
+        strcspn(line->text, " \t") == length && strncmp(line->text, "program", length) == 0;
     return qc_error_set(error, "enough");
 }
 

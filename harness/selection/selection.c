@@ -1,5 +1,6 @@
 #include "harness/selection/selection.h"
 
+#include "programs/layout.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
@@ -38,8 +39,21 @@ void qc_selection_add(void *user, const qc_spec *spec) {
     add_spec(user, spec, NULL);
 }
 
+static bool has_results(const qc_program *program) {
+    qc_value_type type;
+    bool has = false;
+    for (uint32_t i = 0; !has && i < program->count; i++) {
+        has = qc_program_result_length(program, i, &type) > 0;
+    }
+    return has;
+}
+
 bool qc_selection_add_program(qc_selection *selection, const qc_catalogue *catalogue,
                               const qc_program *program, qc_error *error) {
+    if (!has_results(program)) {
+        return qc_error_set(
+            error, "the program has no `output` and no buffer, so it has nothing to check");
+    }
     qc_spec spec;
     if (!qc_program_case(catalogue, program, &spec, error)) {
         return false;

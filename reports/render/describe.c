@@ -99,7 +99,10 @@ char *qc_describe_options(const qc_header *header) {
 char *qc_describe_command(const qc_header *header, const char *verb, const char *name) {
     char *program = qc_describe_program(header);
     char *options = qc_describe_options(header);
-    char *command = qc_format("%s %s %s%s --out qconform-%s", program, verb, name, options,
+    /* Such a name is only a hash of the file's text. */
+    const bool needs_file = strncmp(name, "program.text.", strlen("program.text.")) == 0;
+    char *command = qc_format("%s %s %s%s --out qconform-%s", program, verb,
+                              needs_file ? "--program FILE" : name, options,
                               strcmp(verb, "run") == 0 ? "rerun" : verb);
     free(program);
     free(options);

@@ -29,6 +29,16 @@ class Programs(support.TestCase):
         self.write("bad.txt", "program 1\nnonsense\n")
         self.assert_refused(["run", "--program", "bad.txt"], "bad.txt:2")
 
+    def test_a_program_that_cannot_fail_is_refused(self):
+        self.write("idle.txt", "program 1\n%x = i32 input : 1\n")
+        self.assert_refused(["run", "--program", "idle.txt"], "idle.txt", "nothing to check")
+
+    def test_a_known_program_that_the_device_passes_is_told(self):
+        self.write("copy.txt", "program\t1\n%x = i32 input : 1\noutput %x\n")
+        done = self.qconform("fuzz", *self.device, "--seconds", 0.01, "--known", "copy.txt",
+                             code=None)
+        self.assertIn("copy.txt: 1 of its 1 cases did not fail", done.stderr)
+
     def test_fuzz_reduces_a_fault_to_a_reproducer(self):
         fuzz = ["fuzz", *self.device, *FAULT, "--backend-option", "unaltered=skip",
                 "--seconds", 1, "--out", "out"]
@@ -45,6 +55,7 @@ class Programs(support.TestCase):
         program = ["--program", folder / "program.txt", *self.device]
         name = json.loads((folder / "case.json").read_text())["name"]
         self.assertEqual(self.run_cases(*program, *FAULT, code=1, out="run").named("Fail"), [name])
+        self.assertIn("shrink --program FILE ", (self.folder / "run/summary.md").read_text())
         self.run_cases(*program, out="run")
         self.command("cc", "repro.c", "-o", "repro", "-lvulkan", cwd=folder)
         self.command("./repro", cwd=folder, env={"VK_DRIVER_FILES": support.lavapipe()}, code=1)

@@ -182,7 +182,9 @@ function deviceTag(index) {
 /** @param {number} device @param {string} verb @param {string} cases */
 function commandFor(device, verb, cases) {
   const { program, options } = DEVICES[device];
-  return `${program} ${verb} ${cases}${options} --out qconform-${verb === "run" ? "rerun" : verb}`;
+  // Such a name is only a hash of the file's text.
+  const words = cases.replace(/program\.text\.\w+/g, "--program FILE");
+  return `${program} ${verb} ${words}${options} --out qconform-${verb === "run" ? "rerun" : verb}`;
 }
 
 function leftOutNotice() {
