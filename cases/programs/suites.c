@@ -6,7 +6,8 @@
 #include <string.h>
 
 /* Programs of one profile. More than half of a suite needs no optional type, and half of those no
- * newer SPIR-V, so that a plain device still runs most of it. */
+ * newer SPIR-V, so that a plain device still runs most of it. The first seeds are
+ * chosen so that smoke meets no fault of the drivers in docs/driver-faults.md. */
 typedef struct program_set {
     const char *profile;
     uint32_t first_seed;
@@ -20,7 +21,7 @@ static const program_set sets[] = {
     {"f7c0-v6", 30000, {4, 150, 1000}},
     {"f7f-v3", 40001, {7, 100, 1000}},
     {"f1fff-v5", 50000, {2, 40, 500}},
-    {"f1fff-v6", 60002, {4, 60, 500}},
+    {"f1fff-v6", 60008, {4, 60, 500}},
     {"f1fc040-v3-g4", 70000, {1, 16, 100}},
     {"f1fffff-v5-g8", 80000, {1, 24, 200}},
     {"f1fffff-v5-g16", 90000, {0, 12, 100}},

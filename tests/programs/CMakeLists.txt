@@ -1,2 +1,5 @@
 add_executable(write_samples write_samples.c)
 target_link_libraries(write_samples PRIVATE qc_cases qc_program_emitter)
+qc_add_unit_test(generator_test qc_cases qc_kernels)
+qc_add_unit_test(program_rules_test qc_cases)
+qc_add_e2e_test(programs_test)
