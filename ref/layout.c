@@ -11,7 +11,7 @@ const char *qc_layout_name(qc_layout layout) {
 }
 
 const char *qc_type_name(qc_type type) {
-    static const char *const names[] = {"i8", "i32", "f16", "f32"};
+    static const char *const names[] = {"i8", "i32", "f16", "f32", "u8"};
     return names[type];
 }
 

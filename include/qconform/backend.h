@@ -84,7 +84,13 @@ typedef enum qc_layout {
     QC_LAYOUT_TEXELS /* [N][C/4][H][W][4]: a 3D image of W x H x N*ceil(C/4) RGBA texels */
 } qc_layout;
 
-typedef enum qc_type { QC_TYPE_I8, QC_TYPE_I32, QC_TYPE_F16, QC_TYPE_F32 } qc_type;
+typedef enum qc_type {
+    QC_TYPE_I8,
+    QC_TYPE_I32,
+    QC_TYPE_F16,
+    QC_TYPE_F32,
+    QC_TYPE_U8 /* since interface 2, and only for a kernel that declares it in `schemes` */
+} qc_type;
 
 typedef enum qc_role {
     QC_ROLE_INPUT,    /* must come back unchanged */
@@ -152,6 +158,29 @@ typedef enum qc_depth_order {
     QC_DEPTH_PADDED_TAPS        /* k = tap * (IC/G rounded up to 4) + ic; prepack only */
 } qc_depth_order;
 
+/* Since interface 2. Ways in which a problem differs from the plain op, which has int8 tensors,
+ * weights with no zero point and a scale for each channel, and an fp32 bias. Those on one line of
+ * the table in docs/schemes.md exclude each other. */
+typedef enum qc_scheme {
+    QC_SCHEME_UINT8 = 1 << 0,        /* every 8-bit tensor but the weights is QC_TYPE_U8 */
+    QC_SCHEME_UINT8_INPUT = 1 << 1,  /* conv: the input is, and the output is not */
+    QC_SCHEME_UINT8_OUTPUT = 1 << 2, /* conv: the output is, and the input is not */
+    QC_SCHEME_SYMMETRIC = 1 << 3,    /* no input is -128, and the output saturates at -127 */
+    /* conv */
+    QC_SCHEME_UINT8_WEIGHTS = 1 << 4, /* their zero point is 128, unless one of the next is set */
+    QC_SCHEME_WEIGHT_ZERO_POINT = 1 << 5,   /* weights->zero_point may be any value of their type */
+    QC_SCHEME_CHANNEL_ZERO_POINTS = 1 << 6, /* the stage has weight_zero_points */
+    QC_SCHEME_SYMMETRIC_WEIGHTS = 1 << 7,   /* no weight is -128 */
+    QC_SCHEME_ONE_WEIGHT_SCALE = 1 << 8,    /* all of weight_scales are equal */
+    QC_SCHEME_INT32_BIAS = 1 << 9,  /* the bias is QC_TYPE_I32, and is added to the accumulator */
+    QC_SCHEME_F32_OUTPUT = 1 << 10, /* the result is not quantized */
+    QC_SCHEME_F16_OUTPUT = 1 << 11,
+    /* conv and add */
+    QC_SCHEME_CLAMP = 1 << 12, /* to output_min and output_max; never with `relu` */
+    /* add */
+    QC_SCHEME_BROADCAST = 1 << 13 /* some sizes of input_b are 1, where the input's may be more */
+} qc_scheme;
+
 #define QC_PROBE_PARAMETERS 6
 
 struct qc_kernel;
@@ -164,7 +193,7 @@ typedef struct qc_stage {
     const qc_tensor *input_b;       /* add */
     const qc_tensor *weights;       /* OC, IC/G, KH, KW, in the kernel's weight_layout */
     const qc_tensor *weight_scales; /* OC fp32 values */
-    const qc_tensor *bias;          /* OC fp32 values, or NULL */
+    const qc_tensor *bias;          /* OC values, fp32 or int32, or NULL */
     const qc_tensor *columns;       /* QC_KERNEL_SHOWS_COLUMNS: room for the im2col of the input */
     /* A conv whose output is QC_TYPE_I32 returns its accumulators, in NCHW. Prepack's output is
      * [1, 1, OC, K] in 4h4w, with 0 in the lanes that round K up. */
@@ -176,6 +205,10 @@ typedef struct qc_stage {
     float alpha;     /* add */
     bool new_submit; /* chains: the stages before this one are submitted and waited for first */
     uint32_t probe_parameters[QC_PROBE_PARAMETERS];
+    /* Since interface 2. */
+    const qc_tensor *weight_zero_points; /* OC int32 values, in place of weights->zero_point */
+    uint32_t schemes;                    /* of qc_scheme; only those that the kernel declares */
+    int32_t output_min, output_max;      /* QC_SCHEME_CLAMP: as stored, with the zero point added */
 } qc_stage;
 
 /* One stage, unless the catalogue has QC_CATALOGUE_CHAINS. */
@@ -201,6 +234,18 @@ typedef enum qc_ties {
     QC_TIES_UPWARD, /* add a half and round down, as a rounding shift does */
     QC_TIES_AWAY    /* from zero, as C's roundf() does; before the zero point is added */
 } qc_ties;
+
+/* Since interface 2. How a kernel gets its 8-bit results, beside `ties` and `multiplier_bits`.
+ * docs/schemes.md has the formulas. */
+typedef enum qc_rounding {
+    /* conv, add: a rounding doubling high product, then a rounding shift by `ties`, which is
+     * QC_TIES_AWAY in gemmlowp and TensorFlow Lite. It needs a `multiplier_bits` of 31. */
+    QC_ROUNDING_TWICE = 1 << 0,
+    /* In floats: the output's zero point is added first, and the sum is rounded. */
+    QC_ROUNDING_AFTER_ZERO_POINT = 1 << 1,
+    /* conv in fixed point: the host works the factor out in fp32, and not in double. */
+    QC_ROUNDING_FP32_FACTOR = 1 << 2
+} qc_rounding;
 
 typedef enum qc_kernel_flag {
     /* Narrower than the op. Generators keep to these, and other problems are skipped as declined.
@@ -248,11 +293,18 @@ typedef struct qc_kernel {
     const char *pipeline_key;
     const void *user; /* the backend's own */
     /* add in fixed point, 8 to 31; 0 is fp32. Each operand's factor is rounded to the nearest whole
-     * multiplier, under one shift that gives the larger this many bits. The sum is rounded once. */
+     * multiplier, under one shift that gives the larger this many bits. The sum is rounded once.
+     * Since interface 2, conv too: each channel has a multiplier of this many bits, and a shift. It
+     * needs QC_SCHEME_INT32_BIAS in `required_schemes`, or QC_KERNEL_WHOLE_BIAS. */
     uint32_t multiplier_bits;
     /* Since interface 2. The first version of the suites that has cases for this kernel; 0 is 1.
      * Give a new kernel the newest version, and the lists of the earlier ones stay as they were. */
     uint32_t since;
+    /* Since interface 2. Masks of qc_scheme. The kernel takes problems with or without any of
+     * `schemes`. It needs each of `required_schemes`, or one of them where they exclude each other,
+     * and takes those without their being in `schemes` too. */
+    uint32_t schemes, required_schemes;
+    uint32_t rounding; /* of qc_rounding */
 } qc_kernel;
 
 typedef enum qc_catalogue_flag {
