@@ -25,6 +25,7 @@ static qc_status status_of(qc_outcome outcome) {
     case QC_OK:
         return QC_STATUS_PASS;
     case QC_INVALID:
+    case QC_UNABLE:
         return QC_STATUS_FAIL;
     case QC_OUT_OF_MEMORY:
         return QC_STATUS_MISSING;

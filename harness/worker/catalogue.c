@@ -2,14 +2,40 @@
 
 #include "cases/cases.h"
 #include "ref/op.h"
+#include "util/memory.h"
 
 #include <string.h>
 
 #define MAX_NAME 47
 #define MAX_TILE 4096
 #define ALL_LAYOUTS (2 * QC_BIT(QC_LAYOUT_TEXELS) - 1)
-#define ALL_KERNEL_FLAGS (2 * QC_KERNEL_ALL_DEPTH_ORDERS - 1)
+#define ALL_KERNEL_FLAGS (2 * QC_KERNEL_RESIZES - 1)
+#define ALL_NEEDS (2 * QC_NEEDS_OUTPUT_ZERO_POINT - 1)
+#define MAX_MULTIPLE 256
 #define ALL_CATALOGUE_FLAGS (2 * QC_CATALOGUE_CHAINS - 1)
+
+static const char *limits_flaw(const qc_kernel *kernel) {
+    if ((kernel->needs & ~(uint32_t)ALL_NEEDS) != 0) {
+        return "its needs have a bit that this release does not know";
+    }
+    const uint32_t multiples[] = {kernel->input_channel_multiple, kernel->output_channel_multiple,
+                                  kernel->group_input_multiple, kernel->group_output_multiple,
+                                  kernel->width_multiple};
+    for (size_t i = 0; i < QC_COUNT(multiples); i++) {
+        if (multiples[i] > MAX_MULTIPLE) {
+            return "one of its multiples is above 256";
+        }
+    }
+    if ((int8_t)kernel->input_zero_point != kernel->input_zero_point ||
+        (int8_t)kernel->output_zero_point != kernel->output_zero_point) {
+        return "its zero points must be -128 to 127; that of a uint8 tensor is 128 more";
+    }
+    if ((kernel->input_zero_point && !(kernel->needs & QC_NEEDS_INPUT_ZERO_POINT)) ||
+        (kernel->output_zero_point && !(kernel->needs & QC_NEEDS_OUTPUT_ZERO_POINT))) {
+        return "it gives a zero point without the bit for it in its needs";
+    }
+    return NULL;
+}
 
 static const char *kernel_flaw(const qc_kernel *kernel, uint32_t interface_version) {
     size_t length = kernel->name ? strlen(kernel->name) : 0;
@@ -54,7 +80,7 @@ static const char *kernel_flaw(const qc_kernel *kernel, uint32_t interface_versi
     if (kernel->since > QC_SUITE_VERSION) {
         return "its since names a later version of the suites than this release has";
     }
-    return NULL;
+    return limits_flaw(kernel);
 }
 
 bool qc_catalogue_check(const qc_catalogue *catalogue, uint32_t interface_version,

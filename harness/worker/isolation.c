@@ -15,6 +15,7 @@ typedef struct isolated_problem {
     qc_stage *stages;
     const qc_stage **stage_pointers;
     void *prepared;
+    struct isolated_problem *resized; /* the problems that it was resized to, the latest first */
 } isolated_problem;
 
 /* A backend's functions get no pointer to the backend, so these cannot be passed along. */
@@ -39,8 +40,10 @@ void qc_isolation_leave(void) {
 /* The tensors are the case's own, which are not constant. */
 static void leave_problem(const isolated_problem *self) {
     qc_isolation_leave();
-    for (uint32_t i = 0; i < self->given->tensor_count; i++) {
-        *(qc_tensor *)self->given->tensors[i] = self->saved_tensors[i];
+    for (; self; self = self->resized) {
+        for (uint32_t i = 0; i < self->given->tensor_count; i++) {
+            *(qc_tensor *)self->given->tensors[i] = self->saved_tensors[i];
+        }
     }
 }
 
@@ -89,11 +92,24 @@ static isolated_problem *isolate_problem(const qc_problem *problem) {
 }
 
 static void free_problem(isolated_problem *self) {
-    free(self->saved_tensors);
-    free(self->tensors);
-    free(self->stages);
-    free(self->stage_pointers);
-    free(self);
+    while (self) {
+        isolated_problem *next = self->resized;
+        free(self->saved_tensors);
+        free(self->tensors);
+        free(self->stages);
+        free(self->stage_pointers);
+        free(self);
+        self = next;
+    }
+}
+
+static bool takes(const qc_problem *problem, qc_message *message) {
+    isolated_problem *self = isolate_problem(problem);
+    qc_isolation_enter();
+    const bool taken = inner.takes(&self->problem, message);
+    leave_problem(self);
+    free_problem(self);
+    return taken;
 }
 
 static qc_outcome prepare(void *session, const qc_problem *problem, void **prepared,
@@ -114,6 +130,17 @@ static qc_outcome execute(void *prepared, qc_message *message) {
     const isolated_problem *self = prepared;
     qc_isolation_enter();
     qc_outcome outcome = inner.execute(self->prepared, message);
+    leave_problem(self);
+    return outcome;
+}
+
+static qc_outcome resize(void *prepared, const qc_problem *problem, qc_message *message) {
+    isolated_problem *self = prepared;
+    isolated_problem *smaller = isolate_problem(problem);
+    smaller->resized = self->resized;
+    self->resized = smaller;
+    qc_isolation_enter();
+    qc_outcome outcome = inner.resize(self->prepared, &smaller->problem, message);
     leave_problem(self);
     return outcome;
 }
@@ -173,5 +200,7 @@ const qc_backend *qc_isolate(const qc_backend *backend, qc_kernel_original *orig
     outer.time = time_runs;
     outer.export_job = inner.export_job ? export_job : NULL;
     outer.chosen_kernel = inner.chosen_kernel ? chosen_kernel : NULL;
+    outer.takes = inner.takes ? takes : NULL;
+    outer.resize = inner.resize ? resize : NULL;
     return &outer;
 }

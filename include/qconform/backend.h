@@ -6,8 +6,10 @@
  * Order of calls, all from one thread of a worker process:
  *
  *     qconform_backend -> list_devices
- *     qconform_backend -> open -> { prepare -> { execute | time | export_job }* -> release }* ->
- * close
+ *     qconform_backend -> takes*
+ *     qconform_backend -> open -> { takes | PROBLEM }* -> close
+ *
+ * where PROBLEM is prepare -> { execute | resize | time | export_job }* -> release.
  *
  * A worker may be killed between any two calls. After QC_ERROR or QC_OUT_OF_MEMORY it makes no call
  * but release and close. Standard output and standard error are free to use: they are kept for
@@ -54,7 +56,10 @@ typedef enum qc_outcome {
     QC_ERROR,   /* a lost device or a failed compilation: the case crashes */
     /* Since interface 2. An allocation failed, on the host or the device. That is nobody's fault:
      * the case is tried again with no other worker running, and is Missing if it still fails. */
-    QC_OUT_OF_MEMORY
+    QC_OUT_OF_MEMORY,
+    /* Since interface 2. The backend should take this problem and cannot, as when it finds no
+     * shader for it. The case fails, and the worker goes on to the next. */
+    QC_UNABLE
 } qc_outcome;
 
 /* The reason that goes with every outcome but QC_OK. */
@@ -266,11 +271,27 @@ typedef enum qc_kernel_flag {
     /* Wider than the op, or held to more. */
     QC_KERNEL_ACCUMULATORS = 1 << 10, /* conv can return its int32 accumulators */
     QC_KERNEL_CONSTANT_B = 1 << 11, /* add takes b as an NCHW constant, packed to input's layout */
-    QC_KERNEL_SHOWS_COLUMNS = 1 << 12,   /* conv writes its im2col to the stage's `columns` */
-    QC_KERNEL_ZERO_PADDING = 1 << 13,    /* the output's padding lanes are written as 0 */
-    QC_KERNEL_DIVIDES = 1 << 14,         /* divides by the output's scale; implies QC_TIES_EITHER */
-    QC_KERNEL_ALL_DEPTH_ORDERS = 1 << 15 /* im2col, prepack: not only QC_DEPTH_CHANNEL_INNERMOST */
+    QC_KERNEL_SHOWS_COLUMNS = 1 << 12, /* conv writes its im2col to the stage's `columns` */
+    QC_KERNEL_ZERO_PADDING = 1 << 13,  /* the output's padding lanes are written as 0 */
+    QC_KERNEL_DIVIDES = 1 << 14,       /* divides by the output's scale; implies QC_TIES_EITHER */
+    QC_KERNEL_ALL_DEPTH_ORDERS = 1 << 15, /* im2col, prepack: not only QC_DEPTH_CHANNEL_INNERMOST */
+    QC_KERNEL_RESIZES = 1 << 16           /* since interface 2: the backend's `resize` takes it */
 } qc_kernel_flag;
+
+/* Since interface 2. What a kernel needs of every problem. */
+typedef enum qc_need {
+    /* Along each axis, pad_before on both sides gives the output's size. So pad_after is no more
+     * than pad_before, and less than a stride below it. */
+    QC_NEEDS_EQUAL_PADS = 1 << 0,
+    /* The height and the width have the same taps, stride or dilation. */
+    QC_NEEDS_SQUARE_WINDOW = 1 << 1,
+    QC_NEEDS_EQUAL_STRIDES = 1 << 2,
+    QC_NEEDS_EQUAL_DILATIONS = 1 << 3,
+    /* Where each of several groups has one input channel, it has one output channel. */
+    QC_NEEDS_NO_MULTIPLIER = 1 << 4,
+    QC_NEEDS_INPUT_ZERO_POINT = 1 << 5, /* the kernel's input_zero_point, on both operands of add */
+    QC_NEEDS_OUTPUT_ZERO_POINT = 1 << 6 /* the kernel's output_zero_point */
+} qc_need;
 
 typedef struct qc_kernel {
     uint32_t struct_size;
@@ -305,6 +326,17 @@ typedef struct qc_kernel {
      * and takes those without their being in `schemes` too. */
     uint32_t schemes, required_schemes;
     uint32_t rounding; /* of qc_rounding */
+    /* Since interface 2. The kernel's limits; 0 is none. A drawn problem that passes one is redrawn
+     * as the nearest that does not. For other limits there is qc_backend.takes. */
+    uint32_t needs; /* of qc_need */
+    /* With their qc_need: -128 to 127. That of a uint8 tensor is 128 more. */
+    int32_t input_zero_point, output_zero_point;
+    /* Up to 256. The channels of the input and of the output, over all groups; those of one group,
+     * where there are several groups; and the width of the output. */
+    uint32_t input_channel_multiple, output_channel_multiple;
+    uint32_t group_input_multiple, group_output_multiple;
+    uint32_t width_multiple;
+    uint32_t most_taps, most_stride; /* along each axis */
 } qc_kernel;
 
 typedef enum qc_catalogue_flag {
@@ -426,6 +458,18 @@ typedef struct qc_backend {
                              const char *folder, qc_message *message);
     /* For a kernel that picks among others: the name of the one picked, or else NULL. */
     const char *(*chosen_kernel)(void *prepared);
+
+    /* Since interface 2. Whether the backend takes a problem that its catalogue allows. It gets no
+     * session, must not touch a device, and gives the same answer each time. Generators redraw what
+     * it refuses, and prepare gets only what it takes. Go by sizes, layouts, types and options, and
+     * read no values: while cases are generated, `data` is NULL, scales are 1, and a zero point or
+     * an alpha that is left to the seed has some value other than 0 and 1. */
+    bool (*takes)(const qc_problem *problem, qc_message *message);
+    /* Since interface 2, and needed for QC_KERNEL_RESIZES. From now on, execute runs this problem.
+     * It is the prepared one with other sizes of its inputs and outputs, none of them larger. Its
+     * windows, scales and constants are the same, and so is each tensor's `data`; the trailing
+     * guard band follows the new `bytes`. Its buffers are filled, and it is valid until release. */
+    qc_outcome (*resize)(void *prepared, const qc_problem *problem, qc_message *message);
 } qc_backend;
 
 /* The one symbol that a backend exports. It must not touch a device. */
