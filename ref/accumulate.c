@@ -6,13 +6,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* fp32 sums are exact up to 2^24, which is 514 products of 255 by 128. */
+/* fp32 sums are exact up to 2^24, which is 514 products of 255 by 128, or 258 of 255 by 255. */
 #define EXACT_ROWS 512
+#define EXACT_ROWS_WITH_ZERO_POINTS 256
 /* Keeps a tile and its products in the second-level cache. */
 #define TILE_FLOATS ((size_t)1 << 17)
 #define LEAST_TILE_PIXELS 64
 /* Enough that widening the weights again for each band costs little. */
 #define BAND_ACCUMULATORS ((size_t)1 << 20)
+
+int32_t qc_weight_zero_point(const qc_stage *stage, void *const *values, size_t filter) {
+    const qc_tensor *points = stage->weight_zero_points;
+    return points ? ((const int32_t *)values[points->index])[filter] : stage->weights->zero_point;
+}
 
 int32_t qc_accumulate_one(const qc_stage *stage, void *const *values, size_t index) {
     const qc_tensor *input = stage->input;
@@ -23,9 +29,8 @@ int32_t qc_accumulate_one(const qc_stage *stage, void *const *values, size_t ind
     const size_t filter = index / output->w / output->h % output->c;
     const size_t image = index / output->w / output->h / output->c;
     const size_t first_plane = image * input->c + filter / (output->c / stage->groups) * weights->c;
-    const int8_t *codes = values[input->index];
-    const int8_t *weight =
-        (const int8_t *)values[weights->index] + filter * weights->c * weights->h * weights->w;
+    const int32_t weight_zero_point = qc_weight_zero_point(stage, values, filter);
+    size_t weight = filter * weights->c * weights->h * weights->w;
 
     int32_t sum = 0;
     for (size_t plane = first_plane; plane < first_plane + weights->c; plane++) {
@@ -36,8 +41,10 @@ int32_t qc_accumulate_one(const qc_stage *stage, void *const *values, size_t ind
                 const int64_t x = column * stage->width.stride - stage->width.pad_before +
                                   tap_x * stage->width.dilation;
                 if (y >= 0 && y < input->h && x >= 0 && x < input->w) {
-                    sum += (codes[(plane * input->h + y) * input->w + x] - input->zero_point) *
-                           *weight;
+                    const size_t at = (plane * input->h + y) * input->w + x;
+                    sum += (qc_code_at(input->type, values[input->index], at) - input->zero_point) *
+                           (qc_code_at(weights->type, values[weights->index], weight) -
+                            weight_zero_point);
                 }
             }
         }
@@ -54,7 +61,9 @@ typedef struct workspace {
 
 static workspace plan(const qc_stage *stage) {
     const qc_product product = qc_product_of(stage);
-    const size_t rows = qc_divide_up(product.depth, qc_divide_up(product.depth, EXACT_ROWS));
+    const size_t most_rows =
+        stage->schemes & QC_WEIGHT_ZERO_POINTS ? EXACT_ROWS_WITH_ZERO_POINTS : EXACT_ROWS;
+    const size_t rows = qc_divide_up(product.depth, qc_divide_up(product.depth, most_rows));
     const size_t tile_pixels =
         qc_round_up(TILE_FLOATS / (rows + product.filters) + 1, LEAST_TILE_PIXELS);
     const size_t band_pixels = qc_round_up(BAND_ACCUMULATORS / product.filters + 1, tile_pixels);
@@ -72,12 +81,17 @@ size_t qc_accumulate_bytes(const qc_stage *stage) {
            filters * work.band_pixels * sizeof(int32_t);
 }
 
-static void widen_weights(const workspace *work, const int8_t *weights, qc_tile tile) {
+static void widen_weights(const qc_stage *stage, void *const *values, const workspace *work,
+                          qc_tile tile) {
+    const qc_type type = stage->weights->type;
+    const uint8_t *weights = values[stage->weights->index];
+    const size_t first = tile.slice % stage->groups * work->product.filters;
     for (size_t filter = 0; filter < work->product.filters; filter++) {
-        const int8_t *from = weights + filter * work->product.depth + tile.first_row;
+        const uint8_t *from = weights + (first + filter) * work->product.depth + tile.first_row;
+        const int32_t zero_point = qc_weight_zero_point(stage, values, first + filter);
         float *restrict to = work->weights + filter * tile.rows;
         for (size_t row = 0; row < tile.rows; row++) {
-            to[row] = from[row];
+            to[row] = (float)(qc_code_at(type, from, row) - zero_point);
         }
     }
 }
@@ -99,13 +113,11 @@ static void multiply_tile(const workspace *work, qc_tile tile, const qc_band *ba
 static void sum_band(const qc_stage *stage, void *const *values, const workspace *work,
                      size_t slice, const qc_band *band) {
     const qc_product product = work->product;
-    const int8_t *weights = (const int8_t *)values[stage->weights->index] +
-                            slice % stage->groups * product.filters * product.depth;
     const size_t end = band->first_pixel + band->pixels;
     for (qc_tile tile = {.slice = slice}; tile.first_row < product.depth;
          tile.first_row += tile.rows) {
         tile.rows = qc_least(work->tile_rows, product.depth - tile.first_row);
-        widen_weights(work, weights, tile);
+        widen_weights(stage, values, work, tile);
         for (tile.first_pixel = band->first_pixel; tile.first_pixel < end;
              tile.first_pixel += tile.pixels) {
             tile.pixels = qc_least(work->tile_pixels, end - tile.first_pixel);

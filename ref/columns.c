@@ -20,21 +20,22 @@ static int64_t clamp(int64_t value, int64_t least, int64_t most) {
 static void widen(const qc_tensor *tensor, const void *values, size_t first, size_t stride,
                   size_t count, float *restrict out) {
     const int32_t zero_point = tensor->zero_point;
-    if (tensor->type != QC_TYPE_I8) {
+    if (!qc_type_is_code(tensor->type)) {
         for (size_t index = 0; index < count; index++) {
             out[index] = ((const float *)values)[first + index * stride];
         }
         return;
     }
-    const int8_t *codes = (const int8_t *)values + first;
+    const qc_type type = tensor->type;
+    const uint8_t *codes = (const uint8_t *)values + first;
     if (stride == 1) {
         for (size_t index = 0; index < count; index++) {
-            out[index] = (float)(codes[index] - zero_point);
+            out[index] = (float)(qc_code_at(type, codes, index) - zero_point);
         }
         return;
     }
     for (size_t index = 0; index < count; index++) {
-        out[index] = (float)(codes[index * stride] - zero_point);
+        out[index] = (float)(qc_code_at(type, codes, index * stride) - zero_point);
     }
 }
 

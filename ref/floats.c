@@ -48,6 +48,13 @@ float qc_float_above(double exact, qc_type type) {
     return -qc_float_below(-exact, type);
 }
 
+float qc_float_sum_below(double a, double b) {
+    const double sum = a + b;
+    const double b_part = sum - a;
+    const double error = (a - (sum - b_part)) + (b - b_part);
+    return single_below(error < 0 ? nextafter(sum, -INFINITY) : sum);
+}
+
 bool qc_float_is_tiny(double value, qc_type type) {
     return fabs(value) < (type == QC_TYPE_F16 ? HALF_LEAST_NORMAL : FLT_MIN);
 }

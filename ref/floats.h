@@ -11,6 +11,9 @@
 float qc_float_below(double exact, qc_type type);
 float qc_float_above(double exact, qc_type type);
 
+/* The nearest fp32 at or below the sum, which not even a double may hold. */
+float qc_float_sum_below(double a, double b);
+
 /* Below the least normal value, zero included. */
 bool qc_float_is_tiny(double value, qc_type type);
 

@@ -19,6 +19,13 @@ size_t qc_values_bytes(const qc_tensor *tensor) {
     return qc_tensor_elements(tensor) * qc_value_bytes(tensor->type);
 }
 
+size_t qc_broadcast_index(const qc_tensor *part, const qc_tensor *whole, size_t index) {
+    const size_t row = index / whole->w;
+    const size_t plane = row / whole->h;
+    const size_t part_plane = plane / whole->c % part->n * part->c + plane % part->c;
+    return (part_plane * part->h + row % part->h) * part->w + index % part->w;
+}
+
 size_t qc_layout_slots(const qc_tensor *tensor) {
     /* In every layout the batch is outermost, so the slots end where one more image would start. */
     return qc_layout_offset(tensor, tensor->n, 0, 0, 0);
@@ -116,7 +123,7 @@ __attribute__((always_inline)) static inline void move(const qc_tensor *tensor, 
         if (buffer != values) {
             memcpy(packing ? buffer : values, packing ? values : buffer, qc_values_bytes(tensor));
         }
-    } else if (tensor->type == QC_TYPE_I8) {
+    } else if (qc_type_is_code(tensor->type)) {
         move_rows(tensor, QC_TYPE_I8, packing, buffer, values);
     } else {
         move_rows(tensor, QC_TYPE_I32, packing, buffer, values);

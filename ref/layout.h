@@ -1,7 +1,7 @@
 /* Where each element of a tensor lies in its buffer.
  *
- * "Values" are a tensor's logical elements in NCHW order, as int8_t, int32_t or float. fp16 values
- * are held as floats too. */
+ * "Values" are a tensor's logical elements in NCHW order, as int8_t, uint8_t, int32_t or float.
+ * fp16 values are held as floats too. */
 #ifndef QC_REF_LAYOUT_H
 #define QC_REF_LAYOUT_H
 
@@ -25,12 +25,32 @@ static inline bool qc_type_is_float(qc_type type) {
     return type == QC_TYPE_F16 || type == QC_TYPE_F32;
 }
 
+/* A code is a quantized value of 8 bits. */
+static inline bool qc_type_is_code(qc_type type) {
+    return type == QC_TYPE_I8 || type == QC_TYPE_U8;
+}
+
+/* Of a type of codes. */
+static inline int32_t qc_type_least(qc_type type) {
+    return type == QC_TYPE_U8 ? 0 : INT8_MIN;
+}
+
+static inline int32_t qc_type_most(qc_type type) {
+    return qc_type_least(type) + UINT8_MAX;
+}
+
+/* One of the values of such a type. It has no branch, so that loops over it vectorize. */
+static inline int32_t qc_code_at(qc_type type, const void *values, size_t index) {
+    const int32_t sign_bit = -qc_type_least(type);
+    return (((const uint8_t *)values)[index] ^ sign_bit) - sign_bit;
+}
+
 const char *qc_layout_name(qc_layout layout);
 const char *qc_type_name(qc_type type);
 
 /* Of one element among values. */
 static inline size_t qc_value_bytes(qc_type type) {
-    return type == QC_TYPE_I8 ? 1 : 4;
+    return qc_type_is_code(type) ? 1 : 4;
 }
 
 /* Of one element in a buffer. */
@@ -40,6 +60,10 @@ static inline size_t qc_type_bytes(qc_type type) {
 
 /* Of all the tensor's values. */
 size_t qc_values_bytes(const qc_tensor *tensor);
+
+/* The value of `part` that stands for that one of `whole`, whose sizes it has wherever it has
+ * not 1. */
+size_t qc_broadcast_index(const qc_tensor *part, const qc_tensor *whole, size_t index);
 
 /* Logical elements and padding lanes. */
 size_t qc_layout_slots(const qc_tensor *tensor);

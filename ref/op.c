@@ -45,7 +45,16 @@ bool qc_stage_uses(const qc_stage *stage, qc_op_use use) {
 }
 
 bool qc_stage_quantizes(const qc_stage *stage) {
-    return stage->output->type == QC_TYPE_I8 && qc_stage_uses(stage, QC_USES_QUANTIZER);
+    return qc_type_is_code(stage->output->type) && qc_stage_uses(stage, QC_USES_QUANTIZER);
+}
+
+qc_interval qc_stage_bounds(const qc_stage *stage) {
+    if (stage->schemes & QC_SCHEME_CLAMP) {
+        return (qc_interval){stage->output_min, stage->output_max};
+    }
+    const qc_type type = stage->output->type;
+    return (qc_interval){stage->schemes & QC_SCHEME_SYMMETRIC ? -INT8_MAX : qc_type_least(type),
+                         qc_type_most(type)};
 }
 
 bool qc_always_one_answer(const qc_stage *stage) {
@@ -84,7 +93,7 @@ qc_answers qc_ref_answers(const qc_stage *stage, void *const *values, qc_range r
     const qc_interval whole = {qc_value_at(type, range.lowest, index),
                                qc_value_at(type, range.highest, index)};
     qc_answers answers = {0};
-    if (type == QC_TYPE_I8 && whole.high - whole.low > 1 &&
+    if (qc_type_is_code(type) && whole.high - whole.low > 1 &&
         qc_ref_op_of(stage->kernel->op)->split) {
         qc_ref_op_of(stage->kernel->op)->split(stage, values, index, &answers);
     }
@@ -104,5 +113,6 @@ qc_stage qc_columns_stage(const qc_stage *conv) {
     stage.kernel = &im2col;
     stage.output = conv->columns;
     stage.relu = false;
+    stage.schemes = 0;
     return stage;
 }

@@ -9,7 +9,7 @@ typedef enum qc_op_use {
     QC_USES_WINDOW = 1 << 0, /* groups, height and width */
     QC_USES_INPUT_SCALE = 1 << 1,
     QC_USES_INPUT_ZERO_POINT = 1 << 2,
-    QC_USES_QUANTIZER = 1 << 3,      /* an int8 output's scale and zero point, and the tie rule */
+    QC_USES_QUANTIZER = 1 << 3,      /* an 8-bit output's scale and zero point, and the tie rule */
     QC_USES_ACTIVATION = 1 << 4,     /* relu */
     QC_USES_SECOND_OPERAND = 1 << 5, /* input_b's scale and zero point, and alpha */
     QC_USES_MULTIPLIER_BITS = 1 << 6
@@ -22,7 +22,7 @@ typedef struct qc_ref_op {
     /* Fills the range from the stage's inputs, whose values are indexed by tensor, and from its
      * kernel's tier and tie rule. It reads no tensor's `data`. False means out of memory. */
     bool (*predict)(const qc_stage *stage, void *const *values, qc_range range);
-    /* Optional, for an int8 output whose range can hold values that no evaluation gives. It is
+    /* Optional, for an 8-bit output whose range can hold values that no evaluation gives. It is
      * asked of an element whose range has three or more, and adds the intervals that are accepted,
      * or none if the whole range is. */
     void (*split)(const qc_stage *stage, void *const *values, size_t index, qc_answers *answers);
@@ -45,8 +45,11 @@ const qc_ref_op *qc_ref_op_of(qc_op op);
 const char *qc_op_name(qc_op op);
 bool qc_stage_uses(const qc_stage *stage, qc_op_use use);
 
-/* Whether the stage rounds and clamps to int8. */
+/* Whether the stage rounds and clamps to 8 bits. */
 bool qc_stage_quantizes(const qc_stage *stage);
+
+/* The codes at which such a stage saturates, apart from ReLU. */
+qc_interval qc_stage_bounds(const qc_stage *stage);
 
 /* Room for the range of the stage's output. False means out of memory; free it all the same. */
 bool qc_range_allocate(const qc_stage *stage, qc_range *range);

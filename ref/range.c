@@ -20,8 +20,8 @@ void qc_range_close(qc_range range, const qc_tensor *output) {
 }
 
 double qc_value_at(qc_type type, const void *values, size_t index) {
-    if (type == QC_TYPE_I8) {
-        return ((const int8_t *)values)[index];
+    if (qc_type_is_code(type)) {
+        return qc_code_at(type, values, index);
     }
     if (type == QC_TYPE_I32) {
         return ((const int32_t *)values)[index];
@@ -30,8 +30,8 @@ double qc_value_at(qc_type type, const void *values, size_t index) {
 }
 
 void qc_value_set(qc_type type, void *values, size_t index, double value) {
-    if (type == QC_TYPE_I8) {
-        ((int8_t *)values)[index] = (int8_t)value;
+    if (qc_type_is_code(type)) {
+        ((uint8_t *)values)[index] = (uint8_t)(int32_t)value;
     } else if (type == QC_TYPE_I32) {
         ((int32_t *)values)[index] = (int32_t)value;
     } else {

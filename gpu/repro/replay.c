@@ -107,7 +107,7 @@ typedef struct gap {
 typedef struct check {
     const char *label;
     const buffer *buffer;
-    enum { INT8, INT32, FP16, FP32 } type;
+    enum { INT8, UINT8, INT32, FP16, FP32 } type;
     size_t guard_bytes;           /* at each end, which nothing may write */
     size_t row_length;            /* of a tensor in plain order, or 0 */
     const char *lowest, *highest; /* files with the ends of each element's accepted range */
@@ -644,6 +644,8 @@ static double value_at(const check *tensor, const void *bytes, size_t index) {
     switch (tensor->type) {
     case INT8:
         return ((const int8_t *)bytes)[index];
+    case UINT8:
+        return ((const uint8_t *)bytes)[index];
     case INT32:
         return ((const int32_t *)bytes)[index];
     case FP16:
@@ -685,7 +687,7 @@ static size_t count_in_gaps(const check *tensor, size_t guard) {
 
 /* Ends the process on a wrong element. False where a right one is not the lowest allowed. */
 static bool compare(const check *tensor, int run) {
-    static const size_t sizes[] = {[INT8] = 1, [INT32] = 4, [FP16] = 2, [FP32] = 4};
+    static const size_t sizes[] = {[INT8] = 1, [UINT8] = 1, [INT32] = 4, [FP16] = 2, [FP32] = 4};
     const size_t size = sizes[tensor->type];
     const size_t count = tensor->buffer->bytes / size;
     const size_t guard = tensor->guard_bytes / size;
@@ -699,7 +701,7 @@ static bool compare(const check *tensor, int run) {
         const double high = value_at(tensor, highest, i);
         const double value = value_at(tensor, actual, i);
         const bool in_guard = i < guard || i >= count - guard;
-        const bool is_padding = isnan(low) || (tensor->type == INT8 && high - low == 255);
+        const bool is_padding = isnan(low) || (sizes[tensor->type] == 1 && high - low == 255);
         if (memcmp(actual + i * size, lowest + i * size, size) == 0 || (is_padding && !in_guard)) {
             continue;
         }

@@ -238,6 +238,7 @@ static void print_command(FILE *out, const qc_job *job, uint32_t index) {
 
 static void print_checks(FILE *out, const qc_repro *repro) {
     static const char *const types[] = {[QC_TYPE_I8] = "INT8",
+                                        [QC_TYPE_U8] = "UINT8",
                                         [QC_TYPE_I32] = "INT32",
                                         [QC_TYPE_F16] = "FP16",
                                         [QC_TYPE_F32] = "FP32"};

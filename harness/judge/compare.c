@@ -10,7 +10,7 @@ static bool all_at_an_end(const qc_comparison *comparison, size_t count) {
         return memcmp(comparison->actual, range.lowest,
                       qc_values_bytes(comparison->stage->output)) == 0;
     }
-    if (comparison->stage->output->type != QC_TYPE_I8) {
+    if (!qc_type_is_code(comparison->stage->output->type)) {
         return false;
     }
     const int8_t *lowest = range.lowest;
@@ -40,7 +40,7 @@ static qc_interval nearest_at(const qc_comparison *comparison, size_t index, dou
     const qc_type type = comparison->stage->output->type;
     const qc_interval whole = {qc_value_at(type, comparison->range.lowest, index),
                                qc_value_at(type, comparison->range.highest, index)};
-    /* Only a wide range of int8 can have a gap, and only a float outside its range be flushed. */
+    /* Only a wide range of codes can have a gap, and only a float outside its range be flushed. */
     if (qc_type_is_float(type) ? qc_interval_holds(whole, actual) : whole.high - whole.low <= 1) {
         return whole;
     }

@@ -112,4 +112,12 @@ void qc_trial_parameters(const qc_trial *trial, qc_parameter_sink *sink, void *u
         INTEGERS("input_b_zero_point", 1, stage->input_b->zero_point);
         REAL("alpha", stage->alpha);
     }
+    if (stage->schemes & (QC_SCHEME_WEIGHT_ZERO_POINT | QC_SCHEME_UINT8_WEIGHTS) &&
+        !stage->weight_zero_points) {
+        INTEGERS("weight_zero_point", 1, stage->weights->zero_point);
+    }
+    if (stage->schemes & QC_SCHEME_CLAMP) {
+        INTEGERS("output_min", 1, stage->output_min);
+        INTEGERS("output_max", 1, stage->output_max);
+    }
 }

@@ -10,10 +10,12 @@
 /* Fills a tensor's data with the value that leaves that side of a range open. */
 static void open_side(const qc_tensor *tensor, bool high, uint8_t *data) {
     const int8_t code = high ? INT8_MAX : INT8_MIN;
+    const uint8_t unsigned_code = high ? UINT8_MAX : 0;
     const int32_t word = high ? INT32_MAX : INT32_MIN;
     const uint16_t half = qc_half_from_float(NAN);
     const float single = NAN;
     const void *const by_type[] = {[QC_TYPE_I8] = &code,
+                                   [QC_TYPE_U8] = &unsigned_code,
                                    [QC_TYPE_I32] = &word,
                                    [QC_TYPE_F16] = &half,
                                    [QC_TYPE_F32] = &single};

@@ -67,7 +67,7 @@ static void expect_row(byte_check *check, size_t first_slot, qc_row_steps steps,
     const qc_tensor *tensor = check->guarded->tensor;
     for (size_t w = 0; w < tensor->w; w++) {
         const size_t slot = first_slot + qc_row_offset(steps, w);
-        if (tensor->type == QC_TYPE_I8) {
+        if (qc_type_is_code(tensor->type)) {
             expect_bytes(check, slot, (const int8_t *)row + w, 1);
         } else if (tensor->type == QC_TYPE_F16) {
             const uint16_t half = qc_half_from_float(((const float *)row)[w]);
@@ -160,6 +160,6 @@ bool qc_is_poison(qc_type type, double lowest, double actual) {
         return isnan(actual);
     }
     const uint32_t difference = (uint32_t)(int32_t)lowest ^ (uint32_t)(int32_t)actual;
-    return type == QC_TYPE_I8 ? (uint8_t)difference == (uint8_t)POISON_BITS
-                              : difference == POISON_BITS;
+    return qc_type_is_code(type) ? (uint8_t)difference == (uint8_t)POISON_BITS
+                                 : difference == POISON_BITS;
 }

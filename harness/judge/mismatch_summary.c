@@ -45,8 +45,8 @@ void qc_mismatch_summarize(const qc_comparison *comparison, qc_mismatch *mismatc
     *values = (qc_wrong_values){.floats = qc_type_is_float(output->type),
                                 .shape = {output->n, output->c, output->h, output->w},
                                 .elements = qc_tensor_elements(output),
-                                /* No int8 value is off by more than 255. */
-                                .bin_count = QC_ERROR_BINS - (output->type == QC_TYPE_I8),
+                                /* No 8-bit value is off by more than 255. */
+                                .bin_count = QC_ERROR_BINS - qc_type_is_code(output->type),
                                 .rows = output->h < QC_MAP_EDGE ? output->h : QC_MAP_EDGE,
                                 .columns = output->w < QC_MAP_EDGE ? output->w : QC_MAP_EDGE,
                                 .channels_per_bin = channels_per_bin,

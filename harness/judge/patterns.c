@@ -24,17 +24,19 @@ static bool is_tie(const evidence *seen, const qc_element *element) {
     if (!range.lowest) {
         return false;
     }
-    const double lowest = qc_value_at(QC_TYPE_I8, range.lowest, element->index);
-    const double highest = qc_value_at(QC_TYPE_I8, range.highest, element->index);
+    const qc_type type = seen->output->type;
+    const double lowest = qc_value_at(type, range.lowest, element->index);
+    const double highest = qc_value_at(type, range.highest, element->index);
     const qc_range own = seen->comparison->range;
-    return highest - lowest > qc_value_at(QC_TYPE_I8, own.highest, element->index) -
-                                  qc_value_at(QC_TYPE_I8, own.lowest, element->index) &&
+    return highest - lowest > qc_value_at(type, own.highest, element->index) -
+                                  qc_value_at(type, own.lowest, element->index) &&
            element->actual >= lowest && element->actual <= highest;
 }
 
 static bool is_saturated(const evidence *seen, const qc_element *element) {
+    const qc_interval bounds = qc_stage_bounds(seen->comparison->stage);
     return qc_stage_quantizes(seen->comparison->stage) &&
-           (element->highest == INT8_MIN || element->lowest == INT8_MAX);
+           (element->highest == bounds.low || element->lowest == bounds.high);
 }
 
 static bool is_rectified(const evidence *seen, const qc_element *element) {

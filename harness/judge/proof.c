@@ -24,8 +24,12 @@ static qc_proof measure_codes(const qc_stage *stage, qc_range range, size_t coun
     for (int code = 0; code < 256; code++) {
         most = by_code[code] > most ? by_code[code] : most;
     }
-    const size_t saturated =
-        qc_stage_quantizes(stage) ? by_code[(uint8_t)INT8_MIN] + by_code[INT8_MAX] : 0;
+    size_t saturated = 0;
+    if (qc_stage_quantizes(stage)) {
+        const qc_interval bounds = qc_stage_bounds(stage);
+        saturated = by_code[(uint8_t)(int32_t)bounds.low] +
+                    (bounds.high > bounds.low ? by_code[(uint8_t)(int32_t)bounds.high] : 0);
+    }
     return (qc_proof){.saturated = (double)saturated / (double)count,
                       .constant = (double)most / (double)count,
                       .two_answers = (double)two_answers / (double)count};
@@ -53,7 +57,7 @@ qc_proof qc_proof_measure(const qc_case *built) {
     for (uint32_t index = 0; index < built->stage_count; index++) {
         const qc_stage *stage = &built->stages[index];
         const size_t count = qc_tensor_elements(stage->output);
-        const qc_proof shares = stage->output->type == QC_TYPE_I8
+        const qc_proof shares = qc_type_is_code(stage->output->type)
                                     ? measure_codes(stage, built->ranges[index], count)
                                     : measure_words(built->ranges[index].lowest, count);
         proof.saturated = fmax(proof.saturated, shares.saturated);

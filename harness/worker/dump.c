@@ -1,6 +1,7 @@
 #include "harness/worker/dump.h"
 
 #include "cases/programs/programs.h"
+#include "ref/layout.h"
 #include "util/files.h"
 #include "util/json.h"
 #include "util/memory.h"
@@ -20,9 +21,9 @@ typedef struct destination {
 
 static bool write_npy(FILE *file, const void *content) {
     const qc_trial_array *array = content;
-    const char *type = array->type == QC_TYPE_I8    ? "|i1"
-                       : array->type == QC_TYPE_I32 ? "<i4"
-                                                    : "<f4";
+    static const char *const types[] = {
+        [QC_TYPE_I8] = "|i1", [QC_TYPE_U8] = "|u1", [QC_TYPE_I32] = "<i4", [QC_TYPE_F32] = "<f4"};
+    const char *type = types[array->type];
     const char prefix[NPY_PREFIX_BYTES] = {
         '\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, NPY_HEADER_BYTES - NPY_PREFIX_BYTES, 0};
     int used = (int)fwrite(prefix, 1, sizeof prefix, file);
@@ -33,7 +34,7 @@ static bool write_npy(FILE *file, const void *content) {
         elements *= array->shape[i];
     }
     (void)fprintf(file, "%-*s\n", NPY_HEADER_BYTES - used - 1, ")}");
-    return fwrite(array->values, array->type == QC_TYPE_I8 ? 1 : 4, elements, file) == elements;
+    return fwrite(array->values, qc_value_bytes(array->type), elements, file) == elements;
 }
 
 bool qc_dump_program(const qc_spec *spec, const void *actual, const char *folder, qc_error *error) {

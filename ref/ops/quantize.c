@@ -8,24 +8,25 @@ static inline qc_interval steps_of(const qc_quantizer *quantizer, float input,
                                    float inverse_scale) {
     const double product = (double)input * inverse_scale;
     const double error = QC_DIVISION_UNITS * QC_ROUNDING_UNIT * fabs(product);
-    return (qc_interval){
+    const qc_interval steps = {
         quantizer->divides ? product - error : qc_float_below(product, QC_TYPE_F32),
         quantizer->divides ? product + error : qc_float_above(product, QC_TYPE_F32)};
+    const double early = quantizer->early_zero_point;
+    return early == 0 ? steps
+                      : (qc_interval){qc_float_sum_below(steps.low, early) - early,
+                                      -qc_float_sum_below(-steps.high, -early) - early};
 }
 
 static bool predict(const qc_stage *stage, void *const *values, qc_range range) {
     const qc_quantizer quantizer = qc_quantizer_of(stage);
     const float *input = values[stage->input->index];
-    int8_t *lowest = range.lowest;
-    int8_t *highest = range.highest;
     const size_t count = qc_tensor_elements(stage->output);
     for (size_t index = 0; index < count; index++) {
         qc_interval steps = steps_of(&quantizer, input[index], stage->output->inverse_scale);
         if (qc_float_is_tiny(input[index], stage->input->type)) {
             steps = (qc_interval){fmin(steps.low, 0), fmax(steps.high, 0)};
         }
-        lowest[index] = qc_quantizer_lowest(&quantizer, steps.low);
-        highest[index] = qc_quantizer_highest(&quantizer, steps.high);
+        qc_quantizer_set(&quantizer, steps, range, index);
     }
     return true;
 }
