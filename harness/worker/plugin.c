@@ -2,6 +2,7 @@
 
 #include "cases/random.h"
 #include "harness/os/library.h"
+#include "harness/python/backend.h"
 #include "harness/worker/catalogue.h"
 #include "harness/worker/isolation.h"
 #include "util/memory.h"
@@ -21,6 +22,7 @@ struct qc_plugin {
     kernel_copy copies[QC_MAX_KERNELS];
     const qc_kernel *kernels[QC_MAX_KERNELS];
     uint64_t hash;
+    bool in_python;
 };
 
 void qc_struct_read(void *to, size_t size, const void *from) {
@@ -58,6 +60,16 @@ static const qc_backend *find_backend(qc_plugin *plugin, const char *library, qc
     }
     backend = backend && hash_library(path, &plugin->hash, error) ? backend : NULL;
     free(path);
+    return backend;
+}
+
+static const qc_backend *find_python_backend(qc_plugin *plugin, const char *path, qc_error *error) {
+    if (!hash_library(path, &plugin->hash, error)) {
+        return NULL;
+    }
+    qc_isolation_enter();
+    const qc_backend *backend = qc_python_backend_load(path, error);
+    qc_isolation_leave();
     return backend;
 }
 
@@ -120,7 +132,9 @@ static bool copy_catalogue(qc_plugin *plugin, qc_error *error) {
 
 qc_plugin *qc_plugin_load(const char *library, qc_error *error) {
     qc_plugin *plugin = qc_allocate(1, sizeof *plugin);
-    const qc_backend *given = find_backend(plugin, library, error);
+    plugin->in_python = qc_is_python_backend(library);
+    const qc_backend *given = plugin->in_python ? find_python_backend(plugin, library, error)
+                                                : find_backend(plugin, library, error);
     qc_struct_read(&plugin->backend, sizeof plugin->backend, given);
     if (!given || !check_backend(&plugin->backend, error) || !copy_catalogue(plugin, error)) {
         qc_plugin_free(plugin);
@@ -142,5 +156,8 @@ uint64_t qc_plugin_hash(const qc_plugin *plugin) {
 }
 
 void qc_plugin_free(qc_plugin *plugin) {
+    if (plugin && plugin->in_python) {
+        qc_python_backend_unload();
+    }
     free(plugin);
 }
