@@ -1,6 +1,8 @@
 /* Each variation goes through one thing in order, and leaves the rest to chance. */
 #include "cases/window/generate.h"
 
+#include "cases/window/combinations.h"
+#include "cases/window/layers.h"
 #include "cases/window/window.h"
 #include "ref/accumulate.h"
 #include "util/memory.h"
@@ -363,4 +365,8 @@ static void generate(qc_generator *generator, const qc_kernel *kernel) {
     }
 }
 
-const qc_generator_kind qc_window_kinds[] = {{.since = 1, .generate = generate}, {0}};
+const qc_generator_kind qc_window_kinds[] = {
+    {.since = 1, .generate = generate},
+    {.since = 2, .generate = qc_window_generate_combinations},
+    {.since = 2, .generate = qc_window_generate_layers},
+    {0}};
