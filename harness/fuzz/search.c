@@ -1,5 +1,5 @@
-/* The work goes in rounds, each one batch of the runner. While a failure is being reduced, a round
- * is its next candidate and a drawn case for each other worker. */
+/* Each worker goes its own way: it reduces a failure if one is due, and otherwise runs a round of
+ * new cases. So a hang or a long reduction holds up no other. */
 #include "harness/fuzz/search.h"
 
 #include "harness/fuzz/draws.h"
@@ -17,6 +17,8 @@
 #define GRACE_SECONDS 60.0
 /* The share of the time for failures that may be no more than a fault that is already known. */
 #define SUSPECTS_SHARE 0.3
+/* The share of the workers that may be reducing while the others can still draw. */
+#define REDUCERS_SHARE 0.75
 /* With this many failures waiting, more would only add to the queue. */
 #define MAX_WAITING 200
 /* Drawn cases in a row that had all been run before, after which none is taken to be left. */
@@ -35,18 +37,24 @@ typedef struct fuzz_search {
     qc_draws *draws;
     bool exhausted;
     double started, deadline;
-    double round_cost; /* by the cases' estimates: what takes about ROUND_SECONDS */
     double suspects_seconds;
     waiting_failure *waiting;
     size_t waiting_count;
+    size_t workers, reducing, reducing_suspects;
     qc_progress progress;
-
-    /* The present round. A candidate is its first request. */
-    qc_selection round;
-    qc_record *candidate_record;
     qc_ending ending;
     qc_error *why;
 } fuzz_search;
+
+/* One worker's part of it. */
+typedef struct searcher {
+    fuzz_search *search;
+    qc_pool *pool;
+    qc_selection round;
+    double round_cost; /* by the cases' estimates: what takes about ROUND_SECONDS */
+    qc_ending ending;
+    qc_error why;
+} searcher;
 
 static void show_progress(fuzz_search *self) {
     if (!qc_progress_is_due(&self->progress)) {
@@ -58,56 +66,58 @@ static void show_progress(fuzz_search *self) {
         found += !findings->table.faults[i].known;
     }
     const long left = lround(fmax(0, self->deadline - qc_now()));
-    char *line = qc_format(
-        "%s: %zu cases, %zu failed, %zu new faults, %zu to reduce, %ld:%02ld left",
-        self->progress.label, findings->cases + self->waiting_count,
-        findings->failures + self->waiting_count, found, self->waiting_count, left / 60, left % 60);
+    const size_t open = self->waiting_count + self->reducing;
+    char *line =
+        qc_format("%s: %zu cases, %zu failed, %zu new faults, %zu to reduce, %ld:%02ld left",
+                  self->progress.label, findings->cases + open, findings->failures + open, found,
+                  open, left / 60, left % 60);
     qc_progress_show(&self->progress, line);
     free(line);
 }
 
-/* ---- A round ---- */
-
-static bool is_candidate(const fuzz_search *self, size_t request) {
-    return self->candidate_record && request == 0;
+static bool going(const searcher *self) {
+    return self->ending == QC_ENDING_COMPLETE && self->search->ending == QC_ENDING_COMPLETE;
 }
 
-static bool stop_unless(fuzz_search *self, bool good) {
+static void add_waiting(fuzz_search *search, const waiting_failure *failure) {
+    search->waiting =
+        qc_allocated(realloc(search->waiting, (search->waiting_count + 1) * sizeof *failure));
+    search->waiting[search->waiting_count++] = *failure;
+}
+
+/* ---- A round ---- */
+
+static bool stop_unless(searcher *self, bool good) {
     self->ending = good ? self->ending : QC_ENDING_REFUSED;
     return good;
 }
 
 static bool starting(void *user, size_t request) {
-    fuzz_search *self = user;
-    const qc_device_run *device = self->findings->device;
-    return is_candidate(self, request) ||
-           stop_unless(self, qc_journal_start(device->plan->journal, device->number,
-                                              self->round.requests[request].name, self->why));
+    searcher *self = user;
+    const qc_device_run *device = self->search->findings->device;
+    return stop_unless(self, qc_journal_start(device->plan->journal, device->number,
+                                              self->round.requests[request].name, &self->why));
 }
 
 static bool finished(void *user, size_t request, qc_record *record) {
-    fuzz_search *self = user;
+    searcher *self = user;
+    fuzz_search *search = self->search;
     const qc_request *drawn = &self->round.requests[request];
-    show_progress(self);
-    if (is_candidate(self, request)) {
-        *self->candidate_record = *record;
-    } else if (qc_status_failed(record->status)) {
-        waiting_failure failure = {.record = *record};
-        qc_spec_parse(self->session->catalogue, drawn->name, &failure.spec, self->why);
-        qc_replace(&failure.record.name, "%s", drawn->name);
-        self->waiting =
-            qc_allocated(realloc(self->waiting, (self->waiting_count + 1) * sizeof failure));
-        self->waiting[self->waiting_count++] = failure;
-    } else {
-        return stop_unless(self, qc_findings_add(self->findings, drawn, record, self->why));
+    show_progress(search);
+    if (!qc_status_failed(record->status)) {
+        return stop_unless(self, qc_findings_add(search->findings, drawn, record, &self->why));
     }
+    waiting_failure failure = {.record = *record};
+    qc_spec_parse(search->session->catalogue, drawn->name, &failure.spec, &self->why);
+    qc_replace(&failure.record.name, "%s", drawn->name);
+    add_waiting(search, &failure);
     *record = (qc_record){0};
     return true;
 }
 
 static bool is_unexpected(void *user, size_t request, qc_status status) {
-    (void)status;
-    return !is_candidate(user, request);
+    (void)user, (void)request, (void)status;
+    return true;
 }
 
 static bool may_draw(const fuzz_search *self) {
@@ -115,19 +125,20 @@ static bool may_draw(const fuzz_search *self) {
 }
 
 /* Gives its estimated cost. */
-static double draw_one(fuzz_search *self) {
-    const qc_fault_table *table = &self->findings->table;
+static double draw_one(searcher *self) {
+    fuzz_search *search = self->search;
+    const qc_fault_table *table = &search->findings->table;
     const size_t before = self->round.count;
     for (size_t tries = 0; self->round.count == before; tries++) {
         qc_spec spec;
         char name[QC_NAME_CAPACITY];
         if (tries == MAX_REPEATED_DRAWS ||
-            !qc_draws_next(self->draws, table->signatures, table->signature_count, &spec)) {
-            self->exhausted = true;
+            !qc_draws_next(search->draws, table->signatures, table->signature_count, &spec)) {
+            search->exhausted = true;
             return 0;
         }
         qc_spec_print(&spec, name);
-        if (!qc_dictionary_find(&self->findings->recorded, name)) {
+        if (!qc_dictionary_find(&search->findings->recorded, name)) {
             qc_selection_add(&self->round, &spec);
         }
     }
@@ -136,58 +147,72 @@ static double draw_one(fuzz_search *self) {
     return request->seconds + (compiles ? request->pipeline_seconds : 0);
 }
 
-static void run_round(fuzz_search *self, qc_batch batch) {
+static void run_batch(searcher *self, const qc_batch *batch) {
+    const qc_ending ending = qc_runner_run(self->pool, batch, &self->why);
+    self->ending = self->ending == QC_ENDING_COMPLETE ? ending : self->ending;
+}
+
+static void run_round(searcher *self) {
+    qc_batch batch = qc_session_batch(self->search->session, QC_ACTION_RUN);
     batch.requests = self->round.requests;
     batch.count = self->round.count;
-    batch.in_order = self->candidate_record != NULL;
     batch.user = self;
     batch.starting = starting;
     batch.finished = finished;
     batch.is_unexpected = is_unexpected;
-    const qc_ending ending = qc_runner_run(self->findings->device->pool, &batch, self->why);
-    self->ending = self->ending == QC_ENDING_COMPLETE ? ending : self->ending;
+    run_batch(self, &batch);
     qc_selection_free(&self->round);
 }
 
-static void search_for_a_while(fuzz_search *self) {
+static void search_for_a_while(searcher *self) {
     const double start = qc_now();
-    const double share = fmin(1, (self->deadline - start) / ROUND_SECONDS);
-    const size_t workers = qc_pool_slots(self->findings->device->pool);
+    const double share = fmin(1, (self->search->deadline - start) / ROUND_SECONDS);
     double cost = 0;
-    while (!self->exhausted && (self->round.count < workers || cost < share * self->round_cost)) {
+    while (!self->search->exhausted && (!self->round.count || cost < share * self->round_cost)) {
         cost += draw_one(self);
     }
-    run_round(self, qc_session_batch(self->session, QC_ACTION_RUN));
+    run_round(self);
     self->round_cost = cost * fmin(2, ROUND_SECONDS / (qc_now() - start));
 }
 
 /* ---- Reducing ---- */
 
+static bool keep_record(void *kept, size_t request, qc_record *record) {
+    (void)request;
+    *(qc_record *)kept = *record;
+    *record = (qc_record){0};
+    return true;
+}
+
+/* Unlike qc_session_try, it does not take a device that no longer opens for a candidate's result.
+ */
 static bool try_candidate(void *user, const qc_batch *batch, const qc_request *request,
                           qc_record *record, qc_error *error) {
-    fuzz_search *self = user;
-    const qc_batch usual = qc_session_batch(self->session, QC_ACTION_RUN);
-    /* A drawn case must not meet the short timeout or the many repeats of a hard reduction. */
-    const bool shared = batch->timeout == usual.timeout && batch->task.repeat == usual.task.repeat;
+    searcher *self = user;
+    qc_batch one = *batch;
+    one.requests = request;
+    one.count = 1;
+    one.user = record;
+    one.finished = keep_record;
     *record = (qc_record){0};
-    qc_selection_add_request(&self->round, request);
-    while (shared && may_draw(self) && self->waiting_count < MAX_WAITING &&
-           self->round.count < qc_pool_slots(self->findings->device->pool)) {
-        draw_one(self);
-    }
-    self->candidate_record = record;
-    run_round(self, *batch);
-    self->candidate_record = NULL;
-    if (self->ending != QC_ENDING_COMPLETE) {
-        *error = *self->why;
+    run_batch(self, &one);
+    show_progress(self->search);
+    if (!going(self)) {
+        *error = self->why;
         return false;
     }
-    qc_session_complete(self->session, request, record);
+    qc_session_complete(self->search->session, request, record);
     return true;
 }
 
 /* First those that can be no fault that is known. QC_NO_REQUEST where none is due. */
 static size_t next_to_reduce(fuzz_search *self) {
+    const double workers = (double)self->workers, now = qc_now();
+    if (now >= self->deadline + GRACE_SECONDS ||
+        (may_draw(self) && self->waiting_count < MAX_WAITING &&
+         (double)self->reducing + 1 > fmax(1, REDUCERS_SHARE * workers))) {
+        return QC_NO_REQUEST;
+    }
     const qc_fault_table *table = &self->findings->table;
     for (size_t i = 0; i < self->waiting_count; i++) {
         waiting_failure *failure = &self->waiting[i];
@@ -199,51 +224,67 @@ static size_t next_to_reduce(fuzz_search *self) {
             return i;
         }
     }
-    const bool affordable = self->suspects_seconds <= SUSPECTS_SHARE * (qc_now() - self->started);
+    const bool affordable =
+        (double)self->reducing_suspects < SUSPECTS_SHARE * workers &&
+        self->suspects_seconds <= SUSPECTS_SHARE * workers * (now - self->started);
     return self->waiting_count && (affordable || self->exhausted) ? 0 : QC_NO_REQUEST;
 }
 
-static void reduce(fuzz_search *self, size_t index) {
-    qc_findings *findings = self->findings;
+static bool add_reduced(searcher *self, const qc_request *request, qc_record *failure,
+                        qc_shrinking *reduced) {
+    fuzz_search *search = self->search;
+    qc_findings *findings = search->findings;
+    const size_t faults = findings->table.count;
+    if (!qc_status_failed(reduced->record.status)) {
+        /* It does not fail alone, so its folder has the case as it was drawn. */
+        qc_shrinking_keep_failure(reduced, failure);
+        qc_session_complete(search->session, &reduced->request, &reduced->record);
+    }
+    const bool added = qc_findings_add_reduced(findings, request, failure, reduced, &self->why);
+    if (!added) {
+        self->ending = qc_interruption() ? QC_ENDING_INTERRUPTED : QC_ENDING_REFUSED;
+    }
+    if (findings->table.count > faults) {
+        const qc_found_fault *fault = &findings->table.faults[faults];
+        qc_progress_clear(&search->progress);
+        qc_note("%s: fault %s, after %.0f s: %s", search->progress.label, fault->label,
+                qc_now() - search->started, fault->title);
+    }
+    return added;
+}
+
+static void reduce(searcher *self, size_t index) {
+    fuzz_search *search = self->search;
     const double start = qc_now();
+    waiting_failure failure = search->waiting[index];
+    search->waiting[index] = search->waiting[--search->waiting_count];
+    search->reducing++;
+    search->reducing_suspects += failure.suspect;
+
     qc_selection one = {0};
-    qc_selection_add(&one, &self->waiting[index].spec);
-    const qc_shrink_settings settings = {.pool = findings->device->pool,
-                                         .deadline = self->deadline + GRACE_SECONDS,
+    qc_selection_add(&one, &failure.spec);
+    const qc_shrink_settings settings = {.pool = self->pool,
+                                         .deadline = search->deadline + GRACE_SECONDS,
                                          .user = self,
                                          .try_case = try_candidate};
     qc_shrinking reduced;
     qc_error error;
-    if (!qc_shrink(self->session, &settings, one.requests, &reduced, &error)) {
-        if (self->ending == QC_ENDING_COMPLETE) {
-            *self->why = error;
-            self->ending = QC_ENDING_REFUSED;
-        }
-    } else if (!reduced.cut_short) {
-        waiting_failure *failure = &self->waiting[index];
-        const size_t faults = findings->table.count;
-        if (!qc_status_failed(reduced.record.status)) {
-            /* It does not fail alone, so its folder has the case as it was drawn. */
-            qc_shrinking_keep_failure(&reduced, &failure->record);
-            qc_session_complete(self->session, &reduced.request, &reduced.record);
-        }
-        if (qc_findings_add_reduced(findings, one.requests, &failure->record, &reduced,
-                                    self->why)) {
-            self->suspects_seconds += failure->suspect ? qc_now() - start : 0;
-            qc_record_free(&failure->record);
-            *failure = self->waiting[--self->waiting_count];
-        } else {
-            self->ending = qc_interruption() ? QC_ENDING_INTERRUPTED : QC_ENDING_REFUSED;
-        }
-        if (findings->table.count > faults) {
-            const qc_found_fault *fault = &findings->table.faults[faults];
-            qc_progress_clear(&self->progress);
-            qc_note("%s: fault %s, after %.0f s: %s", self->progress.label, fault->label,
-                    qc_now() - self->started, fault->title);
-        }
+    const bool ran = qc_shrink(search->session, &settings, one.requests, &reduced, &error);
+    if (!ran && going(self)) {
+        self->why = error;
+        self->ending = QC_ENDING_REFUSED;
+    }
+    if (ran && !reduced.cut_short && add_reduced(self, one.requests, &failure.record, &reduced)) {
+        qc_record_free(&failure.record);
+    } else {
+        add_waiting(search, &failure);
     }
     qc_shrinking_free(&reduced);
     qc_selection_free(&one);
+
+    search->reducing--;
+    search->reducing_suspects -= failure.suspect;
+    search->suspects_seconds += failure.suspect ? qc_now() - start : 0;
 }
 
 /* Without `all`, only as many suspects as keep the queue short. */
@@ -266,18 +307,48 @@ static void give_up_on_waiting(fuzz_search *self, bool all) {
     self->waiting_count = kept;
 }
 
-static void take_up_unfinished(fuzz_search *self) {
-    const qc_findings *findings = self->findings;
+/* ---- The whole ---- */
+
+static void take_up_unfinished(fuzz_search *search) {
+    const qc_findings *findings = search->findings;
+    searcher all = {.search = search, .pool = findings->device->pool};
     for (uint32_t i = 0; i < findings->journalled.count; i++) {
         qc_spec spec;
         qc_error ignored;
         if (findings->unfinished[i] &&
-            qc_spec_parse(self->session->catalogue, findings->journalled.texts[i], &spec,
+            qc_spec_parse(search->session->catalogue, findings->journalled.texts[i], &spec,
                           &ignored)) {
-            qc_selection_add(&self->round, &spec);
+            qc_selection_add(&all.round, &spec);
         }
     }
-    run_round(self, qc_session_batch(self->session, QC_ACTION_RUN));
+    run_round(&all);
+    search->ending = all.ending;
+    *search->why = all.why;
+}
+
+static void work(qc_pool *part, void *user) {
+    fuzz_search *search = user;
+    searcher self = {.search = search, .pool = part};
+    search->workers++;
+    /* Each worker runs at least one round, however short the time. */
+    for (bool first = true; going(&self); first = false) {
+        const size_t due = next_to_reduce(search);
+        if (due != QC_NO_REQUEST) {
+            reduce(&self, due);
+        } else if (first || may_draw(search)) {
+            give_up_on_waiting(search, false);
+            search_for_a_while(&self);
+        } else {
+            break;
+        }
+    }
+    search->workers--;
+    /* The device may have room for fewer workers than were asked for. */
+    const bool others_go_on = self.ending == QC_ENDING_GAVE_UP && search->workers > 0;
+    if (search->ending == QC_ENDING_COMPLETE && !others_go_on) {
+        search->ending = self.ending;
+        *search->why = self.why;
+    }
 }
 
 qc_ending qc_search_run(qc_findings *findings, const qc_strings *globs, uint64_t seed,
@@ -296,18 +367,7 @@ qc_ending qc_search_run(qc_findings *findings, const qc_strings *globs, uint64_t
     }
     qc_progress_begin_open(&self.progress, device->target->slug.text);
     take_up_unfinished(&self);
-    /* Each search runs at least one round, however short its time. */
-    for (bool first = true; self.ending == QC_ENDING_COMPLETE; first = false) {
-        const size_t due = next_to_reduce(&self);
-        if (due != QC_NO_REQUEST && qc_now() < self.deadline + GRACE_SECONDS) {
-            reduce(&self, due);
-        } else if (first || may_draw(&self)) {
-            give_up_on_waiting(&self, false);
-            search_for_a_while(&self);
-        } else {
-            break;
-        }
-    }
+    qc_pool_divide(device->pool, work, &self);
     give_up_on_waiting(&self, true);
     qc_progress_end(&self.progress);
     if (self.exhausted) {

@@ -28,6 +28,12 @@ void qc_pool_free(qc_pool *pool);
 /* A new worker's reply to the opening task. The worker stays for later. */
 qc_reply qc_pool_open(qc_pool *pool);
 
+/* Calls `body` once for each slot, with a pool of that slot alone, and returns when all calls have.
+ * They take turns, changing over only while one waits for its worker, and share the memory budget.
+ */
+typedef void qc_pool_user(qc_pool *part, void *user);
+void qc_pool_divide(qc_pool *pool, qc_pool_user *body, void *user);
+
 /* ---- For the runner. A slot is the place of one worker, alive or not ---- */
 
 /* Fewer than the jobs where memory or file descriptors are short. It may fall after an opening. */

@@ -36,7 +36,8 @@ static bool complete_bug_report(const char *folder, const qc_shrinking *shrinkin
 
 /* Only a worker has the wrong answers, and shows them in a dump. A crash leaves the right ones. */
 static bool write_program(const qc_session *session, const qc_target *target,
-                          const qc_request *request, const char *folder, qc_error *error) {
+                          const qc_shrinking *shrinking, const char *folder, qc_error *error) {
+    const qc_request *request = &shrinking->request;
     qc_text_case read;
     if (!qc_text_case_read(&read, session->catalogue, request->name, request->program, error)) {
         return false;
@@ -44,7 +45,7 @@ static bool write_program(const qc_session *session, const qc_target *target,
     const bool is_program = qc_spec_is_program(&read.spec);
     bool written = !is_program || qc_dump_program(&read.spec, NULL, folder, error);
     qc_text_case_free(&read);
-    if (written && is_program) {
+    if (written && is_program && shrinking->record.mismatch) {
         char *dump = qc_format("%s/dump", folder);
         qc_record record = {0};
         written = qc_one_case_try(session, target, QC_ACTION_DUMP, request, dump, &record, error) &&
@@ -68,7 +69,7 @@ bool qc_reproducer_write(const qc_session *session, const qc_target *target,
         /* Half a reproducer is none. */
         qc_folder_remove(folder);
     }
-    return write_program(session, target, &shrinking->request, folder, error) &&
+    return write_program(session, target, shrinking, folder, error) &&
            complete_bug_report(folder, shrinking, error) &&
            qc_case_file_write(folder, session, target, &shrinking->record, error);
 }

@@ -153,6 +153,19 @@ class Fuzz(scripted.TestCase):
         (name,) = results.named("Flake")
         self.assertEqual([case["name"] for case in self.faults().values()], [name])
 
+    def test_a_hang_holds_up_only_its_own_worker(self):
+        results = self.fuzz("hang:repack*:once=a", "--jobs", 2, "--timeout", 2, code=1, seconds=1)
+        (hung,) = results.named("Flake")
+        lines = [json.loads(line) for line in
+                 (self.folder / "out/journal.jsonl").read_text().splitlines()[1:]]
+        started = [line["start"] for line in lines if "start" in line]
+        self.assertGreater(len(started) - started.index(hung), 10)
+
+    def test_a_device_with_room_for_one_worker_is_searched(self):
+        results = self.fuzz(f"greedy:open {WRONG}", "*.copy.*", "--jobs", 3, code=1, seconds=2)
+        self.assertEqual(results.json["problems"], [])
+        self.assertEqual([case["status"] for case in self.faults().values()], ["Fail"])
+
     def test_a_device_that_does_not_open_is_no_pass(self):
         results = self.fuzz("crash:open", code=1)
         self.assertIn("does not open", results.json["problems"][0])
