@@ -312,10 +312,27 @@ static uint32_t atomic(qc_emitter *emitter, const qc_instruction *instruction) {
 }
 
 #if QC_COOPERATIVE_MATRIX
+/* The validation layer 1.4.341 does not count a matrix's load or store as an access, and reports a
+ * hazard for a buffer that has no other. So it gets a load that never runs. */
+static void show_access(qc_emitter *emitter, uint32_t memory, qc_value_type element) {
+    const uint32_t never = qc_spirv_new_id(&emitter->writer);
+    const uint32_t merge = qc_spirv_new_id(&emitter->writer);
+    const uint32_t first = qc_emit_word(emitter, 0), no = qc_emit_scalar(emitter, QC_BOOL_TYPE, 0);
+    qc_emit_statement(emitter, SpvOpSelectionMerge, QC_WORDS(merge, SpvSelectionControlMaskNone));
+    qc_emit_statement(emitter, SpvOpBranchConditional, QC_WORDS(no, never, merge));
+    qc_emit_label(emitter, never);
+    load(emitter, memory, element, &first, 1);
+    qc_emit_statement(emitter, SpvOpBranch, QC_WORDS(merge));
+    qc_emit_label(emitter, merge);
+}
+
 static uint32_t transfer_matrix(qc_emitter *emitter, const qc_instruction *instruction) {
     const uint32_t memory = instruction->operands[0], last = instruction->operand_count - 1;
     const qc_value_type element = emitter->program->instructions[memory].type;
     const bool writes = instruction->opcode == QC_DO_MATRIX_STORE;
+    if (emitter->places[memory].storage == SpvStorageClassStorageBuffer) {
+        show_access(emitter, memory, element);
+    }
     uint32_t words[6], count = 0;
     words[count++] =
         pointer_to(emitter, memory, element, &emitter->ids[instruction->operands[last - 1]], 1);
