@@ -278,6 +278,32 @@ static void show_earlier_value(reducer *self) {
     }
 }
 
+/* A result that stays only for a neighbour's sake shows that neighbour directly. */
+static bool shorten_result(reducer *self, uint32_t index) {
+    const qc_instruction statement = self->best.instructions[index];
+    const bool stores = statement.opcode == QC_DO_STORE;
+    if (!stores && statement.opcode != QC_DO_OUTPUT) {
+        return false;
+    }
+    const qc_instruction user = stores ? statement : self->best.instructions[statement.operands[0]];
+    for (uint32_t i = 0; i < user.operand_count; i++) {
+        const qc_instruction *operand = &self->best.instructions[user.operands[i]];
+        if (!qc_is_value(operand) || !operand->operand_count) {
+            continue;
+        }
+        candidate *made = propose(self);
+        qc_edit_replace(&made->program, index,
+                        (qc_instruction){.opcode = QC_DO_OUTPUT,
+                                         .operand_count = 1,
+                                         .operands = {user.operands[i]}},
+                        NULL);
+        if (attempt(self, made)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_widened_input(const qc_program *program, const qc_instruction *instruction) {
     return (instruction->opcode == QC_DO_U_CONVERT || instruction->opcode == QC_DO_I_NOT_EQUAL) &&
            program->instructions[instruction->operands[0]].opcode == QC_DO_INPUT &&
@@ -594,6 +620,9 @@ qc_program qc_program_reduce(const qc_program *program, uint32_t wrong_word,
         for_each_instruction(&self, simplify_matrix);
         for_each_instruction(&self, simplify_value);
         for_each_instruction(&self, simplify_memory);
+        if (self.best.count <= SMALL) {
+            for_each_instruction(&self, shorten_result);
+        }
         unify_types(&self);
         if (before == self.successes && self.best.count <= SMALL) {
             for_each_instruction(&self, choose_earlier_opcode);
