@@ -80,7 +80,11 @@ bool qc_selftest_diagnose(qc_selftest *test, const qc_fault *fault, qc_detection
         return true;
     }
     detection->cases_run = 0;
-    survey now = {test, qc_results_new(&(qc_header){0}), detection, error, false};
+    qc_strings compiler_ops = {0};
+    qc_strings_add(&compiler_ops, qc_case_program.name);
+    survey now = {test, qc_results_new(&(qc_header){.compiler_ops = compiler_ops.items}), detection,
+                  error, false};
+    qc_strings_free(&compiler_ops);
     const bool done = qc_selftest_run(test, fault, collect, &now, error) && !now.refused &&
                       qc_results_finish(now.results, 0, error);
     if (done) {

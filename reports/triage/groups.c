@@ -8,14 +8,15 @@
 #include "util/memory.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #define MAX_PIECES 12
 /* With the pieces, fewer than a row's `group` can count. */
 #define MAX_REDUCED_FAULTS 128
 
-/* Failures of different sorts never share a group, and nor do probes and kernels. */
+/* Failures of different sorts never share a group, and nor do kernels, probes and programs. */
 enum { WRONG, CRASHED, HUNG, SORTS };
-enum { KERNELS, PROBES, POPULATIONS };
+enum { KERNELS, PROBES, PROGRAMS, POPULATIONS };
 
 typedef struct grouping {
     qc_failure_set groups[MAX_REDUCED_FAULTS + POPULATIONS * SORTS * MAX_PIECES];
@@ -151,14 +152,22 @@ static bool add_to_its_fault(grouping *found, const qc_row *row, uint32_t column
     return true;
 }
 
-/* Describes them, the largest first. */
-static void rank_groups(qc_results *results, grouping *found) {
+/* The largest first, but programs last: their facets say the least about a cause. */
+static bool ranks_before(const qc_failure_set *group, const qc_failure_set *other,
+                         const qc_row_list *programs) {
+    if ((group->passes == programs) != (other->passes == programs)) {
+        return other->passes == programs;
+    }
+    return group->failures.count > other->failures.count;
+}
+
+static void rank_groups(qc_results *results, grouping *found, const qc_row_list *programs) {
     qc_table *table = &results->table;
     results->groups = qc_allocate(found->count, sizeof *results->groups);
     while (found->count) {
         qc_failure_set *largest = found->groups;
         for (size_t i = 1; i < found->count; i++) {
-            if (found->groups[i].failures.count > largest->failures.count) {
+            if (ranks_before(&found->groups[i], largest, programs)) {
                 largest = &found->groups[i];
             }
         }
@@ -175,19 +184,23 @@ static void rank_groups(qc_results *results, grouping *found) {
 void qc_groups_find(qc_results *results) {
     qc_table *table = &results->table;
     const uint32_t construct = qc_table_column(table, "construct");
+    const uint32_t op = qc_table_column(table, "op");
+    const qc_strings compiler_ops = qc_header_list(results->header.compiler_ops);
     qc_row_list failures[POPULATIONS][SORTS] = {0};
     qc_row_list passes[POPULATIONS] = {0};
     const uint32_t fault = qc_table_column(table, QC_FAULT_FACET);
-    grouping found = {0};
+    grouping *found = qc_allocate(1, sizeof *found);
     qc_results_drop_groups(results);
     for (size_t i = 0; i < table->count; i++) {
         qc_row *row = &table->rows[i];
-        int population = *qc_row_cell(table, row, construct) ? PROBES : KERNELS;
+        int population = *qc_row_cell(table, row, construct)                          ? PROBES
+                         : qc_strings_has(&compiler_ops, qc_row_cell(table, row, op)) ? PROGRAMS
+                                                                                      : KERNELS;
         int sort = row->raw == QC_STATUS_CRASH     ? CRASHED
                    : row->raw == QC_STATUS_TIMEOUT ? HUNG
                                                    : WRONG;
         row->group = 0;
-        if (qc_status_ran(row->raw) && !add_to_its_fault(&found, row, fault, &passes[population])) {
+        if (qc_status_ran(row->raw) && !add_to_its_fault(found, row, fault, &passes[population])) {
             qc_row_list_add(row->raw == QC_STATUS_PASS ? &passes[population]
                                                        : &failures[population][sort],
                             row);
@@ -195,13 +208,15 @@ void qc_groups_find(qc_results *results) {
     }
     for (int population = 0; population < POPULATIONS; population++) {
         for (int sort = 0; sort < SORTS; sort++) {
-            group_sort(table, &failures[population][sort], &passes[population], &found);
+            group_sort(table, &failures[population][sort], &passes[population], found);
             qc_row_list_free(&failures[population][sort]);
         }
     }
-    rank_groups(results, &found);
+    rank_groups(results, found, &passes[PROGRAMS]);
+    free(found);
     qc_groups_add_constructs(results);
     qc_groups_add_watchdog(results);
-    qc_row_list_free(&passes[KERNELS]);
-    qc_row_list_free(&passes[PROBES]);
+    for (int population = 0; population < POPULATIONS; population++) {
+        qc_row_list_free(&passes[population]);
+    }
 }

@@ -37,7 +37,8 @@ class SelftestOptions(support.TestCase):
         ((finding, _, cases_run, title),), text = self.rows("--diagnose", "byte-update-lost")
         self.assertEqual(finding, "named")
         self.assertIn("names the cause of 1 of 1 faults", text)
-        results = self.run_cases("--suite", "smoke", "probe.*", "--fault", "byte-update-lost",
+        results = self.run_cases("--suite", "smoke", "probe.*", "program.*",
+                                 "--fault", "byte-update-lost",
                                  "--backend-option", "unaltered=skip",
                                  "--driver", support.lavapipe(), code=1)
         self.assertEqual(int(cases_run), len(results.cases) - len(results.named("Skip")))

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MOST_BLOCKS 256
+#define MOST_BLOCKS 4096
 /* What the estimate may be above the truth. */
 #define SLACK_BYTES 32768
 
