@@ -2,13 +2,18 @@
 #include "harness/selection/selection.h"
 #include "harness/session/session.h"
 
+#include <inttypes.h>
+
 static int list(const qc_options *options) {
     qc_session session = {0};
     qc_selection selection = {0};
     qc_error error;
     bool good = qc_session_begin(&session, options, &error) &&
                 qc_select(options, session.catalogue, NULL, QC_SUITE_VERSION, &selection, &error);
-    for (size_t i = 0; good && i < selection.count; i++) {
+    if (good && options->hash) {
+        printf("%016" PRIx64 "\n", selection.whole.hash);
+    }
+    for (size_t i = 0; good && !options->hash && i < selection.count; i++) {
         puts(selection.requests[i].name);
     }
     qc_selection_free(&selection);
@@ -25,7 +30,7 @@ const qc_command_row qc_command_list = {
         "that names, --suite, --caselist, --shapes and --program give, or else the suite standard. "
         "Globs "
         "then filter the cases, and --shard comes last.",
-    .groups = QC_GROUP_SELECTION | QC_GROUP_PROGRAM | QC_GROUP_BACKEND,
+    .groups = QC_GROUP_SELECTION | QC_GROUP_PROGRAM | QC_GROUP_BACKEND | QC_GROUP_HASH,
     .most_arguments = SIZE_MAX,
     .main = list,
 };

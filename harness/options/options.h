@@ -16,6 +16,11 @@ typedef struct qc_shard {
     uint32_t index, count; /* from 1; a count of 0 is no sharding */
 } qc_shard;
 
+typedef struct qc_percentage {
+    bool given;
+    double value;
+} qc_percentage;
+
 /* What was not given is zero, unless it says otherwise. Single strings point into argv. */
 typedef struct qc_options {
     const char *const *command_line;
@@ -38,8 +43,9 @@ typedef struct qc_options {
     const char *fault;
 
     uint64_t jobs, memory, max_fails, samples, mutations, mutation_seed;
-    bool resume, in_order, json, list, diagnose;
-    const char *label, *against, *trace, *expected_device;
+    bool resume, in_order, json, list, diagnose, hash;
+    qc_percentage min_ran;
+    const char *label, *against, *trace, *expected_device, *expected_cases;
     qc_strings baselines, flakes, skips, required_features, known;
 } qc_options;
 
@@ -62,6 +68,7 @@ typedef enum qc_option_group {
     QC_GROUP_PROGRAM = 1 << 14,
     QC_GROUP_RESUME = 1 << 15,
     QC_GROUP_FUZZ = 1 << 16,
+    QC_GROUP_HASH = 1 << 20,
     QC_GROUPS_DEVICES = QC_GROUP_BACKEND | QC_GROUP_DEVICES | QC_GROUP_TIMEOUT
 } qc_option_group;
 

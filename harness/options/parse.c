@@ -64,6 +64,23 @@ static bool read_shard(const char *text, const qc_option_row *row, qc_shard *sha
     return true;
 }
 
+static bool read_percentage(const char *text, const qc_option_row *row, qc_percentage *percentage,
+                            qc_error *error) {
+    char *end = NULL;
+    *percentage = (qc_percentage){true, strtod(text, &end)};
+    return (isdigit((unsigned char)*text) && (*end == '\0' || strcmp(end, "%") == 0) &&
+            percentage->value <= 100) ||
+           qc_error_set(error, "--%s takes a percentage from 0 to 100, not \"%s\"", row->name,
+                        text);
+}
+
+static bool read_hash(const char *text, const qc_option_row *row, const char **hash,
+                      qc_error *error) {
+    *hash = text;
+    return (strlen(text) == 16 && strspn(text, "0123456789abcdefABCDEF") == 16) ||
+           qc_error_set(error, "--%s takes 16 hexadecimal digits, not \"%s\"", row->name, text);
+}
+
 /* `earlier` is the value that this option last had. */
 static bool store(const qc_option_row *row, const char *text, const char **earlier,
                   qc_options *options, qc_error *error) {
@@ -93,6 +110,10 @@ static bool store(const qc_option_row *row, const char *text, const char **earli
         return read_size(text, row, member, error);
     case QC_VALUE_SHARD:
         return read_shard(text, row, member, error);
+    case QC_VALUE_PERCENTAGE:
+        return read_percentage(text, row, member, error);
+    case QC_VALUE_HASH:
+        return read_hash(text, row, member, error);
     case QC_VALUE_LIST:
         qc_strings_add(member, text);
         return true;

@@ -11,6 +11,8 @@
 #define SECONDS(member, most) QC_VALUE_SECONDS, offsetof(qc_options, member), 0, most
 #define SIZE(member) QC_VALUE_SIZE, offsetof(qc_options, member), 0, 0
 #define SHARD(member) QC_VALUE_SHARD, offsetof(qc_options, member), 1, QC_MAX_SHARDS
+#define PERCENTAGE(member) QC_VALUE_PERCENTAGE, offsetof(qc_options, member), 0, 0
+#define HASH(member) QC_VALUE_HASH, offsetof(qc_options, member), 0, 0
 
 const qc_option_row qc_option_rows[] = {
     {"suite", "SUITE", QC_GROUP_SELECTION, LIST(suites),
@@ -68,6 +70,11 @@ const qc_option_row qc_option_rows[] = {
      "expected failures as name,Status lines, or a folder of <device-slug>.csv"},
     {"flakes", "FILE", QC_GROUP_RUN, LIST(flakes), "regexes of cases that may fail now and then"},
     {"skips", "FILE", QC_GROUP_RUN, LIST(skips), "regexes of cases not to run"},
+    {"min-ran", "PERCENT", QC_GROUP_RUN, PERCENTAGE(min_ran),
+     "fail the gate if less of the selection ran; the default is 10 for a plug-in of interface 2, "
+     "and otherwise 0"},
+    {"expect-cases", "HASH", QC_GROUP_RUN, HASH(expected_cases),
+     "fail the gate unless the selection has this hash, which `qconform list --hash` prints"},
     {"require-feature", "NAME", QC_GROUP_RECORD, LIST(required_features),
      "fail the gate on a device without it; `qconform devices` lists features"},
     {"expect-device", "TEXT", QC_GROUP_RECORD, TEXT(expected_device),
@@ -92,6 +99,8 @@ const qc_option_row qc_option_rows[] = {
      "try N automatic mutations of the kernels' SPIR-V in place of the faults"},
     {"mutation-seed", "N", QC_GROUP_SELFTEST, NUMBER(mutation_seed, 0, UINT64_MAX),
      "draw another random set of mutations"},
+    {"hash", NULL, QC_GROUP_HASH, FLAG(hash),
+     "print the selection's hash, for --expect-cases, in place of its names"},
     {"json", NULL, QC_GROUP_JSON, FLAG(json), "print JSON"},
     {"out", "DIR", QC_GROUP_OUT, TEXT(out), "the output folder"},
     {"help", NULL, QC_GROUP_HELP, FLAG(help), "print this help"},

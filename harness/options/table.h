@@ -12,7 +12,9 @@ typedef enum qc_value_kind {
     QC_VALUE_NUMBER,
     QC_VALUE_SIZE,
     QC_VALUE_SECONDS,
-    QC_VALUE_SHARD
+    QC_VALUE_SHARD,
+    QC_VALUE_PERCENTAGE,
+    QC_VALUE_HASH
 } qc_value_kind;
 
 typedef struct qc_option_row {

@@ -39,6 +39,7 @@ void qc_reply_free(qc_reply *reply) {
     free(reply->backend_name);
     free(reply->backend_version);
     free(reply->catalogue);
+    free(reply->redrawn);
     free(reply->devices);
     qc_strings_free(&reply->libraries);
     qc_strings_free(&reply->drivers);

@@ -35,6 +35,10 @@ typedef struct qc_reply {
 
     char *backend_name, *backend_version;
     qc_catalogue *catalogue; /* from qc_catalogue_copy */
+    uint32_t interface_version;
+    bool has_takes;
+
+    char *redrawn; /* the name of a case that the backend takes, or NULL where there is none */
 
     qc_identity *devices;
     size_t device_count;

@@ -15,6 +15,8 @@ typedef enum qc_action {
     QC_ACTION_BENCH,  /* also times a case that passed */
     QC_ACTION_DUMP,   /* also writes its tensors, and its parameters as case.json */
     QC_ACTION_EXPORT, /* writes its reproducer, and runs nothing */
+    /* This follows QC_ACTION_DESCRIBE. */
+    QC_ACTION_REDRAW, /* gives the nearest case that the backend takes */
     QC_ACTION_COUNT
 } qc_action;
 

@@ -170,7 +170,10 @@ char *qc_reply_encode(const qc_reply *reply) {
         qc_json_set_text(object, "backend", reply->backend_name);
         qc_json_set_text(object, "version", reply->backend_version);
         json_object_set_new(object, "catalogue", catalogue_json(reply->catalogue));
+        json_object_set_new(object, "interface", json_integer(reply->interface_version));
+        json_object_set_new(object, "takes", json_boolean(reply->has_takes));
     }
+    qc_json_set_text(object, "redrawn", reply->redrawn);
     for (size_t i = 0; i < reply->device_count; i++) {
         append_to(object, "devices", qc_identity_to_json(&reply->devices[i]));
     }
@@ -204,6 +207,9 @@ bool qc_reply_decode(const char *line, qc_reply *reply) {
                         .backend_name = qc_duplicate(qc_json_text(object, "backend")),
                         .backend_version = qc_duplicate(qc_json_text(object, "version")),
                         .catalogue = catalogue ? read_catalogue(catalogue) : NULL,
+                        .interface_version = (uint32_t)integer_at(object, "interface"),
+                        .has_takes = json_is_true(json_object_get(object, "takes")),
+                        .redrawn = qc_duplicate(qc_json_text(object, "redrawn")),
                         .heap_bytes = integer_at(object, "heap")};
     read_spans(json_object_get(object, "spans"), reply);
     for (size_t i = 0; i < json_array_size(devices); i++) {

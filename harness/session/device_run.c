@@ -14,6 +14,9 @@
 #include <string.h>
 #include <strings.h>
 
+/* A percentage. Plug-ins of interface 1 had gates before there was a least share. */
+#define DEFAULT_MIN_RAN 10
+
 enum { WAITING, STARTED_EARLIER, RECORDED };
 
 __attribute__((format(printf, 2, 3))) static void add_problem(qc_device_run *run,
@@ -88,6 +91,26 @@ static bool has_feature(const qc_identity *device, const char *name) {
     return found;
 }
 
+static double min_ran_of(const qc_run_plan *plan) {
+    const qc_percentage asked = plan->session.options->min_ran;
+    if (asked.given) {
+        return asked.value;
+    }
+    return plan->session.description.interface_version >= 2 && !plan->kind->source ? DEFAULT_MIN_RAN
+                                                                                   : 0;
+}
+
+static void check_expected_cases(qc_device_run *run) {
+    const char *expected = run->plan->session.options->expected_cases;
+    const qc_name_set *selected = &run->plan->selection.whole;
+    if (expected && strtoull(expected, NULL, 16) != selected->hash) {
+        add_problem(run,
+                    "The list of cases has changed: its hash is %016" PRIx64
+                    ", and --expect-cases gives %s.",
+                    selected->hash, expected);
+    }
+}
+
 bool qc_device_run_prepare(qc_device_run *run, qc_error *error) {
     const qc_run_plan *plan = run->plan;
     const qc_selection *selection = &plan->selection;
@@ -104,6 +127,7 @@ bool qc_device_run_prepare(qc_device_run *run, qc_error *error) {
     header.suite_version = selection->version;
     header.selection = selection->whole;
     header.must_pass = plan->must_pass_list;
+    header.min_ran = min_ran_of(plan);
     header.started = plan->started;
     qc_strings ops = {0};
     qc_strings compiler_ops = {0};
@@ -118,6 +142,8 @@ bool qc_device_run_prepare(qc_device_run *run, qc_error *error) {
     run->results = qc_results_new(&header);
     qc_strings_free(&ops);
     qc_strings_free(&compiler_ops);
+    run->results->limits = qc_backend_limits_copy(plan->limits);
+    check_expected_cases(run);
 
     const qc_strings *required = &plan->session.options->required_features;
     for (size_t i = 0; !run->target->death && i < required->count; i++) {

@@ -39,6 +39,7 @@ typedef struct qc_run_plan {
     qc_selection selection;
     bool *must_pass; /* for each case of the selection */
     qc_name_set must_pass_list;
+    qc_backend_limits *limits; /* or NULL */
     int64_t started;
     qc_journal *journal;
 } qc_run_plan;

@@ -122,7 +122,9 @@ qc_reply qc_loaded_begin(qc_loaded *loaded, const qc_task *task) {
     if (task->action == QC_ACTION_DESCRIBE) {
         return (qc_reply){.backend_name = qc_duplicate(backend->name),
                           .backend_version = qc_duplicate(backend->version),
-                          .catalogue = qc_catalogue_copy(backend->catalogue)};
+                          .catalogue = qc_catalogue_copy(backend->catalogue),
+                          .interface_version = backend->interface_version,
+                          .has_takes = backend->takes != NULL};
     }
     if (task->action == QC_ACTION_LIST) {
         return list_devices(loaded);

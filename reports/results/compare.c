@@ -1,5 +1,6 @@
 /* A run against an earlier one: gives each row its earlier status, from which the verdict follows.
  */
+#include "reports/results/limit_changes.h"
 #include "reports/results/notes.h"
 #include "reports/results/pairing.h"
 #include "reports/results/report.h"
@@ -32,7 +33,8 @@ static size_t pass_vanished(qc_earlier_run *earlier, const qc_table *old, size_t
                             const char *name) {
     for (; next < old->count && (!name || strcmp(old->rows[next].name, name) < 0); next++) {
         if (!earlier->partial && qc_status_ran(old->rows[next].raw) &&
-            earlier->vanished_names.count < MAX_VANISHED_LISTED) {
+            earlier->vanished_names.count < MAX_VANISHED_LISTED &&
+            !qc_is_of_widened_kernel(earlier, old->rows[next].name)) {
             qc_strings_add(&earlier->vanished_names, old->rows[next].name);
         }
     }
@@ -76,6 +78,7 @@ static qc_earlier_run describe_earlier(const qc_results *results, const qc_resul
     for (size_t i = 0; i < old->table.count; i++) {
         earlier.ran += qc_status_ran(old->table.rows[i].raw);
     }
+    qc_limit_changes_find(results, old, &earlier);
     return earlier;
 }
 

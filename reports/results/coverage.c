@@ -65,6 +65,7 @@ qc_run_coverage qc_run_coverage_find(const qc_table *table) {
         coverage.weak += row->weak;
     }
     list_skips(&coverage, table);
+    coverage.unproven = qc_unproven_find(table, &coverage.unproven_count);
     return coverage;
 }
 
@@ -73,5 +74,6 @@ void qc_run_coverage_free(qc_run_coverage *coverage) {
         free(coverage->facets[i].by_value);
     }
     free(coverage->skips);
+    free(coverage->unproven);
     *coverage = (qc_run_coverage){0};
 }

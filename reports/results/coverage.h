@@ -2,7 +2,7 @@
 #ifndef QC_REPORTS_RESULTS_COVERAGE_H
 #define QC_REPORTS_RESULTS_COVERAGE_H
 
-#include "reports/results/table.h"
+#include "reports/results/unproven.h"
 
 #define QC_COVERED_FACETS 6
 #define QC_MAX_SKIP_REASONS 200
@@ -30,6 +30,8 @@ typedef struct qc_run_coverage {
     qc_skip_reason *skips; /* the commonest first */
     size_t skip_count;
     size_t weak;
+    qc_unproven_value *unproven;
+    size_t unproven_count;
 } qc_run_coverage;
 
 qc_run_coverage qc_run_coverage_find(const qc_table *table);

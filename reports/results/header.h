@@ -25,6 +25,7 @@ typedef struct qc_header {
     qc_name_set must_pass;  /* `standard` for this backend's catalogue, whatever was selected */
     const char *const *ops; /* all that qconform knows, as the facet `op` spells them */
     const char *const *compiler_ops; /* those among them that test the shader compiler alone */
+    double min_ran;                  /* the percentage of the selection that a green gate needs */
     int64_t started;                 /* Unix time */
 
     const char *backend_name, *backend_version;

@@ -81,8 +81,19 @@ static void start_merging(qc_results *results) {
     }
 }
 
+static void merge_counts(qc_named_numbers *own, const qc_named_numbers *other, bool add) {
+    for (uint32_t i = 0; i < other->names.count; i++) {
+        int64_t *count = qc_named_number(own, other->names.texts[i]);
+        *count = add ? *count + other->values[i]
+                     : (*count > other->values[i] ? *count : other->values[i]);
+    }
+}
+
 static void merge_comparisons(qc_earlier_run *own, const qc_earlier_run *other) {
     /* Each shard may have been compared with its own earlier shard, or with a whole run. */
+    merge_counts(&own->widened_ran, &other->widened_ran, own->is_shard && other->is_shard);
+    merge_counts(&own->widened_declined, &other->widened_declined,
+                 own->is_shard && other->is_shard);
     if (own->is_shard && other->is_shard) {
         own->ran += other->ran;
     } else {
@@ -92,6 +103,7 @@ static void merge_comparisons(qc_earlier_run *own, const qc_earlier_run *other) 
     qc_strings_unite(&own->vanished_names, &other->vanished_names);
     qc_strings_unite(&own->lost_devices, &other->lost_devices);
     qc_strings_unite(&own->notes, &other->notes);
+    qc_strings_unite(&own->narrowed, &other->narrowed);
 }
 
 static uint32_t repeats(const qc_header *header) {
@@ -149,6 +161,7 @@ static void merge_headers(qc_results *into, const qc_results *from) {
     if (!same_options(&merged, &into->header) && same_options(&merged, other)) {
         merged.command = other->command;
     }
+    merged.min_ran = merged.min_ran > other->min_ran ? merged.min_ran : other->min_ran;
     qc_identity device = merge_devices(merged.device, other->device);
     merged.device = &device;
     qc_header_replace(&into->header, &merged);

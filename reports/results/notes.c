@@ -2,6 +2,7 @@
 
 #include "reports/results/slug.h"
 #include "reports/results/wording.h"
+#include "util/memory.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -68,6 +69,37 @@ static void note_few_ran(qc_strings *notes, const qc_table *table) {
     }
 }
 
+static void note_limits(qc_strings *notes, const qc_results *results) {
+    const qc_backend_limits *limits = results->limits;
+    qc_limits_entry sums = {0};
+    qc_strings excluded = {0};
+    for (uint32_t i = 0; i < limits->kernels.count; i++) {
+        const qc_limits_entry *entry = &limits->entries[i];
+        sums.drawn += entry->drawn;
+        sums.redrawn += entry->redrawn;
+        sums.declined += entry->declined;
+        if (entry->excluded.count) {
+            char *values = qc_join(&entry->excluded, " and ", MAX_ITEMS);
+            qc_sentences_add(&excluded, " For %s they exclude %s.", limits->kernels.texts[i],
+                             values);
+            free(values);
+        }
+    }
+    if (sums.redrawn || sums.declined) {
+        char *text = qc_format("Of the %s drawn for standard@%" PRIu32 ", the backend's limits "
+                               "replace %s with others, and leave %s declined.",
+                               qc_counted(sums.drawn, "case").text, results->header.suite_version,
+                               qc_number(sums.redrawn).text, qc_number(sums.declined).text);
+        for (size_t i = 0; i < excluded.count && i < MAX_ITEMS; i++) {
+            qc_replace(&text, "%s%s", text, excluded.items[i]);
+        }
+        qc_sentences_add(notes, "%s%s", text,
+                         excluded.count > MAX_ITEMS ? " results.json has the other kernels." : "");
+        free(text);
+    }
+    qc_strings_free(&excluded);
+}
+
 static void note_other_failures(qc_strings *notes, const qc_table *table) {
     const qc_row *example = NULL;
     size_t count = 0;
@@ -89,6 +121,13 @@ static void note_other_failures(qc_strings *notes, const qc_table *table) {
 
 static void note_comparison(qc_strings *notes, const qc_results *results) {
     qc_strings_add_all(notes, results->against->notes.items);
+    qc_strings_add_all(notes, results->against->narrowed.items);
+    if (results->replaced) {
+        qc_sentences_add(notes,
+                         "The backend's limits have widened, so other cases have taken the place "
+                         "of %s of the earlier run. That is no loss.",
+                         qc_number(results->replaced).text);
+    }
     note_list(notes,
               "The earlier run has devices that this one lacks: ", &results->against->lost_devices,
               ".");
@@ -155,6 +194,11 @@ qc_strings qc_notes_find(const qc_results *results) {
     if (results->lists) {
         note_lists(&notes, results);
     }
+    if (results->limits) {
+        note_limits(&notes, results);
+    }
+    qc_unproven_describe(&results->table, results->coverage.unproven,
+                         results->coverage.unproven_count, &notes);
     return notes;
 }
 

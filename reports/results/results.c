@@ -30,6 +30,9 @@ void qc_earlier_run_free(qc_earlier_run *earlier) {
     qc_strings_free(&earlier->vanished_names);
     qc_strings_free(&earlier->lost_devices);
     qc_strings_free(&earlier->notes);
+    qc_strings_free(&earlier->narrowed);
+    qc_named_numbers_free(&earlier->widened_ran);
+    qc_named_numbers_free(&earlier->widened_declined);
     free(earlier->unknown_members);
     free(earlier);
 }
@@ -59,6 +62,7 @@ void qc_results_free(qc_results *results) {
     qc_strings_free(&results->problems);
     qc_strings_free(&results->run_notes);
     qc_applied_lists_free(results->lists);
+    qc_backend_limits_free(results->limits);
     free(results->merged.present);
     qc_strings_free(&results->merged.partial_options);
     qc_earlier_run_free(results->against);

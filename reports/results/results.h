@@ -4,6 +4,7 @@
 #define QC_REPORTS_RESULTS_RESULTS_H
 
 #include "reports/results/applied_lists.h"
+#include "reports/results/backend_limits.h"
 #include "reports/results/coverage.h"
 #include "reports/results/group.h"
 #include "reports/results/header.h"
@@ -54,7 +55,10 @@ typedef struct qc_earlier_run {
     qc_strings vanished_names; /* the first of those that ran there and have no result here */
     qc_strings lost_devices;   /* the slugs of its devices that have no partner in this run */
     qc_strings notes;          /* how it differs from this run in ways that weaken the comparison */
-    char *unknown_members;     /* JSON text, or NULL */
+    qc_strings narrowed;       /* a sentence for each kernel that now takes less */
+    /* By each kernel that now takes more: how many of its cases ran there, and were declined. */
+    qc_named_numbers widened_ran, widened_declined;
+    char *unknown_members; /* JSON text, or NULL */
 } qc_earlier_run;
 
 /* Frees the struct too. It may be NULL. */
@@ -65,8 +69,9 @@ typedef struct qc_results {
     qc_table table;
     double wall_seconds;
     qc_strings problems, run_notes;
-    bool driver_changed;     /* while the run went on, so the results are of no one build */
-    qc_applied_lists *lists; /* NULL where none were applied */
+    bool driver_changed;       /* while the run went on, so the results are of no one build */
+    qc_applied_lists *lists;   /* NULL where none were applied */
+    qc_backend_limits *limits; /* NULL unless the backend is a plug-in of interface 2 or later */
     qc_merged_shards merged;
     qc_earlier_run *against; /* NULL where there was no comparison */
     /* JSON texts: what a later release, or a user's script, added to the files that were loaded. */
@@ -79,6 +84,7 @@ typedef struct qc_results {
     /* Worked out from the above, by qc_results_judge: */
     size_t status_counts[QC_STATUS_COUNT], change_counts[QC_RUN_CHANGE_COUNT];
     size_t vanished; /* cases that ran in the earlier run, and have no result here */
+    size_t replaced; /* those that do not count among them, since wider limits brought others */
     qc_part_counts kernels, compiler_tests;
     qc_verdict conformance, gate;
     qc_strings notes; /* what a reader must know to weigh the run */

@@ -1,5 +1,6 @@
 #include "reports/results/verdict.h"
 
+#include "reports/results/limit_changes.h"
 #include "reports/results/notes.h"
 #include "reports/results/parts.h"
 #include "reports/results/wording.h"
@@ -93,8 +94,10 @@ static tally count_cases(qc_results *results) {
         }
     }
     const qc_earlier_run *earlier = results->against;
-    bool some_vanished = earlier && !earlier->partial && earlier->ran > sums.ran_before;
-    results->vanished = some_vanished ? earlier->ran - sums.ran_before : 0;
+    const bool whole = earlier && !earlier->partial;
+    results->replaced = whole ? qc_replaced_cases(results) : 0;
+    const size_t kept = sums.ran_before + results->replaced;
+    results->vanished = whole && earlier->ran > kept ? earlier->ran - kept : 0;
     return sums;
 }
 
@@ -214,6 +217,8 @@ static void add_changes(qc_strings *objections, const qc_results *results) {
     add_count(objections, counts[QC_RUN_CHANGE_REGRESSION], "regression", "regressions");
     add_count(objections, counts[QC_RUN_CHANGE_LOSS] + results->vanished, "lost case",
               "lost cases");
+    add_count(objections, results->against->narrowed.count, "kernel with narrower limits",
+              "kernels with narrower limits");
     add_count(objections, counts[QC_RUN_CHANGE_SLOWDOWN], "slowdown", "slowdowns");
     /* Not "lost", which in Vulkan is something else. */
     add_count(objections, results->against->lost_devices.count, "missing device",
@@ -264,6 +269,13 @@ static qc_verdict judge_evidence(const qc_results *results, const tally *sums, c
     }
     if (!sums->ran) {
         return verdict(QC_VERDICT_NO_EVIDENCE, "No case ran, so nothing was tested.");
+    }
+    /* A shard holds whole pipelines, so its share says nothing of the run's. */
+    if (!others_have_cases && 100 * (double)sums->ran < header->min_ran * (double)sums->all.count) {
+        return verdict(QC_VERDICT_FAILED,
+                       "%s ran only %s of its %s, and --min-ran asks for %g%% of them.", run,
+                       qc_number(sums->ran).text, qc_counted(sums->all.count, "case").text,
+                       header->min_ran);
     }
     if (results->against) {
         return verdict(QC_VERDICT_PASSED, "%s is no worse than the earlier run.", run);

@@ -122,6 +122,20 @@ static json_t *facet_coverage_json(const qc_dictionary *values, const qc_facet_c
     return object;
 }
 
+static json_t *unproven_json(const qc_table *table, const qc_run_coverage *coverage) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < coverage->unproven_count; i++) {
+        const qc_unproven_value *found = &coverage->unproven[i];
+        const qc_dictionary *ops = &table->values[qc_table_column(table, "op")];
+        json_array_append_new(
+            array, json_pack("{so so so}", "op", qc_text_json(qc_dictionary_text(ops, found->op)),
+                             "key", qc_text_json(table->keys.texts[found->column]), "value",
+                             qc_text_json(
+                                 qc_dictionary_text(&table->values[found->column], found->value))));
+    }
+    return array;
+}
+
 static json_t *coverage_json(const qc_results *results) {
     const qc_table *table = &results->table;
     const qc_run_coverage *coverage = &results->coverage;
@@ -139,8 +153,8 @@ static json_t *coverage_json(const qc_results *results) {
                              qc_text_json(qc_dictionary_text(&table->reasons, skip->reason)),
                              "cases", (json_int_t)skip->cases));
     }
-    return json_pack("{so so sI}", "facets", facets, "skips", skips, "weak",
-                     (json_int_t)coverage->weak);
+    return json_pack("{so so sI so}", "facets", facets, "skips", skips, "weak",
+                     (json_int_t)coverage->weak, "without_pass", unproven_json(table, coverage));
 }
 
 static const struct {

@@ -1,6 +1,7 @@
 #include "reports/results/files/results_json.h"
 
 #include "reports/results/files/findings_json.h"
+#include "reports/results/files/limits_json.h"
 #include "reports/results/identity_json.h"
 #include "reports/results/wording.h"
 #include "util/memory.h"
@@ -62,6 +63,7 @@ static json_t *header_json(const qc_header *header) {
     set(object, "must_pass", name_set_json(&header->must_pass));
     set(object, "ops", qc_strings_json(header->ops));
     set(object, "compiler_ops", qc_strings_json(header->compiler_ops));
+    set(object, "min_ran", json_real(header->min_ran));
     set(object, "spirv_hash", qc_text_json(header->device->code_hash));
     set(object, "started", time_json(header->started, json_null()));
     set(object, "backend",
@@ -128,10 +130,14 @@ static json_t *against_json(const qc_results *results) {
     set(object, "vanished_names", qc_strings_json(earlier->vanished_names.items));
     set(object, "lost_devices", qc_strings_json(earlier->lost_devices.items));
     set(object, "notes", qc_strings_json(earlier->notes.items));
+    set(object, "narrowed", qc_strings_json(earlier->narrowed.items));
+    set(object, "widened_ran", qc_named_numbers_to_json(&earlier->widened_ran));
+    set(object, "widened_declined", qc_named_numbers_to_json(&earlier->widened_declined));
     for (qc_run_change change = 1; change < QC_RUN_CHANGE_COUNT; change++) {
         set(object, qc_run_change_name(change), count_json(results->change_counts[change]));
     }
     set(object, "vanished", count_json(results->vanished));
+    set(object, "replaced", count_json(results->replaced));
     return object;
 }
 
@@ -139,6 +145,8 @@ static json_t *against_json(const qc_results *results) {
 static json_t *recorded_json(const qc_results *results) {
     json_t *object = header_json(&results->header);
     set(object, "expectations", results->lists ? lists_json(results->lists) : json_null());
+    set(object, "limits",
+        results->limits ? qc_backend_limits_to_json(results->limits) : json_null());
     set(object, "problems", qc_strings_json(results->problems.items));
     set(object, "run_notes", qc_strings_json(results->run_notes.items));
     set(object, "driver_changed", json_boolean(results->driver_changed));
@@ -255,6 +263,7 @@ static bool read_header(qc_header *into, const json_t *object, qc_error *error) 
         .must_pass = name_set_at(object, "must_pass"),
         .ops = ops.items,
         .compiler_ops = compiler_ops.items,
+        .min_ran = qc_json_number(object, "min_ran"),
         .started = time_at(object, "started"),
         .backend_name = qc_json_text(backend, "name"),
         .backend_version = qc_json_text(backend, "version"),
@@ -344,6 +353,9 @@ static qc_earlier_run *read_against(const json_t *object) {
         .vanished_names = strings_at(object, "vanished_names"),
         .lost_devices = strings_at(object, "lost_devices"),
         .notes = strings_at(object, "notes"),
+        .narrowed = strings_at(object, "narrowed"),
+        .widened_ran = qc_named_numbers_from_json(json_object_get(object, "widened_ran")),
+        .widened_declined = qc_named_numbers_from_json(json_object_get(object, "widened_declined")),
     };
     return qc_clone(&earlier, sizeof earlier);
 }
@@ -432,6 +444,7 @@ bool qc_results_from_json(qc_results *results, json_t *object, qc_error *error) 
     const json_t *against = json_object_get(object, "against");
     results->lists = json_is_object(lists) ? read_lists(lists) : NULL;
     results->against = json_is_object(against) ? read_against(against) : NULL;
+    results->limits = qc_backend_limits_from_json(json_object_get(object, "limits"));
     keep_unknown_members(results, object);
     return true;
 }
