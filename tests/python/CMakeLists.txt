@@ -1,0 +1,2 @@
+qc_add_e2e_test(python_header_test)
+qc_add_e2e_test(python_backend_test)
