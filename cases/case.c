@@ -35,6 +35,7 @@ qc_stage *qc_case_add_stage(qc_case *built, const qc_kernel *kernel, const qc_te
                         .height = point,
                         .width = point,
                         .alpha = 1,
+                        .schemes = built->spec.schemes,
                         .new_submit =
                             built->stage_count > 0 && qc_spec_has(&built->spec, QC_OPTION_SUBMITS)};
     built->stage_count++;

@@ -105,7 +105,7 @@ bool qc_spec_within_limits(const qc_spec *spec, qc_error *error) {
     qc_case built;
     qc_case_build(&built, spec);
     for (uint32_t index = 0; index < built.stage_count; index++) {
-        if (!within(work_of(&built.stages[index]).depth, QC_MAX_DEPTH,
+        if (!within(work_of(&built.stages[index]).depth, qc_max_depth(spec->schemes),
                     "products in one output, which could overflow int32,", error)) {
             return false;
         }

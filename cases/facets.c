@@ -1,6 +1,7 @@
 #include "cases/facets.h"
 
 #include "cases/kernel.h"
+#include "cases/scheme_text.h"
 #include "ref/layout.h"
 #include "util/text.h"
 
@@ -64,6 +65,7 @@ void qc_spec_facets(const qc_spec *spec, qc_facet_sink *sink, void *user) {
     }
     qc_facet_text(facets, "state", state_of(spec));
     op->facets(spec, facets);
+    qc_schemes_facets(spec, facets);
 }
 
 void qc_spec_describe(const qc_spec *spec, char description[QC_DESCRIPTION_CAPACITY]) {
@@ -90,9 +92,14 @@ void qc_spec_describe(const qc_spec *spec, char description[QC_DESCRIPTION_CAPAC
         [QC_DATA_CANCEL] = "Two large terms nearly cancel.",
         [QC_DATA_SATURATE] = "Many results lie far past both ends of int8.",
         [QC_DATA_TINY] = "The data holds denormals.",
+        [QC_DATA_HALVES] =
+            "Many results are ties of a short shift, or round differently in two steps.",
+        [QC_DATA_THRESHOLD] = "Each channel's sums are large, and lie on both sides of one tie.",
+        [QC_DATA_BOUNDS] = "Many results lie at or past the output's bounds.",
     };
     description[0] = '\0';
     spec->op->describe(spec, description);
+    qc_schemes_describe(spec, description);
     for (qc_option option = 0; option < QC_OPTION_COUNT; option++) {
         if (qc_spec_has(spec, option)) {
             qc_append(description, QC_DESCRIPTION_CAPACITY, " %s", options[option]);

@@ -1,6 +1,7 @@
 #include "cases/generator.h"
 
 #include "cases/name.h"
+#include "cases/schemes.h"
 #include "cases/support.h"
 #include "ref/layout.h"
 
@@ -28,6 +29,7 @@ qc_random qc_generator_random(const qc_generator *generator, const qc_kernel *ke
 }
 
 void qc_generator_emit(qc_generator *generator, qc_suite smallest, qc_spec spec) {
+    qc_spec_suit_schemes(&spec);
     if (smallest > generator->suite || !qc_spec_is_runnable(&spec)) {
         return;
     }
@@ -51,14 +53,6 @@ static uint32_t bit_count(uint32_t mask) {
     return mask == 0 ? 1 : (uint32_t)__builtin_popcount(mask);
 }
 
-/* The position of one of the mask's bits, as `turn` goes round. */
-static uint32_t rotate_bits(uint32_t mask, uint32_t turn) {
-    for (turn %= bit_count(mask); turn > 0; turn--) {
-        mask &= mask - 1;
-    }
-    return mask == 0 ? 0 : (uint32_t)__builtin_ctz(mask);
-}
-
 uint32_t qc_layouts_count(const qc_spec *spec) {
     const uint32_t inputs = bit_count(spec->kernel->input_layouts);
     return inputs * bit_count(spec->kernel->output_layouts) *
@@ -66,10 +60,10 @@ uint32_t qc_layouts_count(const qc_spec *spec) {
 }
 
 static void set_layouts(qc_spec *spec, uint32_t input, uint32_t input_b, uint32_t output) {
-    spec->input_layout = rotate_bits(spec->kernel->input_layouts, input);
-    spec->output_layout = rotate_bits(spec->kernel->output_layouts, output);
+    spec->input_layout = qc_rotate_bits(spec->kernel->input_layouts, input);
+    spec->output_layout = qc_rotate_bits(spec->kernel->output_layouts, output);
     if (spec->op->layout_count == 3) {
-        spec->input_b_layout = rotate_bits(spec->kernel->input_layouts, input_b);
+        spec->input_b_layout = qc_rotate_bits(spec->kernel->input_layouts, input_b);
     }
 }
 
@@ -118,5 +112,5 @@ void qc_draw_zero_points(qc_spec *spec, qc_random *random) {
 }
 
 qc_data qc_data_rotate(const qc_spec *spec, uint32_t turn) {
-    return rotate_bits(spec->op->data | QC_BIT(QC_DATA_RANDOM), turn);
+    return qc_rotate_bits((spec->op->data & QC_DATA_OF_VERSION_1) | QC_BIT(QC_DATA_RANDOM), turn);
 }

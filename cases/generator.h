@@ -47,8 +47,8 @@ qc_spec qc_generator_spec(const qc_generator *generator, const qc_kernel *kernel
 qc_random qc_generator_random(const qc_generator *generator, const qc_kernel *kernel,
                               const char *kind, uint32_t draw);
 
-/* Adds the case to `smallest` and the suites above it, unless it is there already or not runnable.
- */
+/* Adds the case, with the schemes that its kernel needs, to `smallest` and the suites above it,
+ * unless it is there already or not runnable. */
 void qc_generator_emit(qc_generator *generator, qc_suite smallest, qc_spec spec);
 
 /* A size below, at, above, at a multiple of or past a multiple of an edge, as `which` goes round.
@@ -71,7 +71,7 @@ void qc_layouts_choose(qc_spec *spec, qc_suite smallest, uint32_t turn);
 /* Mostly leaves the zero points to the seed, and sometimes gives them an end of the range. */
 void qc_draw_zero_points(qc_spec *spec, qc_random *random);
 
-/* One of the op's kinds of data, as `turn` goes round. */
+/* One of the op's kinds of data that version 1 has, as `turn` goes round. */
 qc_data qc_data_rotate(const qc_spec *spec, uint32_t turn);
 
 #endif

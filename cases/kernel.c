@@ -41,3 +41,13 @@ int32_t qc_tile_edge(uint32_t tile) {
 uint32_t qc_kernel_float_types(const qc_kernel *kernel) {
     return kernel->float_types == 0 ? QC_BIT(QC_TYPE_F32) : kernel->float_types;
 }
+
+uint32_t qc_rotate_bits(uint32_t mask, uint32_t turn) {
+    if (mask == 0) {
+        return 0;
+    }
+    for (turn %= (uint32_t)__builtin_popcount(mask); turn > 0; turn--) {
+        mask &= mask - 1;
+    }
+    return (uint32_t)__builtin_ctz(mask);
+}

@@ -30,4 +30,7 @@ static inline bool qc_kernel_is_tiled(const qc_kernel *kernel) {
 /* One of a kernel's tile members, with its default. */
 int32_t qc_tile_edge(uint32_t tile);
 
+/* The position of one of the bits of a kernel's mask, as `turn` goes round. */
+uint32_t qc_rotate_bits(uint32_t mask, uint32_t turn);
+
 #endif

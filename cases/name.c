@@ -2,6 +2,8 @@
 
 #include "cases/cost.h"
 #include "cases/op.h"
+#include "cases/scheme_text.h"
+#include "cases/schemes.h"
 #include "ref/layout.h"
 #include "util/text.h"
 
@@ -71,10 +73,11 @@ static bool parse_zero_point(const char *part, qc_zero_point *zero_point, qc_err
     const char *number = part + 2;
     char *end = NULL;
     const long value = strtol(number, &end, 10);
-    if (end == number || *end != '\0' || value < INT8_MIN || value > INT8_MAX ||
+    if (end == number || *end != '\0' || value < INT8_MIN || value > UINT8_MAX ||
         zero_point->given) {
-        return qc_error_set(error, "%.2s needs one zero point from -128 to 127, not \"%.40s\"",
-                            part, part);
+        return qc_error_set(
+            error, "%.2s needs one zero point from -128 to 127, or to 255 for uint8, not \"%.40s\"",
+            part, part);
     }
     *zero_point = (qc_zero_point){true, (int32_t)value};
     return true;
@@ -84,6 +87,9 @@ static bool refuse_option(const char *part, const qc_case_op *op, qc_error *erro
     qc_error_set(error, "%s has no option \"%.40s\"; it has", op->name, part);
     for (qc_recipe recipe = 1; op->has_recipe && recipe < QC_RECIPE_COUNT; recipe++) {
         APPEND(error, " %s", qc_recipe_name(recipe));
+    }
+    for (uint32_t rest = op->schemes; rest != 0; rest &= rest - 1) {
+        APPEND(error, " %s", qc_scheme_name(rest));
     }
     for (qc_option option = 0; option < QC_OPTION_COUNT; option++) {
         if (op->options & QC_BIT(option)) {
@@ -133,7 +139,8 @@ static bool parse_option(const char *part, qc_spec *spec, qc_error *error) {
     if (op->has_output_zero_point && strncmp(part, "zo", 2) == 0) {
         return parse_zero_point(part, &spec->output_zero_point, error);
     }
-    return refuse_option(part, op, error);
+    bool found = false;
+    return qc_schemes_parse(part, spec, &found, error) && (found || refuse_option(part, op, error));
 }
 
 static bool takes_layout(const qc_spec *spec, const char *verb, uint32_t mask, qc_layout layout,
@@ -186,7 +193,8 @@ static bool parse_parts(char *rest, qc_spec *spec, qc_error *error) {
         }
     }
     return (!spec->op->normalize || spec->op->normalize(spec, error)) &&
-           takes_layouts(spec, error) && qc_spec_within_limits(spec, error);
+           qc_schemes_normalize(spec, error) && takes_layouts(spec, error) &&
+           qc_spec_within_limits(spec, error);
 }
 
 static bool to_lower_case(const char *name, char lowered[QC_NAME_CAPACITY], qc_error *error) {
@@ -223,6 +231,7 @@ static void append_problem(const qc_spec *spec, char name[QC_NAME_CAPACITY]) {
     if (spec->recipe != QC_RECIPE_NONE) {
         qc_append(name, QC_NAME_CAPACITY, ".%s", qc_recipe_name(spec->recipe));
     }
+    qc_schemes_print(spec, name);
     for (qc_option option = 0; option < QC_OPTION_COUNT; option++) {
         if (qc_spec_has(spec, option)) {
             qc_append(name, QC_NAME_CAPACITY, ".%s", qc_option_name(option));

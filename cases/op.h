@@ -40,6 +40,7 @@ typedef struct qc_case_op {
 
     uint32_t layout_count; /* 0; input and output; or input, b and output */
     uint32_t options;      /* a mask of QC_BIT(qc_option) */
+    uint32_t schemes;      /* a mask of qc_scheme */
     uint32_t data;         /* a mask of QC_BIT(qc_data); random is always allowed */
     bool has_input_zero_point, has_output_zero_point, has_recipe;
     bool has_filters; /* its shape has output channels of its own */

@@ -1,5 +1,6 @@
 #include "cases/shrink.h"
 
+#include "cases/schemes.h"
 #include "cases/support.h"
 
 void qc_shrinker_offer(qc_shrinker shrinker, qc_spec candidate) {
@@ -29,6 +30,21 @@ static void drop_options(const qc_spec *spec, qc_shrinker shrinker) {
     }
 }
 
+static void drop_schemes(const qc_spec *spec, qc_shrinker shrinker) {
+    for (uint32_t rest = spec->schemes; rest != 0; rest &= rest - 1) {
+        qc_spec candidate = *spec;
+        qc_spec_set_schemes(&candidate, spec->schemes & ~(rest & -rest));
+        qc_shrinker_offer(shrinker, candidate);
+    }
+    for (uint32_t rest = spec->broadcast_axes; rest != 0; rest &= rest - 1) {
+        qc_spec candidate = *spec;
+        candidate.broadcast_axes &= ~(rest & -rest);
+        if (candidate.broadcast_axes != 0) {
+            qc_shrinker_offer(shrinker, candidate);
+        }
+    }
+}
+
 /* Toward a zero point of 0, which takes a term out of the arithmetic. */
 static bool clear_zero_point(bool applies, qc_zero_point *zero_point) {
     const bool changes = applies && !(zero_point->given && zero_point->value == 0);
@@ -40,6 +56,7 @@ void qc_spec_shrink(const qc_spec *spec, qc_spec_sink *sink, void *user) {
     const qc_shrinker shrinker = {sink, user};
     spec->op->shrink(spec, shrinker);
     drop_options(spec, shrinker);
+    drop_schemes(spec, shrinker);
     qc_spec candidate = *spec;
     candidate.data = QC_DATA_RANDOM;
     if (spec->data != QC_DATA_RANDOM) {

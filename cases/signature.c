@@ -2,6 +2,7 @@
 
 #include "cases/kernel.h"
 #include "cases/op.h"
+#include "cases/schemes.h"
 #include "util/memory.h"
 #include "util/text.h"
 
@@ -55,6 +56,11 @@ static qc_fault_signature kernel_signature(const qc_spec *spec) {
             (void)snprintf(words, sizeof words, "the option %s", qc_option_name(option));
             add_trait(&signature, qc_option_name(option), words);
         }
+    }
+    for (uint32_t rest = spec->schemes & ~spec->kernel->required_schemes; rest != 0;
+         rest &= rest - 1) {
+        (void)snprintf(words, sizeof words, "the option %s", qc_scheme_name(rest));
+        add_trait(&signature, qc_scheme_name(rest), words);
     }
     return signature;
 }

@@ -14,8 +14,9 @@ const char *qc_option_name(qc_option option) {
 }
 
 const char *qc_data_name(qc_data data) {
-    static const char *const names[QC_DATA_COUNT] = {"random", "exact",  "close",    "runs",
-                                                     "peak",   "cancel", "saturate", "tiny"};
+    static const char *const names[QC_DATA_COUNT] = {"random", "exact",     "close",    "runs",
+                                                     "peak",   "cancel",    "saturate", "tiny",
+                                                     "halves", "threshold", "bounds"};
     return names[data];
 }
 

@@ -37,8 +37,14 @@ typedef enum qc_data {
     QC_DATA_CANCEL,   /* a bias or an operand that cancels nearly all of the rest */
     QC_DATA_SATURATE, /* results far past both ends, and past int32 */
     QC_DATA_TINY,     /* denormals */
+    /* Since version 2 of the suites. */
+    QC_DATA_HALVES,    /* short shifts, at which two roundings and one often differ */
+    QC_DATA_THRESHOLD, /* sums of up to 31 bits, on both sides of a tie */
+    QC_DATA_BOUNDS,    /* a clamp's odd bounds, and results past them and past int16 */
     QC_DATA_COUNT
 } qc_data;
+
+#define QC_DATA_OF_VERSION_1 (2 * QC_BIT(QC_DATA_TINY) - 1)
 
 typedef enum qc_recipe {
     QC_RECIPE_NONE,
@@ -70,7 +76,9 @@ typedef struct qc_spec {
     qc_layout input_layout, input_b_layout, output_layout;
     qc_shape shape;
     qc_recipe recipe;
-    uint32_t options; /* a mask of QC_BIT(qc_option) */
+    uint32_t options;        /* a mask of QC_BIT(qc_option) */
+    uint32_t schemes;        /* a mask of qc_scheme */
+    uint32_t broadcast_axes; /* on which an add's b has size 1: bit 0 is n, and bit 3 is w */
     qc_data data;
     qc_zero_point input_zero_point, output_zero_point;
     uint32_t probe_parameters[QC_PROBE_PARAMETERS];

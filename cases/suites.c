@@ -1,6 +1,7 @@
 #include "cases/suites.h"
 
 #include "cases/cost.h"
+#include "cases/schemes.h"
 #include "cases/support.h"
 #include "util/memory.h"
 
@@ -91,6 +92,7 @@ bool qc_shape_generate(const qc_catalogue *catalogue, uint32_t version, const qc
         within_limits = within_limits || qc_spec_within_limits(&spec, error);
         qc_layouts_rotate(&spec, rotation);
         spec.op->take_shape(&spec);
+        qc_spec_suit_schemes(&spec);
         if (qc_spec_is_runnable(&spec)) {
             sink(user, &spec);
         }

@@ -3,6 +3,7 @@
 #include "cases/case.h"
 #include "cases/cost.h"
 #include "cases/op.h"
+#include "cases/schemes.h"
 #include "util/memory.h"
 
 static bool pads(qc_window window) {
@@ -32,8 +33,9 @@ static const char *unsupported(const qc_spec *spec, const qc_stage *stage) {
         {crops(height) || crops(width), QC_KERNEL_NO_CROPPING, 0, "negative pads"},
         {stage->input->n > 1, QC_KERNEL_NO_BATCH, 0, "a batch"},
         {qc_spec_has(spec, QC_OPTION_ALPHA), QC_KERNEL_NO_ALPHA, 0, "alpha"},
-        {stage->bias && !qc_spec_has(spec, QC_OPTION_WHOLE_BIAS), QC_KERNEL_WHOLE_BIAS, 0,
-         "a bias without the option wholebias"},
+        {stage->bias && stage->bias->type != QC_TYPE_I32 &&
+             !qc_spec_has(spec, QC_OPTION_WHOLE_BIAS),
+         QC_KERNEL_WHOLE_BIAS, 0, "a bias without the option wholebias"},
         {qc_spec_has(spec, QC_OPTION_ACCUMULATORS), 0, QC_KERNEL_ACCUMULATORS,
          "accumulators as its output"},
         {qc_spec_has(spec, QC_OPTION_CONSTANT_B), 0, QC_KERNEL_CONSTANT_B, "a constant b"},
@@ -46,6 +48,11 @@ static const char *unsupported(const qc_spec *spec, const qc_stage *stage) {
             (flags & rules[index].narrowing || ~flags & rules[index].widening)) {
             return rules[index].what;
         }
+    }
+    /* These shift left in int32 before they multiply, which is undefined for such results. */
+    if (spec->data == QC_DATA_SATURATE && (stage->kernel->rounding & QC_ROUNDING_TWICE ||
+                                           (stage->weights && stage->kernel->multiplier_bits))) {
+        return "results past int32";
     }
     const qc_case_op *op = qc_case_op_of(stage->kernel->op);
     return op->unsupported ? op->unsupported(stage) : NULL;
@@ -68,6 +75,9 @@ bool qc_spec_supported(const qc_spec *spec, qc_error *error) {
         if (what) {
             return qc_error_set(error, "%s does not take %s", stage->kernel->name, what);
         }
+        if (qc_schemes_refused(stage->kernel, stage, error)) {
+            return false;
+        }
     }
     return true;
 }
@@ -75,5 +85,6 @@ bool qc_spec_supported(const qc_spec *spec, qc_error *error) {
 bool qc_spec_is_runnable(qc_spec *spec) {
     qc_error ignored;
     return (!spec->op->normalize || spec->op->normalize(spec, &ignored)) &&
-           qc_spec_within_limits(spec, &ignored) && qc_spec_supported(spec, &ignored);
+           qc_schemes_normalize(spec, &ignored) && qc_spec_within_limits(spec, &ignored) &&
+           qc_spec_supported(spec, &ignored);
 }

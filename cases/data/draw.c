@@ -42,6 +42,23 @@ int32_t qc_draw_zero_point(qc_random *random, qc_zero_point wanted) {
     return wanted.given ? wanted.value : drawn;
 }
 
+qc_zero_point qc_signed_zero_point(qc_zero_point wanted, qc_type type) {
+    wanted.value += wanted.given ? INT8_MIN - qc_type_least(type) : 0;
+    return wanted;
+}
+
+void qc_store_codes(qc_case *built, const qc_tensor *tensor, bool symmetric) {
+    const int32_t offset = qc_type_least(tensor->type) - INT8_MIN;
+    const int32_t least = symmetric ? -INT8_MAX : INT8_MIN;
+    uint8_t *codes = built->values[tensor->index];
+    const size_t count = offset != 0 || symmetric ? qc_tensor_elements(tensor) : 0;
+    for (size_t index = 0; index < count; index++) {
+        const int32_t code = qc_code_at(QC_TYPE_I8, codes, index);
+        codes[index] = (uint8_t)((code < least ? least : code) + offset);
+    }
+    qc_case_writable(built, tensor)->zero_point += offset;
+}
+
 float qc_draw_scale(qc_random *random, qc_data data, int32_t least, int32_t most) {
     const double mantissa = data == QC_DATA_EXACT ? 1 : qc_random_real(random, 1, 2);
     return (float)ldexp(mantissa, qc_random_between(random, least, most));

@@ -19,6 +19,13 @@ void qc_draw_codes_between(qc_random *random, int32_t least, int32_t most, int8_
 /* The given one, or else any, with the ends more often than the rest. */
 int32_t qc_draw_zero_point(qc_random *random, qc_zero_point wanted);
 
+/* Codes and zero points are drawn as int8, whatever their type. This gives a named zero point so.
+ */
+qc_zero_point qc_signed_zero_point(qc_zero_point wanted, qc_type type);
+
+/* Turns a tensor's codes and zero point, drawn as int8, into those of its type. */
+void qc_store_codes(qc_case *built, const qc_tensor *tensor, bool symmetric);
+
 /* From 2^least up to 2^(most + 1); a power of two for QC_DATA_EXACT. */
 float qc_draw_scale(qc_random *random, qc_data data, int32_t least, int32_t most);
 

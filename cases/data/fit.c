@@ -33,10 +33,14 @@ typedef struct result_span {
     double low, high;
 } result_span;
 
-static result_span span_of(const qc_samples *samples, double low_share) {
-    double sorted[QC_SAMPLE_COUNT];
+static void sort_samples(const qc_samples *samples, double sorted[QC_SAMPLE_COUNT]) {
     memcpy(sorted, samples->values, samples->count * sizeof *sorted);
     qsort(sorted, samples->count, sizeof *sorted, compare_values);
+}
+
+static result_span span_of(const qc_samples *samples, double low_share) {
+    double sorted[QC_SAMPLE_COUNT];
+    sort_samples(samples, sorted);
     result_span found = {pick(sorted, samples->count, low_share),
                          pick(sorted, samples->count, 1 - SATURATED_SHARE)};
     if (found.high - found.low < samples->step) {
@@ -80,12 +84,35 @@ static double power_of_two_near(double scale, double step) {
     return fmax(ldexp(1, exponent), 2 * step);
 }
 
-double qc_fit_output(qc_case *built, const qc_stage *stage, const qc_samples *samples,
+/* Bounds that cut off up to a fifth of the results at either end. For the data `bounds`, any
+ * pair: from the zero point as for ReLU6, equal ones, or the type's own. */
+static void draw_clamp(qc_stage *stage, qc_data data, const qc_samples *samples, double shift,
+                       qc_random *random) {
+    const qc_tensor *output = stage->output;
+    const int32_t least = qc_type_least(output->type) + !!(stage->schemes & QC_SCHEME_SYMMETRIC);
+    const int32_t most = qc_type_most(output->type);
+    double sorted[QC_SAMPLE_COUNT];
+    sort_samples(samples, sorted);
+    int32_t ends[2];
+    for (int end = 0; end < 2; end++) {
+        const double share = qc_random_real(random, 0.03, data == QC_DATA_BOUNDS ? 0.8 : 0.18);
+        const double result = pick(sorted, samples->count, end ? 1 - share : share) + shift;
+        const double code = round(result / output->scale) + output->zero_point + (end ? 1 : -1);
+        const int32_t special[] = {output->zero_point, end ? most : least,
+                                   end ? most - 1 : least + 1};
+        const int32_t choice = data == QC_DATA_BOUNDS ? qc_random_between(random, 0, 5) : 3;
+        ends[end] = (int32_t)fmin(fmax(choice < 3 ? special[choice] : code, least), most);
+    }
+    stage->output_min = ends[0] < ends[1] ? ends[0] : ends[1];
+    stage->output_max = ends[1];
+}
+
+double qc_fit_output(qc_case *built, qc_stage *stage, const qc_samples *samples,
                      qc_random *random) {
     qc_tensor *output = qc_case_writable(built, stage->output);
     const result_span results =
         span_of(samples, stage->relu && stage->bias ? RECTIFIED_SHARE : SATURATED_SHARE);
-    const qc_zero_point wanted = built->spec.output_zero_point;
+    const qc_zero_point wanted = qc_signed_zero_point(built->spec.output_zero_point, output->type);
     output->zero_point = wanted.given ? wanted.value : choose_zero_point(stage, results, random);
 
     const int32_t least_code = stage->relu ? output->zero_point : INT8_MIN;
@@ -96,5 +123,10 @@ double qc_fit_output(qc_case *built, const qc_stage *stage, const qc_samples *sa
     qc_tensor_set_scale(output, built->spec.data == QC_DATA_EXACT
                                     ? power_of_two_near(scale, samples->step)
                                     : scale);
-    return stage->bias ? (least_code - output->zero_point) * scale - results.low : 0;
+    const double shift = stage->bias ? (least_code - output->zero_point) * scale - results.low : 0;
+    output->zero_point += qc_type_least(output->type) - INT8_MIN;
+    if (stage->schemes & QC_SCHEME_CLAMP) {
+        draw_clamp(stage, built->spec.data, samples, shift, random);
+    }
+    return shift;
 }

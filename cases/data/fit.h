@@ -20,9 +20,8 @@ void qc_samples_pick(qc_samples *samples, qc_random *random, const qc_tensor *ou
 /* The distance between nearly the least and nearly the greatest; never 0. */
 double qc_samples_spread(const qc_samples *samples);
 
-/* Sets the output's scale and zero point so that the results fill int8 and a few saturate. With a
- * bias, returns what must be added to it for that. */
-double qc_fit_output(qc_case *built, const qc_stage *stage, const qc_samples *samples,
-                     qc_random *random);
+/* Sets the output's scale and zero point so that the results fill 8 bits and a few saturate, and
+ * the bounds of a clamp. With a bias, returns what must be added to it for that. */
+double qc_fit_output(qc_case *built, qc_stage *stage, const qc_samples *samples, qc_random *random);
 
 #endif

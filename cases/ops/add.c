@@ -1,6 +1,7 @@
 #include "cases/data/draw.h"
 #include "cases/data/fit.h"
 #include "cases/facets.h"
+#include "cases/schemes.h"
 #include "cases/windowless/generate.h"
 #include "cases/windowless/windowless.h"
 
@@ -17,14 +18,19 @@ static bool normalize(qc_spec *spec, qc_error *error) {
 static void build(qc_case *built) {
     const qc_spec *spec = &built->spec;
     const qc_shape *shape = &spec->shape;
+    const qc_type type = qc_input_type(spec->schemes);
     const qc_role role_b =
         qc_spec_has(spec, QC_OPTION_CONSTANT_B) ? QC_ROLE_CONSTANT : QC_ROLE_INPUT;
     const qc_tensor *a = qc_case_add_tensor(
-        built, "input", qc_input_tensor(shape, QC_ROLE_INPUT, QC_TYPE_I8, spec->input_layout));
-    const qc_tensor *b = qc_case_add_tensor(
-        built, "input_b", qc_input_tensor(shape, role_b, QC_TYPE_I8, spec->input_b_layout));
+        built, "input", qc_input_tensor(shape, QC_ROLE_INPUT, type, spec->input_layout));
+    qc_tensor part = qc_input_tensor(shape, role_b, type, spec->input_b_layout);
+    uint32_t *const sizes[] = {&part.n, &part.c, &part.h, &part.w};
+    for (uint32_t axis = 0; axis < 4; axis++) {
+        *sizes[axis] = spec->broadcast_axes & QC_BIT(axis) ? 1 : *sizes[axis];
+    }
+    const qc_tensor *b = qc_case_add_tensor(built, "input_b", part);
     const qc_tensor *output = qc_case_add_tensor(
-        built, "output", qc_input_tensor(shape, QC_ROLE_OUTPUT, QC_TYPE_I8, spec->output_layout));
+        built, "output", qc_input_tensor(shape, QC_ROLE_OUTPUT, type, spec->output_layout));
     qc_case_add_stage(built, spec->kernel, a, output)->input_b = b;
 }
 
@@ -61,13 +67,15 @@ static void draw_operands(qc_case *built, const qc_stage *stage, qc_random *rand
     qc_tensor_set_scale(a, qc_draw_scale(random, spec->data, -8, -2));
     qc_tensor_set_scale(b, a->scale * qc_draw_scale(random, spec->data, -2, 1));
     /* With no bias, only the operands can put the sums on the open side of a given zero point. */
-    const qc_zero_point output = spec->output_zero_point;
-    a->zero_point =
-        qc_draw_zero_point(random, spec->input_zero_point.given ? spec->input_zero_point : output);
+    const qc_zero_point output = qc_signed_zero_point(spec->output_zero_point, stage->output->type);
+    const qc_zero_point input = qc_signed_zero_point(spec->input_zero_point, a->type);
+    a->zero_point = qc_draw_zero_point(random, input.given ? input : output);
     b->zero_point = mirror(qc_draw_zero_point(random, output), stage->alpha < 0);
     if (spec->data == QC_DATA_CANCEL) {
         make_cancel(built, stage, random);
     }
+    qc_store_codes(built, a, stage->schemes & QC_SCHEME_SYMMETRIC);
+    qc_store_codes(built, b, stage->schemes & QC_SCHEME_SYMMETRIC);
 }
 
 static void fill(qc_case *built, qc_stage *stage, qc_random *random) {
@@ -85,9 +93,10 @@ static void fill(qc_case *built, qc_stage *stage, qc_random *random) {
     qc_samples_pick(&samples, random, stage->output);
     for (size_t index = 0; index < samples.count; index++) {
         const size_t element = samples.elements[index];
+        const size_t element_b = qc_broadcast_index(b, a, element);
         samples.values[index] =
-            (qc_value_at(QC_TYPE_I8, built->values[a->index], element) - a->zero_point) * a->scale +
-            (qc_value_at(QC_TYPE_I8, built->values[b->index], element) - b->zero_point) * scale_b;
+            (qc_value_at(a->type, built->values[a->index], element) - a->zero_point) * a->scale +
+            (qc_value_at(b->type, built->values[b->index], element_b) - b->zero_point) * scale_b;
     }
     qc_fit_output(built, stage, &samples, random);
     if (built->spec.data == QC_DATA_SATURATE) {
@@ -97,6 +106,8 @@ static void fill(qc_case *built, qc_stage *stage, qc_random *random) {
         qc_tensor_set_scale(qc_case_writable(built, a), ldexp(a->scale, far ? 20 : 0));
         qc_tensor_set_scale(qc_case_writable(built, b), ldexp(b->scale, far ? 20 : 0));
         qc_tensor_set_scale(output, ldexp(output->scale, far ? -8 : -2));
+    } else if (built->spec.data == QC_DATA_BOUNDS) {
+        qc_tensor_set_scale(qc_case_writable(built, stage->output), stage->output->scale / 2);
     }
 }
 
@@ -116,8 +127,9 @@ const qc_case_op qc_case_add = {
     .first_interface = 1,
     .layout_count = 3,
     .options = QC_BIT(QC_OPTION_CONSTANT_B) | QC_BIT(QC_OPTION_ALPHA) | QC_BIT(QC_OPTION_REPEAT),
+    .schemes = QC_ACTIVATION_SCHEMES | QC_SCHEME_CLAMP | QC_SCHEME_BROADCAST,
     .data = QC_BIT(QC_DATA_EXACT) | QC_BIT(QC_DATA_RUNS) | QC_BIT(QC_DATA_CANCEL) |
-            QC_BIT(QC_DATA_SATURATE),
+            QC_BIT(QC_DATA_SATURATE) | QC_BIT(QC_DATA_BOUNDS),
     .has_input_zero_point = true,
     .has_output_zero_point = true,
     .normalize = normalize,

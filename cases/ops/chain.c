@@ -9,14 +9,15 @@
 #define SHARING (QC_BIT(QC_OPTION_REUSE) | QC_BIT(QC_OPTION_ALIAS))
 
 /* The oldest that fits, so that a new kernel never changes what a released name runs. */
-static const qc_kernel *find_kernel(const qc_case *built, qc_op op, const qc_tensor *input,
-                                    const qc_tensor *output) {
+static const qc_kernel *find_kernel(const qc_case *built, qc_op op, const qc_stage *stage) {
     const qc_catalogue *catalogue = built->spec.catalogue;
     const qc_kernel *found = NULL;
     for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
         const qc_kernel *kernel = catalogue->kernels[index];
-        if (kernel->op == op && kernel->input_layouts & QC_BIT(input->layout) &&
-            kernel->output_layouts & QC_BIT(output->layout) &&
+        qc_error ignored;
+        if (kernel->op == op && kernel->input_layouts & QC_BIT(stage->input->layout) &&
+            kernel->output_layouts & QC_BIT(stage->output->layout) &&
+            !qc_schemes_refused(kernel, stage, &ignored) &&
             (!found || qc_kernel_since(kernel) < qc_kernel_since(found))) {
             found = kernel;
         }
@@ -35,7 +36,10 @@ static qc_stage *add_elementwise(qc_case *built, qc_op op, const qc_tensor *inpu
                                                              .c = input->c,
                                                              .h = input->h,
                                                              .w = input->w});
-    return qc_case_add_stage(built, find_kernel(built, op, input, output), input, output);
+    qc_stage *stage = qc_case_add_stage(built, NULL, input, output);
+    stage->schemes &= QC_ACTIVATION_SCHEMES;
+    stage->kernel = find_kernel(built, op, stage);
+    return stage;
 }
 
 static qc_axis later_axis(const qc_axis *first, uint32_t input, int32_t stride) {
@@ -70,14 +74,14 @@ static void share_memory(qc_case *built, const qc_tensor *later, const qc_tensor
 
 static void build(qc_case *built) {
     const qc_spec *spec = &built->spec;
+    const qc_type codes = qc_input_type(spec->schemes);
     const bool floats = spec->recipe == QC_RECIPE_FLOATS;
     const qc_tensor *input = qc_case_add_tensor(
         built, "input",
-        qc_input_tensor(&spec->shape, QC_ROLE_INPUT, floats ? qc_float_type(spec) : QC_TYPE_I8,
+        qc_input_tensor(&spec->shape, QC_ROLE_INPUT, floats ? qc_float_type(spec) : codes,
                         floats ? QC_LAYOUT_NCHW : spec->input_layout));
     if (floats) {
-        input =
-            add_elementwise(built, QC_OP_QUANTIZE, input, QC_TYPE_I8, spec->input_layout)->output;
+        input = add_elementwise(built, QC_OP_QUANTIZE, input, codes, spec->input_layout)->output;
     }
     const qc_tensor *first =
         qc_conv_add_stage(built, &spec->shape, input, spec->output_layout)->output;
@@ -96,7 +100,7 @@ static void build(qc_case *built) {
         share_memory(built, add_later_conv(built, third, stride)->output, second);
         return;
     }
-    qc_stage *sum = add_elementwise(built, QC_OP_ADD, third, QC_TYPE_I8, second->layout);
+    qc_stage *sum = add_elementwise(built, QC_OP_ADD, third, codes, second->layout);
     sum->input_b = first;
     share_memory(built, sum->output, second);
 }
@@ -190,6 +194,7 @@ const qc_case_op qc_case_chain = {
     .options = QC_BIT(QC_OPTION_F16) | QC_BIT(QC_OPTION_NO_BIAS) | QC_BIT(QC_OPTION_WHOLE_BIAS) |
                QC_BIT(QC_OPTION_RELU) | SHARING | QC_BIT(QC_OPTION_SUBMITS) |
                QC_BIT(QC_OPTION_REPEAT),
+    .schemes = QC_CHAIN_SCHEMES,
     .data = QC_BIT(QC_DATA_EXACT),
     .has_recipe = true,
     .normalize = normalize,

@@ -8,15 +8,12 @@
 /* The storage buffer that every device allows, less the guard bands. */
 #define MOST_COLUMNS_BYTES 0x1.ff8p26
 
-static const qc_tensor *add_channel_floats(qc_case *built, const char *label, uint32_t count) {
-    return qc_case_add_tensor(built, label,
-                              (qc_tensor){.role = QC_ROLE_CONSTANT,
-                                          .type = QC_TYPE_F32,
-                                          .rank = 1,
-                                          .n = 1,
-                                          .c = 1,
-                                          .h = 1,
-                                          .w = count});
+static const qc_tensor *add_channel_values(qc_case *built, const char *label, qc_type type,
+                                           uint32_t count) {
+    return qc_case_add_tensor(
+        built, label,
+        (qc_tensor){
+            .role = QC_ROLE_CONSTANT, .type = type, .rank = 1, .n = 1, .c = 1, .h = 1, .w = count});
 }
 
 static const qc_tensor *add_columns(qc_case *built, const qc_shape *shape) {
@@ -28,7 +25,15 @@ static const qc_tensor *add_columns(qc_case *built, const qc_shape *shape) {
     }
     qc_tensor columns = qc_columns_tensor(shape, QC_LAYOUT_4W4C);
     columns.role = QC_ROLE_SCRATCH;
+    columns.type = qc_input_type(built->spec.schemes);
     return qc_case_add_tensor(built, "columns", columns);
+}
+
+static qc_type output_type_of(const qc_spec *spec) {
+    if (spec->schemes & QC_FLOAT_OUTPUTS) {
+        return spec->schemes & QC_SCHEME_F16_OUTPUT ? QC_TYPE_F16 : QC_TYPE_F32;
+    }
+    return qc_spec_has(spec, QC_OPTION_ACCUMULATORS) ? QC_TYPE_I32 : qc_output_type(spec->schemes);
 }
 
 qc_stage *qc_conv_add_stage(qc_case *built, const qc_shape *shape, const qc_tensor *input,
@@ -37,11 +42,16 @@ qc_stage *qc_conv_add_stage(qc_case *built, const qc_shape *shape, const qc_tens
     const uint32_t filters = shape->output_channels;
     qc_stage *stage = qc_window_add_filter_stage(built, shape, input);
     stage->relu = qc_spec_has(spec, QC_OPTION_RELU);
-    stage->weight_scales = add_channel_floats(built, "weight_scales", filters);
+    stage->weight_scales = add_channel_values(built, "weight_scales", QC_TYPE_F32, filters);
+    if (spec->schemes & QC_SCHEME_CHANNEL_ZERO_POINTS) {
+        stage->weight_zero_points =
+            add_channel_values(built, "weight_zero_points", QC_TYPE_I32, filters);
+    }
     stage->columns = add_columns(built, shape);
-    const qc_type type = qc_spec_has(spec, QC_OPTION_ACCUMULATORS) ? QC_TYPE_I32 : QC_TYPE_I8;
-    if (type == QC_TYPE_I8 && !qc_spec_has(spec, QC_OPTION_NO_BIAS)) {
-        stage->bias = add_channel_floats(built, "bias", filters);
+    const qc_type type = output_type_of(spec);
+    if (type != QC_TYPE_I32 && !qc_spec_has(spec, QC_OPTION_NO_BIAS)) {
+        const qc_type bias_type = spec->schemes & QC_SCHEME_INT32_BIAS ? QC_TYPE_I32 : QC_TYPE_F32;
+        stage->bias = add_channel_values(built, "bias", bias_type, filters);
     }
     stage->output =
         qc_case_add_tensor(built, "output", qc_output_tensor(shape, filters, type, output_layout));
@@ -50,9 +60,10 @@ qc_stage *qc_conv_add_stage(qc_case *built, const qc_shape *shape, const qc_tens
 
 static void build(qc_case *built) {
     const qc_spec *spec = &built->spec;
-    const qc_tensor *input = qc_case_add_tensor(
-        built, "input",
-        qc_input_tensor(&spec->shape, QC_ROLE_INPUT, QC_TYPE_I8, spec->input_layout));
+    const qc_tensor *input =
+        qc_case_add_tensor(built, "input",
+                           qc_input_tensor(&spec->shape, QC_ROLE_INPUT,
+                                           qc_input_type(spec->schemes), spec->input_layout));
     qc_conv_add_stage(built, &spec->shape, input, spec->output_layout);
 }
 
@@ -72,7 +83,8 @@ bool qc_conv_normalize(qc_spec *spec, qc_error *error) {
 void qc_conv_facets(const qc_spec *spec, qc_facets facets) {
     qc_window_facets(spec, facets);
     const bool accumulators = qc_spec_has(spec, QC_OPTION_ACCUMULATORS);
-    qc_facet_text(facets, "result", accumulators ? "accumulators" : "quantized");
+    const char *scaled = spec->schemes & QC_FLOAT_OUTPUTS ? "floats" : "quantized";
+    qc_facet_text(facets, "result", accumulators ? "accumulators" : scaled);
     qc_facet_flag(facets, "bias", !accumulators && !qc_spec_has(spec, QC_OPTION_NO_BIAS));
     qc_facet_text(facets, "activation", qc_spec_has(spec, QC_OPTION_RELU) ? "relu" : "none");
 }
@@ -85,8 +97,10 @@ const qc_case_op qc_case_conv = {
     .has_filters = true,
     .options = QC_BIT(QC_OPTION_ACCUMULATORS) | QC_BIT(QC_OPTION_NO_BIAS) |
                QC_BIT(QC_OPTION_WHOLE_BIAS) | QC_BIT(QC_OPTION_RELU) | QC_BIT(QC_OPTION_REPEAT),
+    .schemes = QC_CHAIN_SCHEMES | QC_SCHEME_UINT8_INPUT | QC_SCHEME_UINT8_OUTPUT | QC_FLOAT_OUTPUTS,
     .data = QC_BIT(QC_DATA_EXACT) | QC_BIT(QC_DATA_CLOSE) | QC_BIT(QC_DATA_RUNS) |
-            QC_BIT(QC_DATA_PEAK) | QC_BIT(QC_DATA_CANCEL) | QC_BIT(QC_DATA_SATURATE),
+            QC_BIT(QC_DATA_PEAK) | QC_BIT(QC_DATA_CANCEL) | QC_BIT(QC_DATA_SATURATE) |
+            QC_BIT(QC_DATA_HALVES) | QC_BIT(QC_DATA_THRESHOLD) | QC_BIT(QC_DATA_BOUNDS),
     .has_input_zero_point = true,
     .has_output_zero_point = true,
     .normalize = qc_conv_normalize,

@@ -2,6 +2,7 @@
 
 #include "cases/data/draw.h"
 #include "cases/data/fit.h"
+#include "cases/ops/conv_edges.h"
 #include "ref/accumulate.h"
 #include "ref/floats.h"
 
@@ -14,8 +15,15 @@ typedef struct conv_data {
     qc_data data;
     size_t filters, depth;
     int8_t *weights;
-    float *weight_scales, *bias;
+    int32_t *zero_points; /* of the filters, if each has one */
+    float *weight_scales;
+    float *bias; /* an int32 one too, until it is finished */
 } conv_data;
+
+/* Whether the data wants small accumulators. */
+static bool is_small(qc_data data) {
+    return data == QC_DATA_EXACT || data == QC_DATA_HALVES || data == QC_DATA_THRESHOLD;
+}
 
 static int32_t at_most(double value, int32_t most) {
     return value < most ? (int32_t)value : most;
@@ -36,16 +44,19 @@ static void draw_input(const conv_data *conv) {
     int8_t *codes = conv->built->values[input->index];
     const size_t count = qc_tensor_elements(input);
     const double root = sqrt((double)conv->depth);
-    qc_zero_point wanted = conv->built->spec.input_zero_point;
+    qc_zero_point wanted = qc_signed_zero_point(conv->built->spec.input_zero_point, input->type);
     if (!wanted.given && (conv->data == QC_DATA_PEAK || conv->data == QC_DATA_CANCEL)) {
         wanted = (qc_zero_point){true, qc_random_one_in(conv->random, 2) ? INT8_MIN : INT8_MAX};
     }
     input->zero_point = qc_draw_zero_point(conv->random, wanted);
     /* Now and then far from 1, where a scale held in a narrow type would be lost. */
     const int32_t reach = qc_random_one_in(conv->random, 8) ? 12 : 2;
-    qc_tensor_set_scale(input, qc_draw_scale(conv->random, conv->data, -5 - reach, -5 + reach));
+    const qc_data scales = conv->data == QC_DATA_HALVES ? QC_DATA_EXACT : conv->data;
+    qc_tensor_set_scale(input, qc_draw_scale(conv->random, scales, -5 - reach, -5 + reach));
 
-    if (conv->data == QC_DATA_EXACT) {
+    if (conv->data == QC_DATA_THRESHOLD) {
+        draw_near_end(conv->random, input->zero_point, 1, codes, count);
+    } else if (is_small(conv->data)) {
         /* Small accumulators need few fraction bits, so that many results are ties. */
         draw_near_end(conv->random, input->zero_point, at_most(1 + 120 / root, 127), codes, count);
     } else if (conv->data == QC_DATA_PEAK) {
@@ -57,13 +68,27 @@ static void draw_input(const conv_data *conv) {
     } else {
         qc_draw_codes(conv->random, conv->data, codes, count);
     }
+    qc_store_codes(conv->built, input, conv->stage->schemes & QC_SCHEME_SYMMETRIC);
 }
 
-static void draw_filter(const conv_data *conv, size_t filter) {
+/* Mostly near the middle, as quantizers give it, and at an end for the data that is at the ends. */
+static int32_t draw_weight_zero_point(const conv_data *conv) {
+    if (conv->data == QC_DATA_PEAK || conv->data == QC_DATA_RUNS) {
+        return qc_random_one_in(conv->random, 2) ? INT8_MIN : INT8_MAX;
+    }
+    return conv->data != QC_DATA_CANCEL && qc_random_one_in(conv->random, 3)
+               ? qc_draw_zero_point(conv->random, (qc_zero_point){0})
+               : qc_random_between(conv->random, -24, 24);
+}
+
+static void draw_filter(const conv_data *conv, size_t filter, int32_t zero_point) {
     int8_t *weights = conv->weights + filter * conv->depth;
-    const int32_t end = filter % 2 == 0 ? INT8_MIN : INT8_MAX;
-    if (conv->data == QC_DATA_EXACT) {
-        qc_draw_codes_between(conv->random, -3, 3, weights, conv->depth);
+    const int32_t either_end = filter % 2 == 0 ? INT8_MIN : INT8_MAX;
+    const int32_t end =
+        conv->data == QC_DATA_PEAK && zero_point != 0 ? far_end(zero_point) : either_end;
+    if (is_small(conv->data)) {
+        draw_near_end(conv->random, zero_point, conv->data == QC_DATA_THRESHOLD ? 1 : 3, weights,
+                      conv->depth);
     } else if (conv->data == QC_DATA_PEAK) {
         draw_near_end(conv->random, end, filter == 0 ? 0 : 15, weights, conv->depth);
     } else if (conv->data == QC_DATA_CANCEL) {
@@ -71,7 +96,8 @@ static void draw_filter(const conv_data *conv, size_t filter) {
     }
     /* In a short filter a zero would leave its input unseen, or its output constant. */
     for (size_t index = 0; conv->depth <= 4 && index < conv->depth; index++) {
-        weights[index] = (int8_t)(weights[index] == 0 ? 1 : weights[index]);
+        const int32_t neighbour = zero_point + (zero_point > 0 ? -1 : 1);
+        weights[index] = (int8_t)(weights[index] == zero_point ? neighbour : weights[index]);
     }
 }
 
@@ -80,11 +106,22 @@ static void draw_weights(const conv_data *conv) {
     /* Keeps results about as large as inputs, so that scales stay in bounds along a chain. */
     int exponent = 0;
     (void)frexp(sqrt((double)conv->depth) * (conv->data == QC_DATA_EXACT ? 2 : 74), &exponent);
+    const uint32_t schemes = conv->stage->schemes;
+    qc_tensor *weights = qc_case_writable(conv->built, conv->stage->weights);
+    weights->zero_point = schemes & QC_SCHEME_WEIGHT_ZERO_POINT ? draw_weight_zero_point(conv) : 0;
     for (size_t filter = 0; filter < conv->filters; filter++) {
-        draw_filter(conv, filter);
+        const int32_t zero_point =
+            conv->zero_points ? draw_weight_zero_point(conv) : weights->zero_point;
+        draw_filter(conv, filter, zero_point);
+        if (conv->zero_points) {
+            conv->zero_points[filter] = zero_point + qc_type_least(weights->type) - INT8_MIN;
+        }
         conv->weight_scales[filter] =
-            qc_draw_scale(conv->random, conv->data, -exponent, 1 - exponent);
+            filter > 0 && schemes & QC_SCHEME_ONE_WEIGHT_SCALE
+                ? conv->weight_scales[0]
+                : qc_draw_scale(conv->random, conv->data, -exponent, 1 - exponent);
     }
+    qc_store_codes(conv->built, weights, schemes & QC_SCHEME_SYMMETRIC_WEIGHTS);
 }
 
 static size_t filter_of(const conv_data *conv, size_t element) {
@@ -125,9 +162,12 @@ static size_t element_in(const conv_data *conv, size_t filter) {
 }
 
 static void draw_bias(const conv_data *conv, qc_samples *samples) {
+    /* Weights around another mean than their zero point give each channel a large mean too. */
+    const bool cancels =
+        conv->data == QC_DATA_CANCEL ||
+        (conv->stage->schemes & QC_WEIGHT_ZERO_POINTS && conv->data == QC_DATA_RANDOM);
     for (size_t filter = 0; filter < conv->filters; filter++) {
-        conv->bias[filter] =
-            conv->data == QC_DATA_CANCEL ? (float)-product_at(conv, element_in(conv, filter)) : 0;
+        conv->bias[filter] = cancels ? (float)-product_at(conv, element_in(conv, filter)) : 0;
     }
     add_to_samples(conv, samples, 1);
     const double reach = 0.2 * qc_samples_spread(samples);
@@ -147,32 +187,44 @@ static double bias_near_tie(const conv_data *conv, size_t filter, double bias) {
     return (tie + distance * qc_random_sign(conv->random) - product) / inverse_scale;
 }
 
-/* The steps that a bias may have on the side of `sign`, so that a kernel can add it to any of the
- * channel's accumulators in int32. The margin covers its rounding to fp32. */
-static double bias_room(const conv_data *conv, size_t filter, int32_t sign) {
-    const int32_t zero_point = conv->stage->input->zero_point;
-    int64_t reach = 0;
-    for (size_t index = 0; index < conv->depth; index++) {
-        const int32_t weight = sign * conv->weights[filter * conv->depth + index];
-        reach += weight * ((weight > 0 ? INT8_MAX : INT8_MIN) - zero_point);
-    }
-    return fmax(fmin((double)(INT32_MAX - reach - 256), 0x1p30), 0);
-}
-
 static void finish_bias(const conv_data *conv, double shift) {
-    const bool whole =
-        conv->data == QC_DATA_EXACT || qc_spec_has(&conv->built->spec, QC_OPTION_WHOLE_BIAS);
+    const bool whole = conv->data == QC_DATA_EXACT || conv->stage->bias->type == QC_TYPE_I32 ||
+                       qc_spec_has(&conv->built->spec, QC_OPTION_WHOLE_BIAS);
     for (size_t filter = 0; filter < conv->filters; filter++) {
         double bias = conv->bias[filter] + shift;
-        if (whole) {
-            const double steps = round(bias / step_of(conv, filter));
-            const double room = bias_room(conv, filter, steps < 0 ? -1 : 1);
-            bias = fmax(fmin(steps, room), -room) * step_of(conv, filter);
-        } else if (conv->data == QC_DATA_CLOSE) {
+        if (conv->data == QC_DATA_CLOSE && (!whole || conv->stage->bias->type == QC_TYPE_I32)) {
             bias = bias_near_tie(conv, filter, bias);
         }
-        conv->bias[filter] = (float)bias;
+        if (whole) {
+            const double steps = round(bias / step_of(conv, filter));
+            const double room = fmin(
+                qc_conv_bias_room(conv->built, conv->stage, filter, steps < 0 ? -1 : 1), 0x1p30);
+            qc_conv_set_whole_bias(conv->built, conv->stage, filter,
+                                   fmax(fmin(steps, room), -room));
+        } else {
+            conv->bias[filter] = (float)bias;
+        }
     }
+}
+
+/* Mirrors each weight about its zero point. A drawn zero point is mirrored along with them, which
+ * keeps them within their type. */
+static void negate_weights(const conv_data *conv) {
+    qc_tensor *weights = qc_case_writable(conv->built, conv->stage->weights);
+    const int32_t least = qc_type_least(weights->type);
+    const int32_t most = qc_type_most(weights->type);
+    const bool drawn = (conv->stage->schemes & QC_WEIGHT_ZERO_POINTS) != 0;
+    const bool symmetric = (conv->stage->schemes & QC_SCHEME_SYMMETRIC_WEIGHTS) != 0;
+    const int32_t sum = drawn ? least + most : 2 * weights->zero_point;
+    for (size_t index = 0; index < conv->filters * conv->depth; index++) {
+        const int32_t code = sum - qc_code_at(weights->type, conv->weights, index);
+        qc_value_set(weights->type, conv->weights, index,
+                     fmin(fmax(code, least + symmetric), most));
+    }
+    for (size_t filter = 0; conv->zero_points && filter < conv->filters; filter++) {
+        conv->zero_points[filter] = sum - conv->zero_points[filter];
+    }
+    weights->zero_point = conv->zero_points ? weights->zero_point : sum - weights->zero_point;
 }
 
 /* With no bias to lift them, ReLU would cut off the most of mostly negative results. */
@@ -182,23 +234,39 @@ static void turn_positive(const conv_data *conv, qc_samples *samples) {
         balance += (samples->values[index] > 0) - (samples->values[index] < 0);
     }
     if (balance < 0) {
-        for (size_t index = 0; index < conv->filters * conv->depth; index++) {
-            conv->weights[index] = qc_clamp_code(-conv->weights[index]);
-        }
+        negate_weights(conv);
         take_samples(conv, samples);
     }
 }
 
-/* From a little past int8 to past int32, by channel. */
+/* By channel: from a little past 8 bits to past int32, or for the data `bounds` to past int16. */
 static void scale_past_range(const conv_data *conv) {
-    static const int exponents[] = {30, 0, 2, 10, 26};
+    static const int saturating[] = {30, 0, 2, 10, 26};
+    static const int bounded[] = {0, 9, 0, 2, 0};
+    const int *exponents = conv->data == QC_DATA_SATURATE ? saturating : bounded;
+    const bool one_scale = (conv->stage->schemes & QC_SCHEME_ONE_WEIGHT_SCALE) != 0;
+    const size_t shared = one_scale ? (size_t)qc_random_between(conv->random, 0, 4) : 0;
     for (size_t filter = 0; filter < conv->filters; filter++) {
-        conv->weight_scales[filter] = ldexpf(conv->weight_scales[filter], exponents[filter % 5]);
+        conv->weight_scales[filter] =
+            ldexpf(conv->weight_scales[filter], exponents[one_scale ? shared : filter % 5]);
     }
+}
+
+/* Moves the input's scale by a power of two, so that no product reaches 2^14. */
+static void keep_within_half(const conv_data *conv) {
+    double largest = 0;
+    for (size_t filter = 0; filter < conv->filters; filter++) {
+        const double step = step_of(conv, filter);
+        largest = step > largest ? step : largest;
+    }
+    const int exponent = 13 - ilogb(largest * (double)conv->depth * UINT8_MAX * UINT8_MAX);
+    qc_tensor_set_scale(qc_case_writable(conv->built, conv->stage->input),
+                        ldexp(conv->stage->input->scale, exponent));
 }
 
 void qc_conv_fill(qc_case *built, qc_stage *stage, qc_random *random) {
     const qc_tensor *weights = stage->weights;
+    const qc_tensor *zero_points = stage->weight_zero_points;
     const conv_data conv = {.built = built,
                             .stage = stage,
                             .random = random,
@@ -206,6 +274,7 @@ void qc_conv_fill(qc_case *built, qc_stage *stage, qc_random *random) {
                             .filters = weights->n,
                             .depth = (size_t)weights->c * weights->h * weights->w,
                             .weights = built->values[weights->index],
+                            .zero_points = zero_points ? built->values[zero_points->index] : NULL,
                             .weight_scales = built->values[stage->weight_scales->index],
                             .bias = stage->bias ? built->values[stage->bias->index] : NULL};
     if (stage->input->role != QC_ROLE_OUTPUT) {
@@ -218,6 +287,13 @@ void qc_conv_fill(qc_case *built, qc_stage *stage, qc_random *random) {
     if (stage->output->type == QC_TYPE_I32) {
         return;
     }
+    if (conv.data == QC_DATA_HALVES || conv.data == QC_DATA_THRESHOLD) {
+        qc_conv_aim_at_edges(built, stage, random);
+        return;
+    }
+    if (stage->output->type == QC_TYPE_F16) {
+        keep_within_half(&conv);
+    }
 
     qc_samples samples;
     qc_samples_pick(&samples, random, stage->output);
@@ -228,10 +304,15 @@ void qc_conv_fill(qc_case *built, qc_stage *stage, qc_random *random) {
         turn_positive(&conv, &samples);
     }
     const double shift = qc_fit_output(built, stage, &samples, random);
-    if (conv.data == QC_DATA_SATURATE) {
+    if (conv.data == QC_DATA_SATURATE || conv.data == QC_DATA_BOUNDS) {
         scale_past_range(&conv);
     }
     if (conv.bias) {
         finish_bias(&conv, shift);
+    }
+    if (qc_type_is_float(stage->output->type)) {
+        /* It was fitted only for the sake of the bias. */
+        qc_tensor_set_scale(qc_case_writable(built, stage->output), 1);
+        qc_case_writable(built, stage->output)->zero_point = 0;
     }
 }

@@ -1,4 +1,5 @@
 #include "cases/data/draw.h"
+#include "cases/schemes.h"
 #include "cases/windowless/generate.h"
 #include "cases/windowless/windowless.h"
 
@@ -10,7 +11,7 @@ static bool normalize(qc_spec *spec, qc_error *error) {
 }
 
 static void build(qc_case *built) {
-    qc_windowless_build(built, QC_TYPE_I8, qc_float_type(&built->spec));
+    qc_windowless_build(built, qc_input_type(built->spec.schemes), qc_float_type(&built->spec));
 }
 
 static void fill(qc_case *built, qc_stage *stage, qc_random *random) {
@@ -20,7 +21,9 @@ static void fill(qc_case *built, qc_stage *stage, qc_random *random) {
     }
     const qc_data data = built->spec.data;
     qc_draw_codes(random, data, built->values[input->index], qc_tensor_elements(input));
-    input->zero_point = qc_draw_zero_point(random, built->spec.input_zero_point);
+    input->zero_point =
+        qc_draw_zero_point(random, qc_signed_zero_point(built->spec.input_zero_point, input->type));
+    qc_store_codes(built, input, stage->schemes & QC_SCHEME_SYMMETRIC);
     /* 255 steps of the greatest scale still fit fp16, and one step of the least is no denormal. */
     qc_tensor_set_scale(input, data == QC_DATA_TINY ? qc_draw_scale(random, data, -21, -18)
                                                     : qc_draw_scale(random, data, -13, 7));
@@ -33,6 +36,7 @@ const qc_case_op qc_case_dequantize = {
     .first_interface = 1,
     .layout_count = 2,
     .options = QC_BIT(QC_OPTION_F16) | QC_BIT(QC_OPTION_REPEAT),
+    .schemes = QC_ACTIVATION_SCHEMES,
     .data = QC_BIT(QC_DATA_EXACT) | QC_BIT(QC_DATA_RUNS) | QC_BIT(QC_DATA_TINY),
     .has_input_zero_point = true,
     .normalize = normalize,

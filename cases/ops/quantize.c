@@ -1,4 +1,5 @@
 #include "cases/data/draw.h"
+#include "cases/schemes.h"
 #include "cases/windowless/generate.h"
 #include "cases/windowless/windowless.h"
 #include "ref/floats.h"
@@ -29,8 +30,10 @@ static double draw_tiny(qc_random *random, qc_type type) {
 }
 
 static float draw_input(qc_random *random, qc_data data, qc_type type, const qc_tensor *output) {
-    /* A few steps past both ends of int8. */
-    const double steps = qc_random_real(random, INT8_MIN - 4, INT8_MAX + 4) - output->zero_point;
+    /* A few steps past both ends of the type. */
+    const double steps =
+        qc_random_real(random, qc_type_least(output->type) - 4, qc_type_most(output->type) + 4) -
+        output->zero_point;
     if (data == QC_DATA_EXACT) {
         return (float)(floor(steps * 4) / 4 * output->scale);
     }
@@ -68,7 +71,9 @@ static void fill(qc_case *built, qc_stage *stage, qc_random *random) {
     const qc_type type = stage->input->type;
     qc_tensor *output = qc_case_writable(built, stage->output);
     qc_tensor_set_scale(output, draw_quantize_scale(random, data, type));
-    output->zero_point = qc_draw_zero_point(random, built->spec.output_zero_point);
+    const qc_zero_point wanted = qc_signed_zero_point(built->spec.output_zero_point, output->type);
+    output->zero_point =
+        qc_draw_zero_point(random, wanted) + qc_type_least(output->type) - INT8_MIN;
     float *values = built->values[stage->input->index];
     const size_t count = qc_tensor_elements(output);
     for (size_t index = 0; index < count; index++) {
@@ -77,7 +82,7 @@ static void fill(qc_case *built, qc_stage *stage, qc_random *random) {
 }
 
 static void build(qc_case *built) {
-    qc_windowless_build(built, qc_float_type(&built->spec), QC_TYPE_I8);
+    qc_windowless_build(built, qc_float_type(&built->spec), qc_output_type(built->spec.schemes));
 }
 
 const qc_case_op qc_case_quantize = {
@@ -87,6 +92,7 @@ const qc_case_op qc_case_quantize = {
     .first_interface = 1,
     .layout_count = 2,
     .options = QC_BIT(QC_OPTION_F16) | QC_BIT(QC_OPTION_REPEAT),
+    .schemes = QC_ACTIVATION_SCHEMES,
     .data = QC_BIT(QC_DATA_EXACT) | QC_BIT(QC_DATA_CLOSE) | QC_BIT(QC_DATA_SATURATE) |
             QC_BIT(QC_DATA_TINY),
     .has_output_zero_point = true,

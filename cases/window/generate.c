@@ -3,6 +3,7 @@
 
 #include "cases/window/combinations.h"
 #include "cases/window/layers.h"
+#include "cases/window/schemes.h"
 #include "cases/window/window.h"
 #include "ref/accumulate.h"
 #include "util/memory.h"
@@ -369,4 +370,5 @@ const qc_generator_kind qc_window_kinds[] = {
     {.since = 1, .generate = generate},
     {.since = 2, .generate = qc_window_generate_combinations},
     {.since = 2, .generate = qc_window_generate_layers},
+    {.since = 2, .generate = qc_window_generate_schemes},
     {0}};

@@ -2,6 +2,7 @@
 
 #include "cases/facets.h"
 #include "cases/kernel.h"
+#include "cases/schemes.h"
 #include "util/text.h"
 
 #include <string.h>
@@ -39,7 +40,9 @@ qc_stage *qc_window_add_filter_stage(qc_case *built, const qc_shape *shape,
     qc_stage_set_window(stage, shape);
     stage->weights = qc_case_add_tensor(built, "weights",
                                         (qc_tensor){.role = QC_ROLE_CONSTANT,
-                                                    .type = input->type,
+                                                    .type = qc_type_is_code(input->type)
+                                                                ? qc_weight_type(stage->schemes)
+                                                                : input->type,
                                                     .layout = stage->kernel->weight_layout,
                                                     .n = shape->output_channels,
                                                     .c = shape->input_channels / shape->groups,

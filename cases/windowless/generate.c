@@ -1,5 +1,6 @@
 #include "cases/windowless/generate.h"
 
+#include "cases/scheme_draws.h"
 #include "ref/layout.h"
 #include "util/memory.h"
 
@@ -49,6 +50,17 @@ static void draw_options(qc_spec *spec, qc_random *random, bool smoke, uint32_t 
     spec->options &= offered;
 }
 
+static void draw_zero_points(qc_spec *spec, qc_random *random) {
+    qc_draw_zero_points(spec, random);
+    if (spec->output_zero_point.given || spec->data == QC_DATA_CANCEL) {
+        /* An add has no bias to make two given zero points suit each other. */
+        spec->input_zero_point = (qc_zero_point){0};
+    }
+    if (spec->data == QC_DATA_CANCEL) {
+        spec->output_zero_point = (qc_zero_point){0};
+    }
+}
+
 void qc_windowless_generate_small(qc_generator *generator, const qc_kernel *kernel) {
     const qc_spec blank = qc_generator_spec(generator, kernel);
     const uint32_t combinations = qc_layouts_count(&blank);
@@ -65,14 +77,23 @@ void qc_windowless_generate_small(qc_generator *generator, const qc_kernel *kern
         if (qc_random_one_in(&random, 2)) {
             spec.data = qc_data_rotate(&spec, qc_random_between(&random, 0, INT16_MAX));
         }
-        qc_draw_zero_points(&spec, &random);
-        if (spec.output_zero_point.given || spec.data == QC_DATA_CANCEL) {
-            /* An add has no bias to make two given zero points suit each other. */
-            spec.input_zero_point = (qc_zero_point){0};
-        }
-        if (spec.data == QC_DATA_CANCEL) {
-            spec.output_zero_point = (qc_zero_point){0};
-        }
+        draw_zero_points(&spec, &random);
+        qc_generator_emit(generator, suite, spec);
+    }
+}
+
+static void generate_schemes(qc_generator *generator, const qc_kernel *kernel) {
+    const qc_counts counts = qc_scheme_counts(kernel);
+    for (uint32_t draw = 0; draw < qc_generator_count(generator, counts); draw++) {
+        qc_random random = qc_generator_random(generator, kernel, "schemes", draw);
+        const qc_suite suite = qc_counts_suite(counts, draw);
+        qc_spec spec = qc_generator_spec(generator, kernel);
+        spec.shape = draw_shape(&random, draw);
+        qc_layouts_choose(&spec, suite, draw);
+        draw_options(&spec, &random, suite == QC_SUITE_SMOKE, draw);
+        spec.data = qc_scheme_draw_data(&spec, draw);
+        draw_zero_points(&spec, &random);
+        qc_scheme_draw(&spec, &random, draw);
         qc_generator_emit(generator, suite, spec);
     }
 }
@@ -125,4 +146,5 @@ static void generate_large(qc_generator *generator, const qc_kernel *kernel) {
 const qc_generator_kind qc_windowless_kinds[] = {
     {.since = 1, .generate = qc_windowless_generate_small},
     {.since = 1, .generate = generate_large},
+    {.since = 2, .generate = generate_schemes},
     {0}};

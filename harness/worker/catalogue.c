@@ -1,6 +1,7 @@
 #include "harness/worker/catalogue.h"
 
 #include "cases/cases.h"
+#include "cases/schemes.h"
 #include "ref/op.h"
 #include "util/memory.h"
 
@@ -11,6 +12,7 @@
 #define ALL_LAYOUTS (2 * QC_BIT(QC_LAYOUT_TEXELS) - 1)
 #define ALL_KERNEL_FLAGS (2 * QC_KERNEL_RESIZES - 1)
 #define ALL_NEEDS (2 * QC_NEEDS_OUTPUT_ZERO_POINT - 1)
+#define ALL_ROUNDINGS (2 * QC_ROUNDING_FP32_FACTOR - 1)
 #define MAX_MULTIPLE 256
 #define ALL_CATALOGUE_FLAGS (2 * QC_CATALOGUE_CHAINS - 1)
 
@@ -35,6 +37,46 @@ static const char *limits_flaw(const qc_kernel *kernel) {
         return "it gives a zero point without the bit for it in its needs";
     }
     return NULL;
+}
+
+static const char *fixed_point_flaw(const qc_kernel *kernel) {
+    const bool twice = (kernel->rounding & QC_ROUNDING_TWICE) != 0;
+    if (twice && (kernel->multiplier_bits != 31 ||
+                  (kernel->ties != QC_TIES_AWAY && kernel->ties != QC_TIES_UPWARD))) {
+        return "QC_ROUNDING_TWICE needs a multiplier_bits of 31, and QC_TIES_AWAY or "
+               "QC_TIES_UPWARD";
+    }
+    if (twice && kernel->op == QC_OP_ADD && !(kernel->flags & QC_KERNEL_NO_ALPHA)) {
+        return "an add with QC_ROUNDING_TWICE needs QC_KERNEL_NO_ALPHA";
+    }
+    const bool fixed_conv = kernel->op == QC_OP_CONV && kernel->multiplier_bits != 0;
+    if (kernel->rounding & QC_ROUNDING_FP32_FACTOR && !fixed_conv) {
+        return "QC_ROUNDING_FP32_FACTOR is for a conv with multiplier_bits";
+    }
+    if (kernel->rounding & QC_ROUNDING_AFTER_ZERO_POINT && kernel->multiplier_bits != 0) {
+        return "QC_ROUNDING_AFTER_ZERO_POINT is for a kernel without multiplier_bits";
+    }
+    if (fixed_conv && !(kernel->required_schemes & QC_SCHEME_INT32_BIAS) &&
+        !(kernel->flags & QC_KERNEL_WHOLE_BIAS)) {
+        return "a conv with multiplier_bits needs QC_SCHEME_INT32_BIAS in its required_schemes, or "
+               "QC_KERNEL_WHOLE_BIAS";
+    }
+    if ((fixed_conv || twice) &&
+        (kernel->flags & QC_KERNEL_DIVIDES || kernel->tier != QC_TIER_NATURAL)) {
+        return "QC_KERNEL_DIVIDES and QC_TIER_STRICT are for a kernel without multiplier_bits";
+    }
+    return NULL;
+}
+
+static const char *arithmetic_flaw(const qc_kernel *kernel) {
+    const qc_case_op *op = qc_case_op_of(kernel->op);
+    if (qc_kernel_schemes(kernel) & ~op->schemes) {
+        return "its schemes or required_schemes have one that its op has not";
+    }
+    if (kernel->rounding & ~(uint32_t)(op->has_output_zero_point ? ALL_ROUNDINGS : 0)) {
+        return "its rounding is unknown, or its op does not round";
+    }
+    return fixed_point_flaw(kernel);
 }
 
 static const char *kernel_flaw(const qc_kernel *kernel, uint32_t interface_version) {
@@ -75,7 +117,13 @@ static const char *kernel_flaw(const qc_kernel *kernel, uint32_t interface_versi
     if (kernel->multiplier_bits != 0 &&
         (!(qc_ref_op_of(kernel->op)->uses & QC_USES_MULTIPLIER_BITS) ||
          kernel->multiplier_bits < 8 || kernel->multiplier_bits > 31)) {
+        return "its multiplier_bits must be 0, or 8 to 31 for an add or a conv";
+    }
+    if (kernel->multiplier_bits != 0 && kernel->op != QC_OP_ADD && interface_version < 2) {
         return "its multiplier_bits must be 0, or 8 to 31 for an add";
+    }
+    if (arithmetic_flaw(kernel)) {
+        return arithmetic_flaw(kernel);
     }
     if (kernel->since > QC_SUITE_VERSION) {
         return "its since names a later version of the suites than this release has";

@@ -1,0 +1,165 @@
+#include "cases/schemes.h"
+
+#include "cases/kernel.h"
+#include "ref/accumulate.h"
+#include "ref/layout.h"
+
+#define ACTIVATIONS (QC_ACTIVATION_SCHEMES | QC_SCHEME_UINT8_INPUT | QC_SCHEME_UINT8_OUTPUT)
+#define WEIGHTS (QC_SCHEME_UINT8_WEIGHTS | QC_SCHEME_SYMMETRIC_WEIGHTS)
+
+/* The float outputs come before the schemes that they make meaningless. */
+const uint32_t qc_scheme_groups[QC_SCHEME_GROUP_COUNT + 1] = {QC_FLOAT_OUTPUTS,
+                                                              ACTIVATIONS,
+                                                              WEIGHTS,
+                                                              QC_WEIGHT_ZERO_POINTS,
+                                                              QC_SCHEME_ONE_WEIGHT_SCALE,
+                                                              QC_SCHEME_INT32_BIAS,
+                                                              QC_SCHEME_CLAMP,
+                                                              QC_SCHEME_BROADCAST,
+                                                              0};
+
+const char *qc_scheme_name(uint32_t scheme) {
+    static const char *const names[QC_SCHEME_COUNT] = {
+        "u8",   "u8in",     "u8out",   "sym",    "u8w",    "wzp",   "wzps",
+        "symw", "onescale", "i32bias", "f32out", "f16out", "clamp", "bcast"};
+    return names[__builtin_ctz(scheme)];
+}
+
+qc_type qc_input_type(uint32_t schemes) {
+    return schemes & (QC_SCHEME_UINT8 | QC_SCHEME_UINT8_INPUT) ? QC_TYPE_U8 : QC_TYPE_I8;
+}
+
+qc_type qc_output_type(uint32_t schemes) {
+    return schemes & (QC_SCHEME_UINT8 | QC_SCHEME_UINT8_OUTPUT) ? QC_TYPE_U8 : QC_TYPE_I8;
+}
+
+qc_type qc_weight_type(uint32_t schemes) {
+    return schemes & QC_SCHEME_UINT8_WEIGHTS ? QC_TYPE_U8 : QC_TYPE_I8;
+}
+
+/* Those that have no tensor or step to apply to. */
+static uint32_t meaningless(uint32_t schemes, bool has_bias, bool accumulators) {
+    return (has_bias && !accumulators ? 0 : QC_SCHEME_INT32_BIAS) |
+           (accumulators ? QC_FLOAT_OUTPUTS : 0) |
+           (accumulators || schemes & QC_FLOAT_OUTPUTS ? QC_SCHEME_CLAMP | QC_SCHEME_UINT8_OUTPUT
+                                                       : 0);
+}
+
+uint32_t qc_schemes_meaningless(const qc_spec *spec, uint32_t schemes) {
+    return meaningless(schemes, !qc_spec_has(spec, QC_OPTION_NO_BIAS),
+                       qc_spec_has(spec, QC_OPTION_ACCUMULATORS));
+}
+
+/* The kinds of data that cannot be made beside these schemes. */
+static uint32_t impossible_data(uint32_t schemes) {
+    const uint32_t of_rounding = QC_BIT(QC_DATA_CLOSE) | QC_BIT(QC_DATA_SATURATE) |
+                                 QC_BIT(QC_DATA_HALVES) | QC_BIT(QC_DATA_THRESHOLD) |
+                                 QC_BIT(QC_DATA_BOUNDS);
+    return (schemes & QC_FLOAT_OUTPUTS ? of_rounding : 0) |
+           (schemes & QC_SCHEME_BROADCAST ? QC_BIT(QC_DATA_CANCEL) : 0);
+}
+
+static bool exclude(const char *first, const char *second, qc_error *error) {
+    return qc_error_set(error, "\"%s\" and \"%s\" exclude each other", first, second);
+}
+
+static bool zero_point_fits(const char *key, qc_zero_point zero_point, qc_type type,
+                            qc_error *error) {
+    const int32_t least = qc_type_least(type);
+    const int32_t most = qc_type_most(type);
+    return !zero_point.given || (zero_point.value >= least && zero_point.value <= most) ||
+           qc_error_set(error, "%s needs one zero point from %d to %d, not \"%s%d\"", key, least,
+                        most, key, zero_point.value);
+}
+
+bool qc_schemes_normalize(qc_spec *spec, qc_error *error) {
+    spec->schemes &= ~(qc_schemes_meaningless(spec, 0) & QC_SCHEME_INT32_BIAS);
+    const uint32_t schemes = spec->schemes;
+    if (schemes & QC_SCHEME_INT32_BIAS) {
+        spec->options &= ~QC_BIT(QC_OPTION_WHOLE_BIAS);
+    }
+    for (const uint32_t *group = qc_scheme_groups; *group; group++) {
+        const uint32_t some = schemes & *group;
+        if (some & (some - 1)) {
+            return exclude(qc_scheme_name(some), qc_scheme_name(some & (some - 1)), error);
+        }
+    }
+    if (schemes & qc_schemes_meaningless(spec, schemes)) {
+        return exclude(qc_scheme_name(schemes & qc_schemes_meaningless(spec, schemes)),
+                       qc_spec_has(spec, QC_OPTION_ACCUMULATORS)
+                           ? qc_option_name(QC_OPTION_ACCUMULATORS)
+                           : qc_scheme_name(schemes & QC_FLOAT_OUTPUTS),
+                       error);
+    }
+    if (schemes & QC_SCHEME_CLAMP && qc_spec_has(spec, QC_OPTION_RELU)) {
+        return exclude(qc_scheme_name(QC_SCHEME_CLAMP), qc_option_name(QC_OPTION_RELU), error);
+    }
+    if (impossible_data(schemes) & QC_BIT(spec->data)) {
+        return exclude(qc_scheme_name(schemes & (QC_FLOAT_OUTPUTS | QC_SCHEME_BROADCAST)),
+                       qc_data_name(spec->data), error);
+    }
+    if (schemes & QC_FLOAT_OUTPUTS && spec->output_zero_point.given) {
+        return qc_error_set(error, "a float output has no zero point");
+    }
+    return zero_point_fits("zi", spec->input_zero_point, qc_input_type(schemes), error) &&
+           zero_point_fits("zo", spec->output_zero_point, qc_output_type(schemes), error);
+}
+
+static void move_zero_point(qc_zero_point *zero_point, qc_type from, qc_type to) {
+    zero_point->value += zero_point->given ? qc_type_least(to) - qc_type_least(from) : 0;
+}
+
+void qc_spec_set_schemes(qc_spec *spec, uint32_t schemes) {
+    schemes &= ~qc_schemes_meaningless(spec, schemes);
+    move_zero_point(&spec->input_zero_point, qc_input_type(spec->schemes), qc_input_type(schemes));
+    move_zero_point(&spec->output_zero_point, qc_output_type(spec->schemes),
+                    qc_output_type(schemes));
+    spec->schemes = schemes;
+    if (schemes & QC_FLOAT_OUTPUTS) {
+        spec->output_zero_point = (qc_zero_point){0};
+    }
+    if (schemes & QC_SCHEME_CLAMP) {
+        spec->options &= ~QC_BIT(QC_OPTION_RELU);
+    }
+    if (!(schemes & QC_SCHEME_BROADCAST)) {
+        spec->broadcast_axes = 0;
+    } else if (spec->broadcast_axes == 0) {
+        /* One value for each channel, as networks mostly have it. */
+        spec->broadcast_axes = QC_BIT(0) | QC_BIT(2) | QC_BIT(3);
+    }
+    spec->data = impossible_data(schemes) & QC_BIT(spec->data) ? QC_DATA_RANDOM : spec->data;
+}
+
+void qc_spec_suit_schemes(qc_spec *spec) {
+    const qc_shape *shape = &spec->shape;
+    const uint32_t turn = (uint32_t)shape->input_channels + (uint32_t)shape->width.input;
+    uint32_t schemes = spec->schemes;
+    for (const uint32_t *group = qc_scheme_groups; *group; group++) {
+        const uint32_t needed = spec->kernel->required_schemes & *group & spec->op->schemes &
+                                ~qc_schemes_meaningless(spec, schemes);
+        if (needed != 0 && !(schemes & needed)) {
+            schemes = (schemes & ~*group) | QC_BIT(qc_rotate_bits(needed, turn));
+        }
+    }
+    if (schemes != spec->schemes) {
+        qc_spec_set_schemes(spec, schemes);
+    }
+}
+
+bool qc_schemes_refused(const qc_kernel *kernel, const qc_stage *stage, qc_error *error) {
+    const uint32_t strange = stage->schemes & ~qc_kernel_schemes(kernel);
+    if (strange != 0) {
+        return !qc_error_set(error, "%s does not take the option %s", kernel->name,
+                             qc_scheme_name(strange));
+    }
+    const uint32_t required =
+        kernel->required_schemes &
+        ~meaningless(stage->schemes, stage->bias != NULL, stage->output->type == QC_TYPE_I32);
+    for (const uint32_t *group = qc_scheme_groups; *group; group++) {
+        if (required & *group && !(stage->schemes & required & *group)) {
+            return !qc_error_set(error, "%s needs the option %s", kernel->name,
+                                 qc_scheme_name(required & *group));
+        }
+    }
+    return false;
+}
