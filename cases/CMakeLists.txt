@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(qc_cases STATIC ${sources})
-target_link_libraries(qc_cases PUBLIC qc_ref qc_util PRIVATE m)
+target_link_libraries(qc_cases PUBLIC qc_ref qc_util PRIVATE PkgConfig::JANSSON m)
 
 file(GLOB known_programs CONFIGURE_DEPENDS programs/known/*.txt)
 set(text "#include \"cases/programs/known.h\"\n")

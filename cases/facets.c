@@ -55,7 +55,7 @@ void qc_spec_facets(const qc_spec *spec, qc_facet_sink *sink, void *user) {
         qc_facet_text(facets, "input_b_layout", qc_layout_name(spec->input_b_layout));
     }
     if (op->data != 0) {
-        qc_facet_text(facets, "data", qc_data_name(spec->data));
+        qc_facet_text(facets, "data", spec->given.named ? "given" : qc_data_name(spec->data));
     }
     if (op->has_input_zero_point) {
         zero_point_facet(facets, "input_zero_point", spec->input_zero_point);
@@ -104,6 +104,9 @@ void qc_spec_describe(const qc_spec *spec, char description[QC_DESCRIPTION_CAPAC
         if (qc_spec_has(spec, option)) {
             qc_append(description, QC_DESCRIPTION_CAPACITY, " %s", options[option]);
         }
+    }
+    if (spec->given.named) {
+        qc_append(description, QC_DESCRIPTION_CAPACITY, " Its values come from --data.");
     }
     if (data[spec->data]) {
         qc_append(description, QC_DESCRIPTION_CAPACITY, " %s", data[spec->data]);

@@ -1,6 +1,7 @@
 #include "cases/name.h"
 
 #include "cases/cost.h"
+#include "cases/given/part.h"
 #include "cases/op.h"
 #include "cases/scheme_text.h"
 #include "cases/schemes.h"
@@ -139,6 +140,9 @@ static bool parse_option(const char *part, qc_spec *spec, qc_error *error) {
     if (op->has_output_zero_point && strncmp(part, "zo", 2) == 0) {
         return parse_zero_point(part, &spec->output_zero_point, error);
     }
+    if (!op->tests_compiler && strncmp(part, QC_GIVEN_PREFIX, strlen(QC_GIVEN_PREFIX)) == 0) {
+        return qc_given_parse(part, spec, error);
+    }
     bool found = false;
     return qc_schemes_parse(part, spec, &found, error) && (found || refuse_option(part, op, error));
 }
@@ -245,6 +249,9 @@ static void append_problem(const qc_spec *spec, char name[QC_NAME_CAPACITY]) {
     }
     if (spec->output_zero_point.given) {
         qc_append(name, QC_NAME_CAPACITY, ".zo%d", spec->output_zero_point.value);
+    }
+    if (spec->given.named) {
+        qc_given_append(spec, name);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "cases/shrink.h"
 
+#include "cases/given/part.h"
 #include "cases/schemes.h"
 #include "cases/support.h"
 
@@ -54,6 +55,10 @@ static bool clear_zero_point(bool applies, qc_zero_point *zero_point) {
 
 void qc_spec_shrink(const qc_spec *spec, qc_spec_sink *sink, void *user) {
     const qc_shrinker shrinker = {sink, user};
+    if (spec->given.named) {
+        qc_given_shrink(spec, shrinker);
+        return;
+    }
     spec->op->shrink(spec, shrinker);
     drop_options(spec, shrinker);
     drop_schemes(spec, shrinker);

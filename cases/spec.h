@@ -69,6 +69,16 @@ typedef struct qc_program_source {
     const qc_program *given;
 } qc_program_source;
 
+#define QC_GIVEN_AXES 8
+
+/* Where a case gets values that are not drawn; see given/. */
+typedef struct qc_given_source {
+    bool named;
+    uint64_t hash;
+    int32_t origin[QC_GIVEN_AXES]; /* of the case's part of the tensors */
+    const struct qc_given *values; /* a name alone leaves it NULL */
+} qc_given_source;
+
 typedef struct qc_spec {
     const struct qc_case_op *op;
     const qc_catalogue *catalogue;
@@ -83,6 +93,7 @@ typedef struct qc_spec {
     qc_zero_point input_zero_point, output_zero_point;
     uint32_t probe_parameters[QC_PROBE_PARAMETERS];
     qc_program_source program;
+    qc_given_source given;
     /* No part of the name. From a suite: the first version of that suite to hold it. Else 0. */
     uint32_t since;
 } qc_spec;

@@ -1,5 +1,6 @@
 #include "cases/values.h"
 
+#include "cases/given/part.h"
 #include "cases/name.h"
 #include "cases/op.h"
 
@@ -14,6 +15,10 @@ bool qc_case_fill(qc_case *built, uint32_t stage, uint64_t seed) {
                 return false;
             }
         }
+    }
+    if (built->spec.given.values) {
+        qc_given_fill(built);
+        return true;
     }
     char problem[QC_NAME_CAPACITY];
     qc_spec_print_problem(&built->spec, problem);

@@ -6,6 +6,7 @@
 
 /* Vulkan lets a "correctly rounded" result be either neighbour, so the unit is a whole ulp. */
 #define QC_ROUNDING_UNIT 0x1p-23
+#define QC_HALF_GREATEST 65504.0
 
 /* The nearest value of the type at or below, and at or above, a number within its range. */
 float qc_float_below(double exact, qc_type type);

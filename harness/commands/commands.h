@@ -10,6 +10,7 @@ extern const qc_command_row qc_command_diff;
 extern const qc_command_row qc_command_dump;
 extern const qc_command_row qc_command_fuzz;
 extern const qc_command_row qc_command_help;
+extern const qc_command_row qc_command_import;
 extern const qc_command_row qc_command_list;
 extern const qc_command_row qc_command_report;
 extern const qc_command_row qc_command_run;

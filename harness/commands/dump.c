@@ -58,7 +58,7 @@ const qc_command_row qc_command_dump = {
         "Runs one case on the first chosen device. Writes its inputs, the accepted range and "
         "the actual output as .npy files in NCHW order, the output's own bytes as "
         "output.bin, and its parameters and result as case.json. Exits 0 if it passes, 1 if "
-        "it fails, and 2 if it is skipped.",
+        "it fails, and 2 if it is skipped. Edit the inputs, and --data runs them.",
     .groups = QC_GROUP_PROGRAM | QC_GROUPS_DEVICES | QC_GROUP_CASE | QC_GROUP_OUT,
     .least_arguments = 1,
     .most_arguments = 1,

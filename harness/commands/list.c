@@ -27,9 +27,8 @@ const qc_command_row qc_command_list = {
     .summary = "print the names of the selected cases",
     .details =
         "Prints canonical case names, one a line, and loads no driver. It takes all the cases "
-        "that names, --suite, --caselist, --shapes and --program give, or else the suite standard. "
-        "Globs "
-        "then filter the cases, and --shard comes last.",
+        "that names, --suite, --caselist, --shapes, --data and --program give, or else the suite "
+        "standard. Globs then filter the cases, and --shard comes last.",
     .groups = QC_GROUP_SELECTION | QC_GROUP_PROGRAM | QC_GROUP_BACKEND | QC_GROUP_HASH,
     .most_arguments = SIZE_MAX,
     .main = list,

@@ -48,6 +48,11 @@ static bool present(const qc_session *session, const qc_target *target,
         qc_text_print_shell(stdout, session->options->out);
         puts("/" QC_PROGRAM_FILE);
     }
+    if (good && shrinking->request.data) {
+        printf("Its name alone does not run it. Add: --data ");
+        qc_text_print_shell(stdout, shrinking->request.data);
+        putchar('\n');
+    }
     puts(shrinking->record.name);
     qc_record_free(&export);
     return good;
@@ -102,6 +107,7 @@ const qc_command_row qc_command_shrink = {
                "its shape, options and stages, or a program's instructions, for as long as it "
                "fails in the same way. Writes repro.c "
                "with its data and a text for a bug tracker, and prints the smallest name last. "
+               "With --data and no name, it takes the first of those cases that fails. "
                "Exits 0 once that is done, and 2 if the case does not fail.",
     .groups = QC_GROUP_PROGRAM | QC_GROUPS_DEVICES | QC_GROUP_CASE | QC_GROUP_OUT,
     .least_arguments = 1,

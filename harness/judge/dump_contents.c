@@ -90,6 +90,12 @@ void qc_trial_parameters(const qc_trial *trial, qc_parameter_sink *sink, void *u
     TEXT("output_layout", qc_layout_name(output->layout));
     TEXT("input_type", qc_type_name(input->type));
     TEXT("output_type", qc_type_name(output->type));
+    if (stage->schemes & QC_SCHEME_UINT8_WEIGHTS) {
+        TEXT("weight_type", qc_type_name(stage->weights->type));
+    }
+    if (stage->bias && stage->bias->type != QC_TYPE_F32) {
+        TEXT("bias_type", qc_type_name(stage->bias->type));
+    }
     if (qc_stage_uses(stage, QC_USES_WINDOW)) {
         window_parameters(stage, sink, user);
     }

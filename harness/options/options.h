@@ -28,7 +28,7 @@ typedef struct qc_options {
     const char *out; /* the command's default where not given */
     bool help;
 
-    qc_strings suites, caselists, shapes, programs;
+    qc_strings suites, caselists, shapes, programs, data;
     const char *default_suite;
     uint64_t batch;
     bool every_layout;
@@ -64,8 +64,8 @@ typedef enum qc_option_group {
     QC_GROUP_SELFTEST = 1 << 10,
     QC_GROUP_JSON = 1 << 11,
     QC_GROUP_OUT = 1 << 12,
-    QC_GROUP_HELP = 1 << 13, /* every command has it */
-    QC_GROUP_PROGRAM = 1 << 14,
+    QC_GROUP_HELP = 1 << 13,    /* every command has it */
+    QC_GROUP_PROGRAM = 1 << 14, /* and --data: the files that give a case */
     QC_GROUP_RESUME = 1 << 15,
     QC_GROUP_FUZZ = 1 << 16,
     QC_GROUP_HASH = 1 << 20,

@@ -209,7 +209,8 @@ bool qc_options_parse(const qc_command_row *command, int argc, char **argv, qc_o
                             arguments->items[command->most_arguments], command->name,
                             command->usage);
     }
-    if (arguments->count + options->programs.count < command->least_arguments) {
+    if (arguments->count + options->programs.count + options->data.count <
+        command->least_arguments) {
         return qc_error_set(error, "an argument is missing from: qconform %s %s", command->name,
                             command->usage);
     }
@@ -217,6 +218,7 @@ bool qc_options_parse(const qc_command_row *command, int argc, char **argv, qc_o
     qc_strings_sort(&options->caselists);
     qc_strings_sort(&options->shapes);
     qc_strings_sort(&options->programs);
+    qc_strings_sort(&options->data);
     qc_strings_sort(&options->backend_options);
     return check_backend_options(options, error);
 }

@@ -16,12 +16,13 @@
 
 static const struct {
     const char *name;
-    qc_recognizer *recognize;
+    qc_recognizer *recognize; /* NULL for a kind that has always had a ledger */
 } kinds[QC_OUTPUT_KIND_COUNT] = {
     [QC_OUTPUT_REPORT] = {"report", qc_recognize_report},
     [QC_OUTPUT_DUMP] = {"dump", qc_recognize_dump},
     [QC_OUTPUT_REPRODUCER] = {"reproducer", qc_recognize_reproducer},
     [QC_OUTPUT_SHADERS] = {"shaders", qc_recognize_shaders},
+    [QC_OUTPUT_LAYERS] = {"import", NULL},
 };
 
 const char *qc_output_kind_name(qc_output_kind kind) {
@@ -72,7 +73,9 @@ static qc_own_files find_kind(const char *folder, qc_output_kind kind) {
     qc_strings recognized = {0};
     qc_error ignored;
     char *path = qc_format("%s/" LEDGER_NAME, folder, kinds[kind].name);
-    kinds[kind].recognize(folder, &recognized);
+    if (kinds[kind].recognize) {
+        kinds[kind].recognize(folder, &recognized);
+    }
     qc_own_files own = {.listed = qc_lines_read(path, take_entry, &listed, &ignored) &&
                                   is_up_to_date(&listed, kind, &recognized)};
     free(path);

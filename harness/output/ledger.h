@@ -10,6 +10,7 @@ typedef enum qc_output_kind {
     QC_OUTPUT_DUMP,
     QC_OUTPUT_REPRODUCER,
     QC_OUTPUT_SHADERS,
+    QC_OUTPUT_LAYERS,
     QC_OUTPUT_KIND_COUNT
 } qc_output_kind;
 

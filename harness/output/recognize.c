@@ -16,19 +16,13 @@
 /* More than any repro.c or case.json. */
 #define TEXT_BYTES (4 << 20)
 
-const char *const qc_dump_files[] = {"case.json",
-                                     "input.npy",
-                                     "input_b.npy",
-                                     "weights.npy",
-                                     "weight_scales.npy",
-                                     "bias.npy",
-                                     "expected_lo.npy",
-                                     "expected_hi.npy",
-                                     "actual.npy",
-                                     "program.txt",
-                                     "answers.txt",
-                                     "output.bin",
-                                     NULL};
+const char *const qc_dump_files[] = {"case.json",         "input.npy",
+                                     "input_b.npy",       "weights.npy",
+                                     "weight_scales.npy", "weight_zero_points.npy",
+                                     "bias.npy",          "expected_lo.npy",
+                                     "expected_hi.npy",   "actual.npy",
+                                     "program.txt",       "answers.txt",
+                                     "output.bin",        NULL};
 
 static bool regular_file(const char *folder, const char *name, struct stat *about) {
     char *path = qc_format("%s/%s", folder, name);

@@ -281,6 +281,7 @@ static void feed(batch_run *run, slot *own) {
     qc_task task = batch->task;
     task.name = request->name;
     task.program = request->program;
+    task.data = request->data;
     qc_pool_send(run->pool, own->index, &task,
                  batch->timeout + batch->timeout_factor * request->seconds);
 }

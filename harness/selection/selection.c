@@ -1,5 +1,6 @@
 #include "harness/selection/selection.h"
 
+#include "cases/given/given.h"
 #include "programs/layout.h"
 #include "util/memory.h"
 
@@ -15,28 +16,37 @@ static void add_request(qc_selection *selection, qc_request request, uint32_t si
     }
     request.name = qc_dictionary_text(&selection->names, number);
     request.program = qc_duplicate(request.program);
+    request.data = qc_duplicate(request.data);
     selection->since = qc_grow(selection->since, selection->count, sizeof since);
     selection->since[selection->count] = since;
     selection->requests = qc_grow(selection->requests, selection->count, sizeof request);
     selection->requests[selection->count++] = request;
 }
 
-static void add_spec(qc_selection *selection, const qc_spec *spec, const char *program) {
+static void add_spec(qc_selection *selection, const qc_spec *spec, const char *program,
+                     const char *data) {
     char name[QC_NAME_CAPACITY];
     qc_spec_print(spec, name);
     const qc_cost cost = qc_spec_cost(spec);
+    /* A worker holds the folder's values beside the case's copy of them. */
+    const double folder_bytes = data ? qc_spec_cost(&spec->given.values->whole.spec).bytes : 0;
     const qc_request request = {.name = name,
                                 .program = program,
+                                .data = data,
                                 .pipeline = qc_spec_pipeline_key(spec),
                                 .seconds = (float)cost.seconds,
                                 .pipeline_seconds = (float)cost.pipeline_seconds,
-                                .host_bytes = (float)qc_cost_worker_bytes(cost),
+                                .host_bytes = (float)(qc_cost_worker_bytes(cost) + folder_bytes),
                                 .device_bytes = (float)cost.device_bytes};
     add_request(selection, request, spec->since);
 }
 
 void qc_selection_add(void *user, const qc_spec *spec) {
-    add_spec(user, spec, NULL);
+    add_spec(user, spec, NULL, NULL);
+}
+
+void qc_selection_add_given(qc_selection *selection, const qc_spec *spec, const char *folder) {
+    add_spec(selection, spec, NULL, folder);
 }
 
 static bool has_results(const qc_program *program) {
@@ -59,7 +69,7 @@ bool qc_selection_add_program(qc_selection *selection, const qc_catalogue *catal
         return false;
     }
     char *text = qc_program_text(program);
-    add_spec(selection, &spec, text);
+    add_spec(selection, &spec, text, NULL);
     free(text);
     return true;
 }
@@ -98,6 +108,7 @@ void qc_selection_keep(qc_selection *selection, const bool *kept) {
 void qc_selection_free(qc_selection *selection) {
     for (size_t i = 0; i < selection->count; i++) {
         free((char *)selection->requests[i].program);
+        free((char *)selection->requests[i].data);
     }
     qc_dictionary_free(&selection->names);
     free(selection->requests);

@@ -39,6 +39,9 @@ void qc_selection_free(qc_selection *selection);
 /* A qc_spec_sink whose `user` is the selection. */
 void qc_selection_add(void *user, const qc_spec *spec);
 
+/* A case with its values attached, which came from that folder. */
+void qc_selection_add_given(qc_selection *selection, const qc_spec *spec, const char *folder);
+
 /* A program that no name gives. Refuses one that has no result, or no single right answer. */
 bool qc_selection_add_program(qc_selection *selection, const qc_catalogue *catalogue,
                               const qc_program *program, qc_error *error);

@@ -1,6 +1,7 @@
 /* qc_select: from options to cases. */
 #include "harness/selection/selection.h"
 
+#include "harness/selection/data_folders.h"
 #include "harness/selection/shape_files.h"
 #include "harness/selection/shard.h"
 #include "reports/lists/csv.h"
@@ -18,6 +19,7 @@ typedef struct gathering {
     const qc_options *options;
     const qc_catalogue *catalogue;
     qc_selection *selection;
+    qc_data_folders folders;
     uint32_t shape_number;
     size_t unsupported_shapes;
     bool supported;
@@ -105,7 +107,7 @@ static bool add_name(gathering *self, const char *name, qc_error *error) {
     if (!qc_spec_parse(self->catalogue, name, &spec, error)) {
         return false;
     }
-    qc_selection_add(self->selection, &spec);
+    qc_data_folders_take(&self->folders, &spec, self->selection);
     return has_room(self, error);
 }
 
@@ -157,6 +159,9 @@ static bool add_own_cases(gathering *self, qc_error *error) {
     for (size_t i = 0; good && i < options->caselists.count; i++) {
         good = qc_csv_read(options->caselists.items[i], add_listed, self, error);
     }
+    good = good &&
+           qc_data_folders_select(&self->folders, options, self->catalogue, self->selection, error);
+    qc_data_folders_free(&self->folders);
     for (size_t i = 0; good && i < options->programs.count; i++) {
         good = qc_selection_add_program_file(self->selection, self->catalogue,
                                              options->programs.items[i], error);
@@ -186,12 +191,15 @@ static bool gather(gathering *self, const char *const *default_shapes, uint32_t 
     if (!add_own_cases(self, error)) {
         return false;
     }
-    bool own = self->selection->count || options->caselists.count || options->shapes.count;
+    bool own = self->selection->count || options->caselists.count || options->shapes.count ||
+               options->data.count;
     if (!own && !options->suites.count && !options->default_suite && default_shapes) {
         return add_default_shapes(self, default_shapes, error);
     }
-    if ((options->batch || options->every_layout) && !options->shapes.count) {
-        return qc_error_set(error, "--mb and --every-layout apply only to --shapes");
+    if ((options->batch || (options->every_layout && !options->data.count)) &&
+        !options->shapes.count) {
+        return qc_error_set(
+            error, "--mb and --every-layout apply only to --shapes, and the latter to --data too");
     }
     if (!own || options->suites.count) {
         add_suites(self, &asked, !own);

@@ -170,6 +170,9 @@ void qc_session_complete(const qc_session *session, const qc_request *request, q
     }
     if (record->facet_count == 0) {
         qc_spec_facets(&read.spec, add_facet, record);
+        if (request->data) {
+            qc_record_add_facet(record, "folder", request->data);
+        }
     }
     if (qc_status_failed(record->status) || record->timing) {
         char description[QC_DESCRIPTION_CAPACITY];

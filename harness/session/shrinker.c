@@ -148,7 +148,10 @@ static bool step(shrink_search *self, bool *moved, qc_error *error) {
     bool good = true;
     *moved = false;
     for (size_t i = 0; good && !*moved && i < candidates.count && !out_of_time(self); i++) {
-        const qc_request *request = &candidates.requests[i];
+        /* Parts of given values come from the first case's folder. */
+        qc_request candidate = candidates.requests[i];
+        candidate.data = self->steps[0].request.data;
+        const qc_request *request = &candidate;
         uint32_t known = self->seen.count;
         if (qc_dictionary_add(&self->seen, request->name) > known) {
             good = attempt(self, request, self->runs_each, moved, error);

@@ -1,5 +1,6 @@
 #include "harness/worker/service.h"
 
+#include "cases/given/given.h"
 #include "cases/text_case.h"
 #include "harness/os/context.h"
 #include "harness/os/limits.h"
@@ -70,6 +71,21 @@ static qc_reply try_spec(service_state *self, const qc_spec *spec, const qc_task
     return reply;
 }
 
+static qc_reply try_given(service_state *self, qc_spec spec, const qc_task *task) {
+    if (!task->data) {
+        return qc_reply_troubled(QC_TROUBLE_REFUSED, "the case needs the folder with its values");
+    }
+    qc_given given;
+    qc_error error;
+    const bool read = qc_given_read(task->data, &given, &error) &&
+                      (qc_given_attach(&given, &spec, &error) ||
+                       qc_error_set(&error, "%s has changed: %s", task->data, error.text));
+    qc_reply reply =
+        read ? try_spec(self, &spec, task) : qc_reply_troubled(QC_TROUBLE_REFUSED, error.text);
+    qc_given_free(&given);
+    return reply;
+}
+
 static qc_reply try_case(service_state *self, const qc_task *task) {
     qc_text_case read;
     qc_error error;
@@ -77,7 +93,8 @@ static qc_reply try_case(service_state *self, const qc_task *task) {
                            task->program, &error)) {
         return qc_reply_troubled(QC_TROUBLE_REFUSED, error.text);
     }
-    qc_reply reply = try_spec(self, &read.spec, task);
+    qc_reply reply =
+        read.spec.given.named ? try_given(self, read.spec, task) : try_spec(self, &read.spec, task);
     qc_text_case_free(&read);
     return reply;
 }

@@ -96,14 +96,30 @@ char *qc_describe_options(const qc_header *header) {
     return qc_allocated(text);
 }
 
+char *qc_describe_data(const qc_header *header) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *file = qc_allocated(open_memstream(&text, &size));
+    for (const char *const *word = header->command; word && *word; word++) {
+        /* It may be abbreviated, and no other option starts with these letters. */
+        if (strncmp(*word, "--da", strlen("--da")) == 0) {
+            print_option(file, "--data", strchr(*word, '=') ? strchr(*word, '=') + 1 : word[1]);
+        }
+    }
+    fclose(file);
+    return qc_allocated(text);
+}
+
 char *qc_describe_command(const qc_header *header, const char *verb, const char *name) {
     char *program = qc_describe_program(header);
     char *options = qc_describe_options(header);
     /* Such a name is only a hash of the file's text. */
     const bool needs_file = strncmp(name, "program.text.", strlen("program.text.")) == 0;
-    char *command = qc_format("%s %s %s%s --out qconform-%s", program, verb,
-                              needs_file ? "--program FILE" : name, options,
+    char *data = strstr(name, ".data-") ? qc_describe_data(header) : qc_duplicate("");
+    char *command = qc_format("%s %s %s%s%s --out qconform-%s", program, verb,
+                              needs_file ? "--program FILE" : name, data, options,
                               strcmp(verb, "run") == 0 ? "rerun" : verb);
+    free(data);
     free(program);
     free(options);
     return command;

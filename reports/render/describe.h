@@ -20,6 +20,9 @@ char *qc_describe_program(const qc_header *header);
 /* The options that put a case on this very device with this very data, each after a space. */
 char *qc_describe_options(const qc_header *header);
 
+/* The run's --data options in the same way, for the cases whose values they give. */
+char *qc_describe_data(const qc_header *header);
+
 /* `verb` is run, dump or shrink. It writes to a folder of its own, and so spares the report. */
 char *qc_describe_command(const qc_header *header, const char *verb, const char *name);
 

@@ -90,6 +90,7 @@ static json_t *list_devices(const qc_report *report) {
         json_t *device = qc_results_to_json(results);
         set_owned(device, "program", qc_describe_program(&results->header));
         set_owned(device, "options", qc_describe_options(&results->header));
+        set_owned(device, "data", qc_describe_data(&results->header));
         set_owned(device, "command", qc_describe_command_line(&results->header));
         json_array_append_new(devices, device);
     }

@@ -181,9 +181,10 @@ function deviceTag(index) {
 
 /** @param {number} device @param {string} verb @param {string} cases */
 function commandFor(device, verb, cases) {
-  const { program, options } = DEVICES[device];
+  const { program, options, data } = DEVICES[device];
   // Such a name is only a hash of the file's text.
-  const words = cases.replace(/program\.text\.\w+/g, "--program FILE");
+  const words = cases.replace(/program\.text\.\w+/g, "--program FILE") +
+    (cases.includes(".data-") ? data : "");
   return `${program} ${verb} ${words}${options} --out qconform-${verb === "run" ? "rerun" : verb}`;
 }
 

@@ -81,6 +81,7 @@ interface Device {
   command: string;
   program: string;
   options: string;
+  data: string;
 }
 
 interface Mismatch {

@@ -1,0 +1,435 @@
+/* qc_given_read: from a folder's case.json and arrays to its problem. */
+#include "cases/cost.h"
+#include "cases/given/bounds.h"
+#include "cases/given/forms.h"
+#include "cases/given/given.h"
+#include "cases/given/npy.h"
+#include "cases/name.h"
+#include "cases/schemes.h"
+#include "util/files.h"
+#include "util/json.h"
+#include "util/memory.h"
+#include "util/text.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Errors start with the name of a file in the folder. */
+typedef struct folder_reader {
+    const char *folder;
+    json_t *keys;
+    qc_given *given;
+    qc_spec spec;
+    qc_strings name_parts; /* of the dumped case's name, between its dots */
+    qc_error *error;
+} folder_reader;
+
+#define REFUSE(self, ...) qc_error_set((self)->error, QC_GIVEN_FILE ": " __VA_ARGS__)
+
+/* ---- Keys ---- */
+
+static bool has_key(const folder_reader *self, const char *key) {
+    return json_object_get(self->keys, key) != NULL;
+}
+
+/* One number, or a list of `count`. */
+static bool read_integers(const folder_reader *self, const char *key, int32_t least, int32_t most,
+                          size_t count, int32_t *numbers) {
+    const json_t *value = json_object_get(self->keys, key);
+    bool good = count == 1 || json_array_size(value) == count;
+    for (size_t i = 0; good && i < count; i++) {
+        const json_t *item = count == 1 ? value : json_array_get(value, i);
+        const double number = json_number_value(item);
+        good = json_is_number(item) && number >= least && number <= most && number == floor(number);
+        numbers[i] = good ? (int32_t)number : 0;
+    }
+    if (good || count == 1) {
+        return good || REFUSE(self, "%s must be a whole number from %d to %d", key, least, most);
+    }
+    return REFUSE(self, "%s must be a list of %zu whole numbers from %d to %d", key, count, least,
+                  most);
+}
+
+static bool read_code(const folder_reader *self, const char *key, qc_type type, int32_t *code) {
+    return read_integers(self, key, qc_type_least(type), qc_type_most(type), 1, code);
+}
+
+/* A decimal is seldom an fp32 value, so it stands for the nearest. */
+static bool read_real(const folder_reader *self, const char *key, float *real) {
+    const json_t *value = json_object_get(self->keys, key);
+    *real = (float)json_number_value(value);
+    return json_is_number(value) || REFUSE(self, "%s must be a number", key);
+}
+
+static bool read_scale(const folder_reader *self, const char *key, const qc_tensor *tensor) {
+    qc_tensor *writable = qc_case_writable(&self->given->whole, tensor);
+    const bool read = read_real(self, key, &writable->scale);
+    writable->inverse_scale = writable->scale > 0 ? 1 / writable->scale : 0;
+    return read;
+}
+
+static bool key_is(const folder_reader *self, const char *key, const char *text) {
+    const char *value = qc_json_text(self->keys, key);
+    return value && strcmp(value, text) == 0;
+}
+
+static bool has_type(const folder_reader *self, const char *key, qc_type type) {
+    return key_is(self, key, qc_type_name(type));
+}
+
+static bool name_has(const folder_reader *self, const char *option) {
+    for (size_t i = 4; i < self->name_parts.count; i++) {
+        if (strcmp(self->name_parts.items[i], option) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool uses(const folder_reader *self, qc_op_use use) {
+    return (qc_ref_op_of(self->spec.op->kernel_op)->uses & use) != 0;
+}
+
+static bool load_keys(folder_reader *self) {
+    char *path = qc_format("%s/" QC_GIVEN_FILE, self->folder);
+    FILE *file = fopen(path, "rbe");
+    free(path);
+    if (!file) {
+        return REFUSE(self, "%s", strerror(errno));
+    }
+    /* Some editors start a file with a byte order mark. */
+    char start[4] = "";
+    const bool marked = fread(start, 3, 1, file) == 1 && strcmp(start, "\xef\xbb\xbf") == 0;
+    (void)fseek(file, marked ? 3 : 0, SEEK_SET);
+    json_error_t flaw;
+    self->keys = json_loadf(file, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &flaw);
+    (void)fclose(file);
+    char *name = qc_duplicate(qc_json_text(self->keys, "name"));
+    for (char *rest = name; rest;) {
+        qc_strings_add(&self->name_parts, strsep(&rest, "."));
+    }
+    free(name);
+    return self->keys || REFUSE(self, "line %d: %s", flaw.line, flaw.text);
+}
+
+/* A chain's dump shows one stage, and names that stage's op. */
+static bool read_op(folder_reader *self) {
+    REFUSE(self, "op must be one of");
+    for (const qc_case_op *const *op = qc_case_ops; *op; op++) {
+        if ((*op)->tests_compiler || qc_case_op_of((*op)->kernel_op) != *op) {
+            continue;
+        }
+        if (key_is(self, "op", (*op)->name)) {
+            self->given->kernel.op = (*op)->kernel_op;
+            self->spec = (qc_spec){.op = *op, .kernel = &self->given->kernel};
+            return true;
+        }
+        qc_append(self->error->text, sizeof self->error->text, " %s", (*op)->name);
+    }
+    return false;
+}
+
+/* ---- The shape ---- */
+
+static bool read_array(const folder_reader *self, const char *label, qc_npy *array, qc_type type,
+                       void *values) {
+    char *path = qc_format("%s/%s.npy", self->folder, label);
+    const bool read = values ? qc_npy_read_values(path, array, type, values, self->error)
+                             : qc_npy_read_header(path, array, self->error);
+    free(path);
+    return read || qc_error_set(self->error, "%s.npy: %s", label, self->error->text);
+}
+
+static bool read_header(const folder_reader *self, const char *label, qc_npy *array) {
+    return read_array(self, label, array, QC_TYPE_I8, NULL);
+}
+
+static bool read_window(folder_reader *self, const qc_npy *weights) {
+    qc_shape *shape = &self->spec.shape;
+    int32_t taps[2] = {(int32_t)weights->sizes[2], (int32_t)weights->sizes[3]};
+    int32_t stride[2];
+    int32_t dilation[2];
+    int32_t pads[4];
+    if (!read_integers(self, "groups", 1, QC_MAX_SIZE, 1, &shape->groups) ||
+        ((has_key(self, "window") || !self->spec.op->has_filters) &&
+         !read_integers(self, "window", 1, QC_MAX_SIZE, 2, taps)) ||
+        !read_integers(self, "stride", 1, QC_MAX_SIZE, 2, stride) ||
+        !read_integers(self, "dilation", 1, QC_MAX_SIZE, 2, dilation) ||
+        !read_integers(self, "padding", -QC_MAX_SIZE, QC_MAX_SIZE, 4, pads)) {
+        return false;
+    }
+    shape->rank = 4;
+    shape->output_channels = (int32_t)weights->sizes[0];
+    for (int i = 0; i < 2; i++) {
+        qc_axis *axis = i == 0 ? &shape->height : &shape->width;
+        *axis =
+            qc_axis_make(axis->input, taps[i], stride[i], dilation[i] - 1, pads[i], pads[2 + i]);
+        if (axis->output == 0) {
+            return REFUSE(self, "the window does not fit input.npy with its padding");
+        }
+    }
+    /* The notation's own checks then hold for it, as they do for a name. */
+    char text[QC_SHAPE_CAPACITY];
+    self->spec.op->print(&self->spec, text);
+    return self->spec.op->parse(text, &self->spec, self->error) ||
+           REFUSE(self, "it does not fit input.npy%s: %s",
+                  self->spec.op->has_filters ? " and weights.npy" : "", self->error->text);
+}
+
+/* The dumped case's name tells an array of a wrong shape from one that was meant to have another.
+ */
+static bool check_named_sizes(folder_reader *self, qc_npy *input, const qc_npy *weights) {
+    const char *const *parts = self->name_parts.items;
+    qc_spec named = self->spec;
+    if (self->name_parts.count < 4 || strcmp(parts[0], named.op->name) != 0) {
+        return true;
+    }
+    if (!named.op->parse(parts[3], &named, self->error)) {
+        return REFUSE(self, "name: %s", self->error->text);
+    }
+    (void)snprintf(self->given->dumped_as, QC_NAME_CAPACITY, "%s.%s.%s.", parts[0], parts[1],
+                   parts[2]);
+    const qc_shape *shape = &named.shape;
+    const uint32_t sizes[2][4] = {
+        {shape->batch, shape->input_channels, shape->height.input, shape->width.input},
+        {shape->output_channels, shape->input_channels / shape->groups, shape->height.taps,
+         shape->width.taps}};
+    for (int i = 0; i < 1 + named.op->has_filters; i++) {
+        const qc_npy *array = i == 0 ? input : weights;
+        if (memcmp(array->sizes, sizes[i], sizeof array->sizes) != 0) {
+            return qc_error_set(self->error,
+                                "%s.npy: its shape is (%s), and the dumped case has (%s). To run "
+                                "another shape, remove \"name\" from " QC_GIVEN_FILE,
+                                i == 0 ? "input" : "weights",
+                                qc_npy_spell(array->sizes, array->rank).text,
+                                qc_npy_spell(sizes[i], 4).text);
+        }
+    }
+    input->rank = shape->rank;
+    return true;
+}
+
+static bool read_shape(folder_reader *self) {
+    qc_npy input;
+    qc_npy weights = {0};
+    qc_npy second;
+    if (!read_header(self, "input", &input) ||
+        (self->spec.op->has_filters && !read_header(self, "weights", &weights)) ||
+        (uses(self, QC_USES_SECOND_OPERAND) && !read_header(self, "input_b", &second)) ||
+        !check_named_sizes(self, &input, &weights)) {
+        return false;
+    }
+    self->spec.shape = qc_shape_plain((int32_t)input.sizes[0], (int32_t)input.sizes[1],
+                                      (int32_t)input.sizes[2], (int32_t)input.sizes[3]);
+    self->spec.shape.rank = input.rank > 0 ? (int32_t)input.rank : 1;
+    for (int axis = 0; uses(self, QC_USES_SECOND_OPERAND) && axis < 4; axis++) {
+        if (second.sizes[axis] == 1 && input.sizes[axis] > 1) {
+            self->spec.schemes |= QC_SCHEME_BROADCAST;
+            self->spec.broadcast_axes |= QC_BIT(axis);
+        }
+    }
+    return !uses(self, QC_USES_WINDOW) || read_window(self, &weights);
+}
+
+/* ---- Options and schemes ---- */
+
+static uint32_t type_schemes(const folder_reader *self) {
+    const bool input = has_type(self, "input_type", QC_TYPE_U8);
+    const bool output = has_type(self, "output_type", QC_TYPE_U8);
+    if (input && has_type(self, "output_type", QC_TYPE_I8)) {
+        return QC_SCHEME_UINT8_INPUT;
+    }
+    if (output && has_type(self, "input_type", QC_TYPE_I8)) {
+        return QC_SCHEME_UINT8_OUTPUT;
+    }
+    /* Beside an output that has no codes, two schemes say the same. */
+    if (input && !output && name_has(self, qc_scheme_name(QC_SCHEME_UINT8_INPUT))) {
+        return QC_SCHEME_UINT8_INPUT;
+    }
+    return input || output ? QC_SCHEME_UINT8 : 0;
+}
+
+static void read_schemes(folder_reader *self) {
+    const bool per_channel = qc_file_exists(self->folder, "weight_zero_points.npy") ||
+                             name_has(self, qc_scheme_name(QC_SCHEME_CHANNEL_ZERO_POINTS));
+    const bool unsigned_weights = has_type(self, "weight_type", QC_TYPE_U8);
+    const bool off_middle =
+        has_key(self, "weight_zero_point") &&
+        (qc_json_number(self->keys, "weight_zero_point") != (unsigned_weights ? -INT8_MIN : 0) ||
+         name_has(self, qc_scheme_name(QC_SCHEME_WEIGHT_ZERO_POINT)));
+    const struct {
+        bool present;
+        qc_scheme scheme;
+    } found[] = {
+        {unsigned_weights, QC_SCHEME_UINT8_WEIGHTS},
+        {per_channel, QC_SCHEME_CHANNEL_ZERO_POINTS},
+        {off_middle, QC_SCHEME_WEIGHT_ZERO_POINT},
+        {has_type(self, "bias_type", QC_TYPE_I32), QC_SCHEME_INT32_BIAS},
+        {has_type(self, "output_type", QC_TYPE_F32), QC_SCHEME_F32_OUTPUT},
+        {has_type(self, "output_type", QC_TYPE_F16), QC_SCHEME_F16_OUTPUT},
+        {has_key(self, "output_min") || has_key(self, "output_max"), QC_SCHEME_CLAMP},
+    };
+    self->spec.schemes |= type_schemes(self);
+    for (size_t i = 0; i < QC_COUNT(found); i++) {
+        self->spec.schemes |= found[i].present ? found[i].scheme : 0;
+    }
+    self->spec.schemes &= self->spec.op->schemes;
+    for (uint32_t rest = QC_GIVEN_PROPERTIES; rest != 0; rest &= rest - 1) {
+        self->given->named_properties |= name_has(self, qc_scheme_name(rest)) ? rest & -rest : 0;
+    }
+}
+
+static bool read_options(folder_reader *self) {
+    const bool relu = key_is(self, "activation", "relu");
+    if (has_key(self, "activation") && !key_is(self, "activation", "none") &&
+        !(relu && self->spec.op->options & QC_BIT(QC_OPTION_RELU))) {
+        return REFUSE(self, "activation must be \"none\"%s",
+                      self->spec.op->options & QC_BIT(QC_OPTION_RELU) ? " or \"relu\"" : "");
+    }
+    const bool may_lack_bias =
+        self->name_parts.count == 0 || name_has(self, qc_option_name(QC_OPTION_NO_BIAS));
+    bool present[QC_OPTION_COUNT] = {
+        [QC_OPTION_F16] =
+            has_type(self, "input_type", QC_TYPE_F16) || has_type(self, "output_type", QC_TYPE_F16),
+        [QC_OPTION_ACCUMULATORS] = has_type(self, "output_type", QC_TYPE_I32),
+        [QC_OPTION_ALPHA] = has_key(self, "alpha") && qc_json_number(self->keys, "alpha") != 1,
+        [QC_OPTION_NO_BIAS] = may_lack_bias && !qc_file_exists(self->folder, "bias.npy"),
+        [QC_OPTION_RELU] = relu};
+    /* Only the name tells of these. */
+    static const qc_option named[] = {QC_OPTION_WINDOW_ORDER, QC_OPTION_PADDED_TAPS,
+                                      QC_OPTION_CONSTANT_B, QC_OPTION_REPEAT};
+    for (size_t i = 0; i < QC_COUNT(named); i++) {
+        present[named[i]] = name_has(self, qc_option_name(named[i]));
+    }
+    for (qc_option option = 0; option < QC_OPTION_COUNT; option++) {
+        self->spec.options |= present[option] ? QC_BIT(option) & self->spec.op->options : 0;
+    }
+    return true;
+}
+
+static bool build(folder_reader *self) {
+    qc_spec *spec = &self->spec;
+    if ((spec->op->normalize && !spec->op->normalize(spec, self->error)) ||
+        !qc_schemes_normalize(spec, self->error) || !qc_spec_within_limits(spec, self->error)) {
+        return REFUSE(self, "%s", self->error->text);
+    }
+    qc_case_build(&self->given->whole, spec);
+    const qc_stage *stage = self->given->whole.stages;
+    const struct {
+        const char *key;
+        const qc_tensor *tensor;
+    } typed[] = {{"input_type", stage->input},
+                 {"output_type", stage->output},
+                 {"weight_type", stage->weights},
+                 {"bias_type", stage->bias}};
+    for (size_t i = 0; i < QC_COUNT(typed); i++) {
+        const qc_tensor *tensor = typed[i].tensor;
+        if (tensor && has_key(self, typed[i].key) && !has_type(self, typed[i].key, tensor->type)) {
+            return REFUSE(self, "%s has no such %s beside the other types; \"%s\" would do",
+                          spec->op->name, typed[i].key, qc_type_name(tensor->type));
+        }
+    }
+    return true;
+}
+
+/* ---- Values ---- */
+
+static bool read_zero_point(folder_reader *self, const char *key, const qc_tensor *tensor,
+                            qc_zero_point *in_name) {
+    int32_t *zero_point = &qc_case_writable(&self->given->whole, tensor)->zero_point;
+    const bool read = read_code(self, key, tensor->type, zero_point);
+    if (in_name) {
+        *in_name = (qc_zero_point){true, *zero_point};
+    }
+    return read;
+}
+
+static bool read_output_parameters(folder_reader *self, qc_stage *stage) {
+    const qc_tensor *output = stage->output;
+    if (!read_scale(self, "output_scale", output) ||
+        !read_zero_point(self, "output_zero_point", output,
+                         &self->given->whole.spec.output_zero_point)) {
+        return false;
+    }
+    self->given->stale_inverse =
+        has_key(self, "output_inv_scale") &&
+        (float)qc_json_number(self->keys, "output_inv_scale") != output->inverse_scale;
+    stage->output_min = stage->relu ? output->zero_point : qc_type_least(output->type);
+    stage->output_max = qc_type_most(output->type);
+    return !(stage->schemes & QC_SCHEME_CLAMP) ||
+           (read_code(self, "output_min", output->type, &stage->output_min) &&
+            read_integers(self, "output_max", stage->output_min, stage->output_max, 1,
+                          &stage->output_max));
+}
+
+static bool read_parameters(folder_reader *self) {
+    qc_stage *stage = self->given->whole.stages;
+    qc_spec *spec = &self->given->whole.spec;
+    if (stage->weights && qc_type_is_code(stage->weights->type)) {
+        qc_case_writable(&self->given->whole, stage->weights)->zero_point =
+            qc_given_plain_zero_point(stage->weights);
+        if (has_key(self, "weight_zero_point") &&
+            !read_zero_point(self, "weight_zero_point", stage->weights, NULL)) {
+            return false;
+        }
+    }
+    return (!uses(self, QC_USES_INPUT_SCALE) || read_scale(self, "input_scale", stage->input)) &&
+           (!uses(self, QC_USES_INPUT_ZERO_POINT) ||
+            read_zero_point(self, "input_zero_point", stage->input, &spec->input_zero_point)) &&
+           (!stage->input_b ||
+            (read_scale(self, "input_b_scale", stage->input_b) &&
+             read_zero_point(self, "input_b_zero_point", stage->input_b, NULL) &&
+             (!has_key(self, "alpha") || read_real(self, "alpha", &stage->alpha)))) &&
+           (!qc_stage_quantizes(stage) || read_output_parameters(self, stage));
+}
+
+static bool read_tensor(const folder_reader *self, const qc_tensor *tensor) {
+    qc_case *whole = &self->given->whole;
+    const char *label = whole->labels[tensor->index];
+    const uint32_t sizes[] = {tensor->n, tensor->c, tensor->h, tensor->w};
+    qc_npy array;
+    if (!read_header(self, label, &array)) {
+        return false;
+    }
+    if (memcmp(array.sizes, sizes, sizeof sizes) != 0) {
+        return qc_error_set(self->error, "%s.npy: its shape is (%s), and the case needs (%s)",
+                            label, qc_npy_spell(array.sizes, array.rank).text,
+                            qc_npy_spell(sizes, tensor->rank).text);
+    }
+    whole->values[tensor->index] = qc_allocate(qc_values_bytes(tensor), 1);
+    return read_array(self, label, &array, tensor->type, whole->values[tensor->index]);
+}
+
+static bool read_folder(folder_reader *self) {
+    if (!load_keys(self) || !read_op(self) || !read_shape(self) || !read_options(self)) {
+        return false;
+    }
+    read_schemes(self);
+    const qc_case *whole = &self->given->whole;
+    bool good = build(self) && read_parameters(self);
+    for (uint32_t index = 0; good && index < whole->tensor_count; index++) {
+        const qc_tensor *tensor = &whole->tensors[index];
+        good = !qc_tensor_is_read_only(tensor) || read_tensor(self, tensor);
+    }
+    return good && qc_given_within_bounds(whole, self->error);
+}
+
+bool qc_given_read(const char *folder, qc_given *given, qc_error *error) {
+    memset(given, 0, sizeof *given);
+    folder_reader self = {.folder = folder, .given = given, .error = error};
+    const bool read = read_folder(&self);
+    json_decref(self.keys);
+    qc_strings_free(&self.name_parts);
+    if (read) {
+        qc_given_examine(given);
+    }
+    return read || qc_error_set(error, "%s/%s", folder, error->text);
+}
+
+void qc_given_free(qc_given *given) {
+    for (uint32_t index = 0; index < given->whole.tensor_count; index++) {
+        free(given->whole.values[index]);
+    }
+}

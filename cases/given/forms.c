@@ -1,0 +1,169 @@
+#include "cases/given/forms.h"
+
+#include "cases/name.h"
+#include "cases/schemes.h"
+
+#include <math.h>
+#include <string.h>
+
+#define ZERO_POINTS (QC_SCHEME_WEIGHT_ZERO_POINT | QC_SCHEME_CHANNEL_ZERO_POINTS)
+#define UINT8_INPUTS (QC_SCHEME_UINT8 | QC_SCHEME_UINT8_INPUT)
+
+static double value_of(const qc_case *whole, const qc_tensor *tensor, size_t index) {
+    return qc_value_at(tensor->type, whole->values[tensor->index], index);
+}
+
+static double step_of(const qc_case *whole, size_t filter) {
+    return whole->stages->input->scale * value_of(whole, whole->stages->weight_scales, filter);
+}
+
+int32_t qc_given_weight_zero_point(const qc_case *whole, size_t filter) {
+    const qc_stage *stage = whole->stages;
+    return stage->weight_zero_points ? (int32_t)value_of(whole, stage->weight_zero_points, filter)
+                                     : stage->weights->zero_point;
+}
+
+double qc_given_bias(const qc_case *whole, size_t filter, qc_type type) {
+    const double own = value_of(whole, whole->stages->bias, filter);
+    if (type == whole->stages->bias->type) {
+        return own;
+    }
+    return type == QC_TYPE_I32 ? round(own / step_of(whole, filter))
+                               : (float)(own * step_of(whole, filter));
+}
+
+/* The most that the filter's accumulator and that bias can sum to, in magnitude on the bias's side.
+ */
+static double reach_of(const qc_case *whole, size_t filter, double steps) {
+    const qc_tensor *weights = whole->stages->weights;
+    const qc_tensor *input = whole->stages->input;
+    const size_t depth = (size_t)weights->c * weights->h * weights->w;
+    const int32_t zero_point = qc_given_weight_zero_point(whole, filter);
+    double reach = fabs(steps);
+    for (size_t index = filter * depth; index < (filter + 1) * depth; index++) {
+        const double weight = copysign(1, steps) * (value_of(whole, weights, index) - zero_point);
+        const int32_t end = weight > 0 ? qc_type_most(input->type) : qc_type_least(input->type);
+        reach += weight * (end - input->zero_point);
+    }
+    return reach;
+}
+
+bool qc_given_bias_fits(const qc_case *whole, size_t filter, double steps) {
+    return reach_of(whole, filter, steps) <= INT32_MAX;
+}
+
+/* A factor of 1 or more starts with a left shift, by up to twice the factor. */
+static bool may_pass_int32(const qc_case *whole, size_t filter) {
+    const qc_stage *stage = whole->stages;
+    const double factor = step_of(whole, filter) / stage->output->scale;
+    const double bias = stage->bias ? fabs(qc_given_bias(whole, filter, QC_TYPE_I32)) : 0;
+    return factor > 0.99 &&
+           2 * factor * (bias + fmax(reach_of(whole, filter, 1), reach_of(whole, filter, -1))) >
+               INT32_MAX;
+}
+
+static uint64_t hash_real(uint64_t hash, float real) {
+    uint32_t bits = 0;
+    memcpy(&bits, &real, sizeof bits);
+    return qc_hash_number(hash, bits);
+}
+
+/* Baselines hold it, so it must never change. It leaves out how the files store the values. */
+static uint64_t hash_of(const qc_case *whole) {
+    const qc_stage *stage = whole->stages;
+    char problem[QC_NAME_CAPACITY];
+    qc_spec_print_problem(&whole->spec, problem);
+    uint64_t hash = hash_real(qc_hash_text(0, problem), stage->alpha);
+    hash = hash_real(hash_real(hash, (float)stage->output_min), (float)stage->output_max);
+    for (uint32_t index = 0; index < whole->tensor_count; index++) {
+        const qc_tensor *tensor = &whole->tensors[index];
+        hash = hash_real(hash_real(hash, tensor->scale), (float)tensor->zero_point);
+        for (size_t i = 0; whole->values[index] && i < qc_tensor_elements(tensor); i++) {
+            const double value = value_of(whole, tensor, i);
+            hash = qc_type_is_float(tensor->type) ? hash_real(hash, (float)value)
+                                                  : qc_hash_number(hash, (uint64_t)(int64_t)value);
+        }
+    }
+    return hash;
+}
+
+static bool avoids_least(const qc_case *whole, const qc_tensor *tensor) {
+    if (!tensor || tensor->type != QC_TYPE_I8) {
+        return true;
+    }
+    const void *values = whole->values[tensor->index];
+    return !values || !memchr(values, INT8_MIN, qc_tensor_elements(tensor));
+}
+
+static void examine_filters(qc_given *given) {
+    const qc_case *whole = &given->whole;
+    const qc_stage *stage = whole->stages;
+    given->whole_bias = stage->bias != NULL;
+    for (size_t filter = 0; filter < stage->weights->n; filter++) {
+        const int32_t zero_point = qc_given_weight_zero_point(whole, filter);
+        if (zero_point != qc_given_plain_zero_point(stage->weights)) {
+            given->needed |= ZERO_POINTS;
+        }
+        if (zero_point != qc_given_weight_zero_point(whole, 0)) {
+            given->impossible |= QC_SCHEME_WEIGHT_ZERO_POINT;
+        }
+        if (step_of(whole, filter) != step_of(whole, 0)) {
+            given->impossible |= QC_SCHEME_ONE_WEIGHT_SCALE;
+        }
+        given->large_results |= qc_stage_quantizes(stage) && may_pass_int32(whole, filter);
+        if (stage->bias) {
+            const double real = qc_given_bias(whole, filter, QC_TYPE_F32);
+            const double steps = round(real / step_of(whole, filter));
+            given->whole_bias &= (float)(steps * step_of(whole, filter)) == real &&
+                                 qc_given_bias_fits(whole, filter, steps);
+            given->needed |= fabs(real) > QC_GIVEN_MOST_BIAS ? QC_SCHEME_INT32_BIAS : 0;
+        }
+    }
+    if (!given->whole_bias && !(stage->schemes & QC_SCHEME_INT32_BIAS)) {
+        given->impossible |= QC_SCHEME_INT32_BIAS;
+    }
+    if (!avoids_least(whole, stage->weights)) {
+        given->impossible |= QC_SCHEME_SYMMETRIC_WEIGHTS;
+    }
+}
+
+void qc_given_examine(qc_given *given) {
+    qc_case *whole = &given->whole;
+    const qc_stage *stage = whole->stages;
+    const uint64_t hash = hash_of(whole);
+    whole->spec.given = (qc_given_source){.named = true, .hash = hash, .values = given};
+    if (!avoids_least(whole, stage->input) || !avoids_least(whole, stage->input_b) ||
+        (qc_stage_quantizes(stage) && stage->output_max == INT8_MIN)) {
+        given->impossible |= QC_SCHEME_SYMMETRIC;
+    }
+    if (stage->schemes & QC_SCHEME_CLAMP &&
+        (stage->output_min != qc_type_least(stage->output->type) ||
+         stage->output_max != qc_type_most(stage->output->type))) {
+        given->needed |= QC_SCHEME_CLAMP;
+    }
+    if (stage->input_b) {
+        /* An add in fixed point has 20 bits for the ratio of its scales. */
+        given->large_results =
+            2 * fmaxf(stage->input->scale, stage->input_b->scale) >= 0x1p20 * stage->output->scale;
+    }
+    if (stage->weight_scales) {
+        examine_filters(given);
+    }
+}
+
+bool qc_given_in_form(const qc_given *given, uint32_t schemes, qc_spec *spec) {
+    const qc_spec *own = &given->whole.spec;
+    uint32_t optional = QC_GIVEN_PROPERTIES | ZERO_POINTS | QC_SCHEME_INT32_BIAS | QC_SCHEME_CLAMP;
+    if (!qc_type_is_code(given->whole.stages->output->type) &&
+        qc_input_type(schemes) == qc_input_type(own->schemes) && own->op->has_filters) {
+        optional |= UINT8_INPUTS;
+    }
+    const uint32_t present = schemes & ZERO_POINTS ? schemes | ZERO_POINTS : schemes;
+    *spec = *own;
+    spec->schemes = schemes;
+    if (schemes & QC_SCHEME_CLAMP) {
+        spec->options &= ~QC_BIT(QC_OPTION_RELU);
+    }
+    return !((schemes ^ own->schemes) & ~optional) && !(schemes & given->impossible) &&
+           !(given->needed & ~present);
+}

@@ -1,0 +1,136 @@
+/* From a folder's problem to its cases, and back. */
+#include "cases/generator.h"
+#include "cases/given/forms.h"
+#include "cases/given/part.h"
+#include "cases/name.h"
+#include "cases/schemes.h"
+#include "cases/support.h"
+
+#include <string.h>
+
+/* These depend on the kernel, and leave the values as they are. */
+#define KERNEL_OPTIONS (QC_BIT(QC_OPTION_WHOLE_BIAS) | QC_BIT(QC_OPTION_CONSTANT_B))
+
+/* A kernel that is spared the drawn data with results past int32 is spared such values too. */
+static bool supports_values(const qc_given *given, qc_spec spec, qc_error *error) {
+    spec.data = given->large_results ? QC_DATA_SATURATE : spec.data;
+    return qc_spec_supported(&spec, error);
+}
+
+static bool is_taken(const qc_given *given, const qc_catalogue *catalogue, const qc_kernel *kernel,
+                     qc_spec *spec) {
+    spec->catalogue = catalogue;
+    spec->kernel = kernel;
+    if (given->whole_bias && kernel->flags & QC_KERNEL_WHOLE_BIAS) {
+        spec->options |= QC_BIT(QC_OPTION_WHOLE_BIAS);
+    }
+    if (!(kernel->flags & QC_KERNEL_CONSTANT_B)) {
+        spec->options &= ~QC_BIT(QC_OPTION_CONSTANT_B);
+    }
+    qc_error ignored;
+    return qc_spec_is_runnable(spec) && supports_values(given, *spec, &ignored);
+}
+
+/* The problem in the form nearest to the folder's that the kernel takes. With none, `spec` is left
+ * as one that the kernel refuses. */
+static bool suit(const qc_given *given, const qc_catalogue *catalogue, const qc_kernel *kernel,
+                 uint32_t turn, qc_spec *spec) {
+    const uint32_t declared = qc_kernel_schemes(kernel);
+    const uint32_t nearest = (given->whole.spec.schemes | given->named_properties) & declared;
+    uint32_t changes = 0;
+    do {
+        if (qc_given_in_form(given, nearest ^ changes, spec)) {
+            spec->kernel = kernel;
+            qc_layouts_rotate(spec, turn);
+            if (is_taken(given, catalogue, kernel, spec)) {
+                return true;
+            }
+        }
+        /* The next subset of the declared schemes. */
+        changes = (changes - declared) & declared;
+    } while (changes != 0);
+    *spec = given->whole.spec;
+    is_taken(given, catalogue, kernel, spec);
+    return false;
+}
+
+static uint32_t layouts_of(const qc_given *given, const qc_kernel *kernel) {
+    return qc_layouts_count(&(qc_spec){.op = given->whole.spec.op, .kernel = kernel});
+}
+
+/* The dumped case, if the catalogue has its kernel and layouts and they still take the problem. */
+static bool find_dumped(const qc_given *given, const qc_catalogue *catalogue, qc_spec *spec) {
+    for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
+        const qc_kernel *kernel = catalogue->kernels[index];
+        char name[QC_NAME_CAPACITY];
+        (void)snprintf(name, sizeof name, "%s.%s.", qc_op_name(kernel->op), kernel->name);
+        const bool named = strncmp(name, given->dumped_as, strlen(name)) == 0;
+        for (uint32_t turn = 0; named && turn < layouts_of(given, kernel); turn++) {
+            if (suit(given, catalogue, kernel, turn, spec)) {
+                qc_spec_print(spec, name);
+                if (strncmp(name, given->dumped_as, strlen(given->dumped_as)) == 0) {
+                    return true;
+                }
+            }
+        }
+    }
+    return false;
+}
+
+bool qc_given_generate(const qc_given *given, const qc_catalogue *catalogue, uint32_t rotation,
+                       bool every_layout, qc_spec_sink *sink, void *user, qc_error *error) {
+    qc_spec spec;
+    const qc_kernel *dumped = find_dumped(given, catalogue, &spec) ? spec.kernel : NULL;
+    if (dumped) {
+        sink(user, &spec);
+    }
+    bool taken = dumped != NULL;
+    bool has_reason = false;
+    qc_error_set(error, "the backend has no %s", given->whole.spec.op->name);
+    for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
+        const qc_kernel *kernel = catalogue->kernels[index];
+        if (kernel->op != given->kernel.op || (kernel == dumped && !every_layout)) {
+            continue;
+        }
+        for (uint32_t turn = 0; turn < layouts_of(given, kernel); turn++) {
+            if (suit(given, catalogue, kernel, rotation + turn, &spec)) {
+                sink(user, &spec);
+                taken = true;
+                if (!every_layout) {
+                    break;
+                }
+            } else if (!has_reason) {
+                /* The first kernel is the likeliest to be the general one. */
+                has_reason = true;
+                qc_error_set(error, "it is past the limits of %s", kernel->name);
+                supports_values(given, spec, error);
+            }
+        }
+    }
+    return taken;
+}
+
+bool qc_given_attach(const qc_given *given, qc_spec *spec, qc_error *error) {
+    const qc_spec *whole = &given->whole.spec;
+    if (spec->given.hash != whole->given.hash) {
+        return qc_error_set(error, "the folder's values are not those that the name was made for");
+    }
+    qc_spec part;
+    const bool expressed = qc_given_in_form(given, spec->schemes, &part);
+    part.shape = spec->shape;
+    part.given = spec->given;
+    const uint32_t optional = KERNEL_OPTIONS | QC_BIT(QC_OPTION_REPEAT);
+    part.options = (part.options & ~optional) | (spec->options & optional);
+    char asked[QC_NAME_CAPACITY];
+    char held[QC_NAME_CAPACITY];
+    qc_spec_print_problem(spec, asked);
+    qc_spec_print_problem(&part, held);
+    if (!expressed || strcmp(asked, held) != 0 || !qc_given_part_fits(spec, &whole->shape) ||
+        (qc_spec_has(spec, QC_OPTION_WHOLE_BIAS) && !given->whole_bias)) {
+        qc_spec_print_problem(whole, held);
+        return qc_error_set(
+            error, "the name is neither of the folder's problem, %s, nor of a part of it", held);
+    }
+    spec->given.values = given;
+    return !given->large_results || supports_values(given, *spec, error);
+}

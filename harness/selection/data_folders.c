@@ -1,0 +1,130 @@
+#include "harness/selection/data_folders.h"
+
+#include "cases/given/given.h"
+#include "util/files.h"
+#include "util/memory.h"
+#include "util/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+void qc_data_folders_take(qc_data_folders *folders, const qc_spec *spec, qc_selection *selection) {
+    if (spec->given.named) {
+        folders->wanted = qc_grow(folders->wanted, folders->wanted_count, sizeof *spec);
+        folders->wanted[folders->wanted_count++] = *spec;
+    } else {
+        qc_selection_add(selection, spec);
+    }
+}
+
+/* A folder with only one of the two files is then refused, and not passed over. A reproducer has a
+ * case.json of another form, and our own hidden folders hold unfinished work. */
+static bool marks_a_problem(const char *folder, const char *relative, const char *name) {
+    return (strcmp(name, "input.npy") == 0 || (strcmp(name, QC_GIVEN_FILE) == 0 &&
+                                               !qc_file_exists(folder, ".qconform-reproducer"))) &&
+           !strstr(relative, ".qconform/");
+}
+
+static bool find_folders(const char *argument, qc_strings *paths, qc_error *error) {
+    struct stat about;
+    if (stat(argument, &about) != 0 || !S_ISDIR(about.st_mode)) {
+        return qc_error_set(error, "--data %s: %s", argument,
+                            stat(argument, &about) ? strerror(errno) : "it is not a folder");
+    }
+    char *top = qc_duplicate(argument);
+    for (size_t length = strlen(top); length > 1 && top[length - 1] == '/';) {
+        top[--length] = '\0';
+    }
+    qc_strings files = {0};
+    qc_folder_list(top, &files);
+    bool found = false;
+    for (size_t i = 0; i < files.count; i++) {
+        char *folder = qc_format("%s/%s", top, files.items[i]);
+        char *slash = strrchr(folder, '/');
+        *slash = '\0';
+        const bool marked = marks_a_problem(folder, files.items[i], slash + 1);
+        found |= marked;
+        if (marked && !qc_strings_has(paths, folder)) {
+            qc_strings_add(paths, folder);
+        }
+        free(folder);
+    }
+    qc_strings_free(&files);
+    free(top);
+    return found || qc_error_set(error,
+                                 "--data %s: there is no " QC_GIVEN_FILE
+                                 " of `dump` or `import` in it or below it",
+                                 argument);
+}
+
+typedef struct folder_sink {
+    qc_selection *selection;
+    const char *path;
+} folder_sink;
+
+static void add_case(void *user, const qc_spec *spec) {
+    const folder_sink *sink = user;
+    qc_selection_add_given(sink->selection, spec, sink->path);
+}
+
+static bool serve_names(qc_data_folders *folders, const qc_given *given, folder_sink *sink,
+                        qc_error *error) {
+    size_t left = 0;
+    for (size_t i = 0; i < folders->wanted_count; i++) {
+        qc_spec *spec = &folders->wanted[i];
+        if (spec->given.hash != given->whole.spec.given.hash) {
+            folders->wanted[left++] = *spec;
+        } else if (qc_given_attach(given, spec, error)) {
+            add_case(sink, spec);
+        } else {
+            return qc_error_set(error, "%s: %s", sink->path, error->text);
+        }
+    }
+    folders->wanted_count = left;
+    return true;
+}
+
+bool qc_data_folders_select(qc_data_folders *folders, const qc_options *options,
+                            const qc_catalogue *catalogue, qc_selection *selection,
+                            qc_error *error) {
+    bool good = true;
+    for (size_t i = 0; good && i < options->data.count; i++) {
+        good = find_folders(options->data.items[i], &folders->paths, error);
+    }
+    const bool by_name = folders->wanted_count > 0;
+    for (size_t i = 0; good && i < folders->paths.count; i++) {
+        folder_sink sink = {selection, folders->paths.items[i]};
+        qc_given given;
+        good = qc_given_read(sink.path, &given, error);
+        if (good && given.stale_inverse) {
+            qc_note("%s/" QC_GIVEN_FILE ": output_inv_scale is ignored; the inverse of "
+                    "output_scale takes its place",
+                    sink.path);
+        }
+        /* From the values, so that a folder keeps its cases whichever others are given. */
+        const uint32_t rotation = given.whole.spec.given.hash % UINT16_MAX;
+        if (good && by_name) {
+            good = serve_names(folders, &given, &sink, error);
+        } else if (good && !qc_given_generate(&given, catalogue, rotation, options->every_layout,
+                                              add_case, &sink, error)) {
+            qc_note("no kernel takes %s: %s", sink.path, error->text);
+        }
+        qc_given_free(&given);
+    }
+    if (good && folders->wanted_count > 0) {
+        char name[QC_NAME_CAPACITY];
+        qc_spec_print(folders->wanted, name);
+        return qc_error_set(error, "%s runs a folder's values, and %s", name,
+                            options->data.count ? "no folder of --data has them. Edited values get "
+                                                  "new names, which `qconform list --data` prints"
+                                                : "needs --data with that folder");
+    }
+    return good;
+}
+
+void qc_data_folders_free(qc_data_folders *folders) {
+    qc_strings_free(&folders->paths);
+    free(folders->wanted);
+}
