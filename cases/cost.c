@@ -2,6 +2,7 @@
 
 #include "cases/case.h"
 #include "cases/op.h"
+#include "cases/resize.h"
 #include "ref/accumulate.h"
 #include "util/memory.h"
 
@@ -60,7 +61,7 @@ static void count_memory(const qc_case *built, qc_cost *cost) {
     cost->host_bytes = always + fmax(predicting, buffers + judging);
 }
 
-qc_cost qc_spec_cost(const qc_spec *spec) {
+static qc_cost cost_of_shape(const qc_spec *spec) {
     qc_case built;
     qc_case_build(&built, spec);
     qc_cost cost = {0};
@@ -77,6 +78,20 @@ qc_cost qc_spec_cost(const qc_spec *spec) {
     }
     cost.pipeline_seconds =
         cost.multiply_adds > 0 ? SECONDS_A_CONV_PIPELINE : SECONDS_A_SIMPLE_PIPELINE;
+    return cost;
+}
+
+qc_cost qc_spec_cost(const qc_spec *spec) {
+    qc_cost cost = cost_of_shape(spec);
+    if (spec->from.given) {
+        /* Its buffers are those of the largest shape, which may run too. */
+        qc_spec shapes[QC_MOST_SHAPES];
+        qc_spec_shapes(spec, shapes);
+        const qc_cost largest = cost_of_shape(shapes);
+        cost.seconds += largest.seconds;
+        cost.host_bytes += largest.host_bytes;
+        cost.device_bytes = largest.device_bytes;
+    }
     return cost;
 }
 
@@ -110,7 +125,7 @@ bool qc_spec_within_limits(const qc_spec *spec, qc_error *error) {
             return false;
         }
     }
-    const qc_cost cost = qc_spec_cost(spec);
+    const qc_cost cost = cost_of_shape(spec);
     return within(cost.bytes, MAX_BYTES, "bytes of tensors", error) &&
            within(cost.multiply_adds, MAX_MULTIPLY_ADDS, "multiply-adds", error);
 }

@@ -1,6 +1,7 @@
 #include "cases/facets.h"
 
 #include "cases/kernel.h"
+#include "cases/resize.h"
 #include "cases/scheme_text.h"
 #include "ref/layout.h"
 #include "util/text.h"
@@ -64,6 +65,9 @@ void qc_spec_facets(const qc_spec *spec, qc_facet_sink *sink, void *user) {
         zero_point_facet(facets, "output_zero_point", spec->output_zero_point);
     }
     qc_facet_text(facets, "state", state_of(spec));
+    if (spec->from.given) {
+        qc_facet_text(facets, "resize", spec->via.given ? "twice" : "once");
+    }
     op->facets(spec, facets);
     qc_schemes_facets(spec, facets);
 }
@@ -99,6 +103,7 @@ void qc_spec_describe(const qc_spec *spec, char description[QC_DESCRIPTION_CAPAC
     };
     description[0] = '\0';
     spec->op->describe(spec, description);
+    qc_resize_describe(spec, description);
     qc_schemes_describe(spec, description);
     for (qc_option option = 0; option < QC_OPTION_COUNT; option++) {
         if (qc_spec_has(spec, option)) {

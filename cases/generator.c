@@ -1,6 +1,7 @@
 #include "cases/generator.h"
 
 #include "cases/name.h"
+#include "cases/redraw.h"
 #include "cases/schemes.h"
 #include "cases/support.h"
 #include "ref/layout.h"
@@ -28,9 +29,21 @@ qc_random qc_generator_random(const qc_generator *generator, const qc_kernel *ke
     return (qc_random){qc_hash_number(qc_hash_text(family, kind), draw)};
 }
 
+bool qc_generator_suit(const qc_generator *generator, qc_spec *spec) {
+    qc_spec_suit_schemes(spec);
+    if (!qc_spec_is_runnable(spec)) {
+        return false;
+    }
+    if (!generator->as_drawn) {
+        spec->catalogue = generator->whole_catalogue;
+        (void)qc_spec_redraw(spec);
+        spec->catalogue = generator->catalogue;
+    }
+    return true;
+}
+
 void qc_generator_emit(qc_generator *generator, qc_suite smallest, qc_spec spec) {
-    qc_spec_suit_schemes(&spec);
-    if (smallest > generator->suite || !qc_spec_is_runnable(&spec)) {
+    if (smallest > generator->suite || !qc_generator_suit(generator, &spec)) {
         return;
     }
     char name[QC_NAME_CAPACITY];

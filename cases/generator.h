@@ -15,6 +15,7 @@ typedef struct qc_generator {
     qc_suite suite;
     uint32_t version;   /* whose additions are being drawn */
     uint64_t variation; /* 0 for the suites themselves; any other gives other draws */
+    bool as_drawn;      /* no case is redrawn for the backend's limits */
     qc_spec_sink *sink;
     void *user;
     qc_dictionary names; /* of the cases so far */
@@ -47,8 +48,12 @@ qc_spec qc_generator_spec(const qc_generator *generator, const qc_kernel *kernel
 qc_random qc_generator_random(const qc_generator *generator, const qc_kernel *kernel,
                               const char *kind, uint32_t draw);
 
-/* Adds the case, with the schemes that its kernel needs, to `smallest` and the suites above it,
- * unless it is there already or not runnable. */
+/* Gives a drawn case its kernel's schemes, and redraws it if the backend does not take it. False
+ * where it is not runnable. One for which the backend takes no other stays as it is, so that runs
+ * show it as declined. */
+bool qc_generator_suit(const qc_generator *generator, qc_spec *spec);
+
+/* Suits the case, and adds it to `smallest` and the suites above it unless it is there already. */
 void qc_generator_emit(qc_generator *generator, qc_suite smallest, qc_spec spec);
 
 /* A size below, at, above, at a multiple of or past a multiple of an edge, as `which` goes round.

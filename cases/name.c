@@ -3,6 +3,8 @@
 #include "cases/cost.h"
 #include "cases/given/part.h"
 #include "cases/op.h"
+#include "cases/resize.h"
+#include "cases/resize_check.h"
 #include "cases/scheme_text.h"
 #include "cases/schemes.h"
 #include "ref/layout.h"
@@ -102,8 +104,9 @@ static bool refuse_option(const char *part, const qc_case_op *op, qc_error *erro
             APPEND(error, " %s", qc_data_name(data));
         }
     }
-    APPEND(error, "%s%s", op->has_input_zero_point ? " ziN" : "",
-           op->has_output_zero_point ? " zoN" : "");
+    APPEND(error, "%s%s%s%s", op->has_input_zero_point ? " ziN" : "",
+           op->layout_count == 3 ? " zbN" : "", op->has_output_zero_point ? " zoN" : "",
+           op->tests_compiler ? "" : " fromSIZES viaSIZES");
     return false;
 }
 
@@ -139,6 +142,12 @@ static bool parse_option(const char *part, qc_spec *spec, qc_error *error) {
     }
     if (op->has_output_zero_point && strncmp(part, "zo", 2) == 0) {
         return parse_zero_point(part, &spec->output_zero_point, error);
+    }
+    if (op->layout_count == 3 && strncmp(part, "zb", 2) == 0) {
+        return parse_zero_point(part, &spec->input_b_zero_point, error);
+    }
+    if (!op->tests_compiler && qc_resize_is_part(part)) {
+        return qc_resize_parse(part, spec, error);
     }
     if (!op->tests_compiler && strncmp(part, QC_GIVEN_PREFIX, strlen(QC_GIVEN_PREFIX)) == 0) {
         return qc_given_parse(part, spec, error);
@@ -198,7 +207,7 @@ static bool parse_parts(char *rest, qc_spec *spec, qc_error *error) {
     }
     return (!spec->op->normalize || spec->op->normalize(spec, error)) &&
            qc_schemes_normalize(spec, error) && takes_layouts(spec, error) &&
-           qc_spec_within_limits(spec, error);
+           qc_spec_within_limits(spec, error) && qc_resize_check(spec, error);
 }
 
 static bool to_lower_case(const char *name, char lowered[QC_NAME_CAPACITY], qc_error *error) {
@@ -247,9 +256,13 @@ static void append_problem(const qc_spec *spec, char name[QC_NAME_CAPACITY]) {
     if (spec->input_zero_point.given) {
         qc_append(name, QC_NAME_CAPACITY, ".zi%d", spec->input_zero_point.value);
     }
+    if (spec->input_b_zero_point.given) {
+        qc_append(name, QC_NAME_CAPACITY, ".zb%d", spec->input_b_zero_point.value);
+    }
     if (spec->output_zero_point.given) {
         qc_append(name, QC_NAME_CAPACITY, ".zo%d", spec->output_zero_point.value);
     }
+    qc_resize_print(spec, name);
     if (spec->given.named) {
         qc_given_append(spec, name);
     }

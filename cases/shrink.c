@@ -1,6 +1,7 @@
 #include "cases/shrink.h"
 
 #include "cases/given/part.h"
+#include "cases/resize.h"
 #include "cases/schemes.h"
 #include "cases/support.h"
 
@@ -46,6 +47,37 @@ static void drop_schemes(const qc_spec *spec, qc_shrinker shrinker) {
     }
 }
 
+static void offer_closer(const qc_spec *spec, int axis, int32_t from, int32_t via,
+                         qc_shrinker shrinker) {
+    qc_spec candidate = *spec;
+    candidate.from.more[axis] = from;
+    candidate.via.more[axis] = via < from ? via : from;
+    if (from != spec->from.more[axis] || via != spec->via.more[axis]) {
+        qc_shrinker_offer(shrinker, candidate);
+    }
+}
+
+/* Fewer shapes, and shapes that lie closer together. */
+static void shrink_resizing(const qc_spec *spec, qc_shrinker shrinker) {
+    if (!spec->from.given) {
+        return;
+    }
+    qc_shrinker_offer(shrinker, qc_spec_resized(spec, (qc_resize){0}));
+    if (spec->via.given) {
+        qc_spec direct = *spec;
+        direct.via = (qc_resize){0};
+        qc_shrinker_offer(shrinker, direct);
+    }
+    for (int axis = 0; axis < 4; axis++) {
+        const int32_t from = spec->from.more[axis];
+        const int32_t via = spec->via.more[axis];
+        offer_closer(spec, axis, 0, via, shrinker);
+        offer_closer(spec, axis, from / 2, via, shrinker);
+        offer_closer(spec, axis, from, 0, shrinker);
+        offer_closer(spec, axis, from, via / 2, shrinker);
+    }
+}
+
 /* Toward a zero point of 0, which takes a term out of the arithmetic. */
 static bool clear_zero_point(bool applies, qc_zero_point *zero_point) {
     const bool changes = applies && !(zero_point->given && zero_point->value == 0);
@@ -59,6 +91,7 @@ void qc_spec_shrink(const qc_spec *spec, qc_spec_sink *sink, void *user) {
         qc_given_shrink(spec, shrinker);
         return;
     }
+    shrink_resizing(spec, shrinker);
     spec->op->shrink(spec, shrinker);
     drop_options(spec, shrinker);
     drop_schemes(spec, shrinker);

@@ -44,6 +44,7 @@ static qc_fault_signature kernel_signature(const qc_spec *spec) {
         {height->stride > 1 || width->stride > 1, "stride", "a stride"},
         {height->gap > 0 || width->gap > 0, "dilation", "dilation"},
         {height->pad != 0 || width->pad != 0, "padding", "padding"},
+        {spec->from.given, "resize", "a resize"},
     };
     for (size_t i = 0; i < QC_COUNT(conditions); i++) {
         if (conditions[i].present) {

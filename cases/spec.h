@@ -61,6 +61,13 @@ typedef struct qc_zero_point {
     int32_t value;
 } qc_zero_point;
 
+/* Another shape of a resized case: how much larger it is in batch, in channels, and in rows and
+ * columns of the output. */
+typedef struct qc_resize {
+    bool given;
+    int32_t more[4];
+} qc_resize;
+
 /* Where a case of the op `program` gets its program: from either pointer, or else the generator. */
 typedef struct qc_program_source {
     uint64_t seed; /* or the hash of a given program's text */
@@ -90,7 +97,8 @@ typedef struct qc_spec {
     uint32_t schemes;        /* a mask of qc_scheme */
     uint32_t broadcast_axes; /* on which an add's b has size 1: bit 0 is n, and bit 3 is w */
     qc_data data;
-    qc_zero_point input_zero_point, output_zero_point;
+    qc_zero_point input_zero_point, input_b_zero_point, output_zero_point;
+    qc_resize from, via; /* the shape that it is prepared for, and one that it runs on first */
     uint32_t probe_parameters[QC_PROBE_PARAMETERS];
     qc_program_source program;
     qc_given_source given;

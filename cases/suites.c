@@ -1,11 +1,14 @@
 #include "cases/suites.h"
 
 #include "cases/cost.h"
+#include "cases/redraw.h"
+#include "cases/resize_kind.h"
 #include "cases/schemes.h"
 #include "cases/support.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* A kind is drawn for a kernel in the first version that has both. Drawing it again among newer
  * kernels would deal other layouts, and so add cases that show nothing new. */
@@ -26,6 +29,9 @@ static void generate_op(qc_generator *generator) {
                 kind->generate(generator, kernel);
             }
         }
+        if (is_due(&qc_resize_kind, kernel, generator->version)) {
+            qc_resize_kind.generate(generator, kernel);
+        }
     }
 }
 
@@ -36,6 +42,7 @@ static void generate(qc_generator generator, const qc_case_op *const *ops, uint3
     qc_catalogue visible = *catalogue;
     visible.kernels = kernels;
     visible.kernel_count = 0;
+    visible.flags &= ~QC_CATALOGUE_ASKED;
     generator.catalogue = &visible;
     for (generator.version = 1; generator.version <= version; generator.version++) {
         for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
@@ -74,6 +81,24 @@ void qc_suite_generate(const qc_catalogue *catalogue, qc_suite suite, uint32_t v
     qc_suite_generate_ops(qc_case_ops, catalogue, suite, version, sink, user);
 }
 
+void qc_suite_generate_as_drawn(const qc_catalogue *catalogue, qc_suite suite, uint32_t version,
+                                qc_spec_sink *sink, void *user) {
+    generate((qc_generator){.whole_catalogue = catalogue,
+                            .suite = suite,
+                            .as_drawn = true,
+                            .sink = sink,
+                            .user = user},
+             qc_case_ops, version);
+}
+
+/* The user chose the shape, so a case that would need another stays as it is, to be declined. */
+static qc_spec redrawn_in_its_shape(const qc_spec *spec) {
+    qc_spec redrawn = *spec;
+    return qc_spec_redraw(&redrawn) && memcmp(&redrawn.shape, &spec->shape, sizeof spec->shape) == 0
+               ? redrawn
+               : *spec;
+}
+
 bool qc_shape_generate(const qc_catalogue *catalogue, uint32_t version, const qc_shape *shape,
                        uint32_t rotation, qc_spec_sink *sink, void *user, qc_error *error) {
     /* A shape may be too large for floats alone, and then only their kernels leave it out. */
@@ -94,6 +119,7 @@ bool qc_shape_generate(const qc_catalogue *catalogue, uint32_t version, const qc
         spec.op->take_shape(&spec);
         qc_spec_suit_schemes(&spec);
         if (qc_spec_is_runnable(&spec)) {
+            spec = redrawn_in_its_shape(&spec);
             sink(user, &spec);
         }
     }

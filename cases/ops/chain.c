@@ -114,6 +114,8 @@ static bool normalize(qc_spec *spec, qc_error *error) {
         qc_error_set(error, "a chain needs one of floats, stack, residual and funnel");
     } else if (qc_spec_has(spec, QC_OPTION_F16) && spec->recipe != QC_RECIPE_FLOATS) {
         qc_error_set(error, "f16 goes with floats");
+    } else if (spec->input_zero_point.given && spec->recipe == QC_RECIPE_FLOATS) {
+        qc_error_set(error, "the input of floats has no zero point; zo gives that of each stage");
     } else if ((spec->options & SHARING) == SHARING ||
                (spec->options & SHARING && !can_share(spec->recipe))) {
         qc_error_set(error, "either reuse or alias goes with residual or funnel");
@@ -196,6 +198,8 @@ const qc_case_op qc_case_chain = {
                QC_BIT(QC_OPTION_REPEAT),
     .schemes = QC_CHAIN_SCHEMES,
     .data = QC_BIT(QC_DATA_EXACT),
+    .has_input_zero_point = true,
+    .has_output_zero_point = true,
     .has_recipe = true,
     .normalize = normalize,
     .build = build,

@@ -1,6 +1,5 @@
 #include "cases/window/combinations.h"
 
-#include "cases/support.h"
 #include "cases/window/levels.h"
 #include "cases/window/window.h"
 
@@ -53,7 +52,7 @@ static bool draw(void *user, qc_levels *levels, qc_random *random, qc_spec *spec
         return false;
     }
     qc_combination_draw_options(spec, random);
-    if (!qc_spec_is_runnable(spec)) {
+    if (!qc_generator_suit(self->generator, spec)) {
         return false;
     }
     *levels = qc_window_levels(spec);

@@ -1,6 +1,8 @@
 /* Smaller shapes with a window. */
 #include "cases/shrink.h"
+#include "cases/redraw.h"
 #include "cases/window/window.h"
+#include "util/memory.h"
 
 /* A shape as sizes that can each be lowered alone, all counted from 1. */
 enum { OUTPUT, TAPS, STRIDE, DILATION, BEFORE, AFTER, AXIS_SIZES };
@@ -49,6 +51,27 @@ static void offer(const qc_spec *spec, const sizes *smaller, qc_shrinker shrinke
     }
 }
 
+/* A backend with limits may need these equal, and then takes no step that lowers just one. */
+static void offer_together(const qc_spec *spec, const sizes *whole, qc_shrinker shrinker) {
+    enum { PADS = 1 << BEFORE | 1 << AFTER, BOTH_AXES = 1 | 1 << AXIS_SIZES };
+    static const uint32_t sets[] = {PADS, PADS << AXIS_SIZES, BOTH_AXES << TAPS,
+                                    BOTH_AXES << STRIDE, BOTH_AXES << DILATION};
+    for (int32_t step = 0; step < QC_SHRINK_STEPS; step++) {
+        for (const uint32_t *set = sets; set < sets + QC_COUNT(sets); set++) {
+            const int32_t size = qc_shrunk_size(whole->of[__builtin_ctz(*set)], step);
+            sizes smaller = *whole;
+            for (int which = 0; which < SIZE_COUNT; which++) {
+                if (*set & QC_BIT(which) && size < smaller.of[which]) {
+                    smaller.of[which] = size;
+                }
+            }
+            if (size > 0) {
+                offer(spec, &smaller, shrinker);
+            }
+        }
+    }
+}
+
 void qc_window_shrink(const qc_spec *spec, qc_shrinker shrinker) {
     const qc_shape *shape = &spec->shape;
     sizes whole = {.of = {[BATCH] = shape->batch,
@@ -65,5 +88,8 @@ void qc_window_shrink(const qc_spec *spec, qc_shrinker shrinker) {
                 offer(spec, &smaller, shrinker);
             }
         }
+    }
+    if (qc_catalogue_has_limits(spec->catalogue)) {
+        offer_together(spec, &whole, shrinker);
     }
 }

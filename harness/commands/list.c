@@ -9,7 +9,8 @@ static int list(const qc_options *options) {
     qc_selection selection = {0};
     qc_error error;
     bool good = qc_session_begin(&session, options, &error) &&
-                qc_select(options, session.catalogue, NULL, QC_SUITE_VERSION, &selection, &error);
+                qc_select(options, session.catalogue, NULL, QC_SUITE_VERSION, &selection, &error) &&
+                qc_session_end_generating(&session, &error);
     if (good && options->hash) {
         printf("%016" PRIx64 "\n", selection.whole.hash);
     }

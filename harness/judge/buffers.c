@@ -2,12 +2,16 @@
 
 #include <stdlib.h>
 
-bool qc_buffers_create(qc_buffers *buffers, qc_case *built, uint64_t garbage_seed) {
+bool qc_buffers_create(qc_buffers *buffers, qc_case *built, const qc_case *largest,
+                       uint64_t garbage_seed) {
     qc_random garbage = {garbage_seed};
     for (uint32_t index = 0; index < built->tensor_count; index++) {
-        if (!qc_guarded_create(&buffers->guarded[index], &built->tensors[index], &garbage)) {
+        qc_tensor room = largest->tensors[index];
+        if (!qc_guarded_create(&buffers->guarded[index], &room, &garbage)) {
             return false;
         }
+        buffers->guarded[index].tensor = &built->tensors[index];
+        built->tensors[index].data = room.data;
     }
     for (uint32_t stage = 0; stage < built->stage_count; stage++) {
         const qc_tensor *output = built->stages[stage].output;

@@ -12,8 +12,10 @@ typedef struct qc_buffers {
     void *actual[QC_MAX_STAGES];
 } qc_buffers;
 
-/* For a case whose stages are all predicted. False means out of memory; free them all the same. */
-bool qc_buffers_create(qc_buffers *buffers, qc_case *built, uint64_t garbage_seed);
+/* For a case whose stages are all predicted. False means out of memory; free them all the same.
+ * They have room for `largest`: the case itself, or the shape that it is resized from. */
+bool qc_buffers_create(qc_buffers *buffers, qc_case *built, const qc_case *largest,
+                       uint64_t garbage_seed);
 
 /* Before each run: the inputs' values, poison in the outputs, and garbage everywhere else. */
 void qc_buffers_fill(const qc_buffers *buffers, const qc_case *built);

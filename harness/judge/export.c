@@ -123,6 +123,10 @@ qc_outcome qc_trial_export(qc_trial *trial, const char *folder, qc_message *mess
         qc_message_set(message, "the backend cannot write reproducers");
         return QC_SKIP_DECLINED;
     }
+    if (built->spec.via.given) {
+        qc_message_set(message, "a reproducer cannot hold the run that comes before a resize");
+        return QC_SKIP_DECLINED;
+    }
     qc_expectation expectations[QC_MAX_TENSORS];
     const qc_expectation *list[QC_MAX_TENSORS + 1] = {0};
     bool allocated = true;

@@ -1,5 +1,6 @@
 #include "harness/judge/trial.h"
 
+#include "cases/resize.h"
 #include "harness/judge/trial_state.h"
 
 #include <stdlib.h>
@@ -32,19 +33,32 @@ static bool make_stage(qc_trial *trial, uint32_t stage, uint64_t seed) {
     return predicted;
 }
 
+static bool build_other_shapes(qc_trial *trial) {
+    qc_spec shapes[QC_MOST_SHAPES];
+    const uint32_t count = qc_spec_shapes(&trial->built.spec, shapes) - 1;
+    trial->others = count ? calloc(count, sizeof *trial->others) : NULL;
+    for (; trial->others && trial->other_count < count; trial->other_count++) {
+        qc_case_build(&trial->others[trial->other_count].built, &shapes[trial->other_count]);
+    }
+    return trial->other_count == count;
+}
+
+/* Fills them for the shape that is prepared. */
 static bool make_buffers(qc_trial *trial, uint64_t seed) {
     qc_case *built = &trial->built;
-    for (uint32_t stage = 0; stage < built->stage_count; stage++) {
-        trial->stages[stage] = &built->stages[stage];
-    }
-    for (uint32_t index = 0; index < built->tensor_count; index++) {
-        trial->tensors[index] = &built->tensors[index];
-    }
-    if (!qc_buffers_create(&trial->buffers, built, qc_hash_text(seed, trial->name))) {
+    if (!build_other_shapes(trial) ||
+        !qc_buffers_create(&trial->buffers, built, trial->others ? &trial->others->built : built,
+                           qc_hash_text(seed, trial->name))) {
         return false;
     }
-    qc_buffers_fill(&trial->buffers, built);
-    return true;
+    if (!trial->others) {
+        qc_buffers_fill(&trial->buffers, built);
+        return true;
+    }
+    for (uint32_t index = 0; index < trial->other_count; index++) {
+        qc_other_shape_adopt(&trial->others[index], built, trial->name);
+    }
+    return qc_other_shape_fill(trial->others, built, &trial->buffers);
 }
 
 static bool make_problem(qc_trial *trial, uint64_t seed) {
@@ -58,13 +72,51 @@ static bool make_problem(qc_trial *trial, uint64_t seed) {
     trial->predicted = true;
     const bool made = make_buffers(trial, seed);
     leave(trial);
-    trial->problem = (qc_problem){.struct_size = sizeof trial->problem,
-                                  .name = trial->name,
-                                  .tensors = trial->tensors,
-                                  .tensor_count = trial->built.tensor_count,
-                                  .stages = trial->stages,
-                                  .stage_count = trial->built.stage_count};
+    qc_case_problem_make(&trial->made, &trial->built, trial->name);
     return made;
+}
+
+static bool is_taken(qc_trial *trial) {
+    qc_takes *takes = trial->subject.backend->takes;
+    qc_message why = {""};
+    bool taken = qc_problem_is_taken(&trial->made.problem, takes, &why);
+    for (uint32_t index = 0; taken && index < trial->other_count; index++) {
+        taken = qc_problem_is_taken(&trial->others[index].made.problem, takes, &why);
+    }
+    trial->reason = taken ? trial->reason : why;
+    return taken;
+}
+
+static qc_outcome resize(qc_trial *trial, const qc_case_problem *to) {
+    enter(trial, QC_PHASE_PREPARE);
+    const qc_outcome outcome =
+        trial->subject.backend->resize(trial->prepared, &to->problem, &trial->reason);
+    leave(trial);
+    return outcome;
+}
+
+static qc_outcome run_other_shape(qc_trial *trial, const qc_other_shape *other) {
+    if (!qc_other_shape_fill(other, &trial->built, &trial->buffers)) {
+        qc_message_set(&trial->reason, NO_MEMORY);
+        return QC_OUT_OF_MEMORY;
+    }
+    qc_outcome outcome = resize(trial, &other->made);
+    if (outcome == QC_OK) {
+        enter(trial, QC_PHASE_RUN);
+        outcome = trial->subject.backend->execute(trial->prepared, &trial->reason);
+        leave(trial);
+    }
+    return outcome;
+}
+
+static qc_outcome resize_to_own_shape(qc_trial *trial) {
+    const qc_outcome outcome =
+        trial->other_count > 1 ? run_other_shape(trial, &trial->others[1]) : QC_OK;
+    if (outcome != QC_OK) {
+        return outcome;
+    }
+    qc_buffers_fill(&trial->buffers, &trial->built);
+    return resize(trial, &trial->made);
 }
 
 static qc_outcome prepare(qc_trial *trial, uint64_t seed) {
@@ -77,12 +129,15 @@ static qc_outcome prepare(qc_trial *trial, uint64_t seed) {
         qc_message_set(&trial->reason, NO_MEMORY);
         return QC_OUT_OF_MEMORY;
     }
+    const qc_case_problem *first = trial->others ? &trial->others->made : &trial->made;
     enter(trial, QC_PHASE_PREPARE);
-    const qc_outcome outcome = trial->subject.backend->prepare(
-        trial->subject.session, &trial->problem, &trial->prepared, &trial->reason);
+    const qc_outcome outcome =
+        is_taken(trial) ? trial->subject.backend->prepare(trial->subject.session, &first->problem,
+                                                          &trial->prepared, &trial->reason)
+                        : QC_SKIP_DECLINED;
     leave(trial);
     trial->is_prepared = outcome == QC_OK;
-    return outcome;
+    return trial->is_prepared && trial->others ? resize_to_own_shape(trial) : outcome;
 }
 
 qc_outcome qc_trial_begin(const qc_subject *subject, const qc_spec *spec, uint64_t seed,
@@ -159,6 +214,7 @@ void qc_trial_end(qc_trial *trial) {
     if (trial != &unallocated) {
         qc_buffers_free(&trial->buffers, &trial->built);
         qc_case_free(&trial->built);
+        free(trial->others);
         free(trial);
     }
 }

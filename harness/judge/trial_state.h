@@ -4,7 +4,7 @@
 
 #include "cases/name.h"
 #include "cases/values.h"
-#include "harness/judge/buffers.h"
+#include "harness/judge/other_shape.h"
 #include "harness/judge/proof.h"
 #include "harness/judge/subject.h"
 
@@ -16,9 +16,9 @@ struct qc_trial {
     bool predicted;
     qc_proof proof;
 
-    const qc_tensor *tensors[QC_MAX_TENSORS];
-    const qc_stage *stages[QC_MAX_STAGES];
-    qc_problem problem;
+    qc_case_problem made;
+    qc_other_shape *others; /* of a resized case: the prepared shape, and any that runs first */
+    uint32_t other_count;
     void *prepared;
     bool is_prepared;
 

@@ -16,14 +16,17 @@
 #define LEAST_OPENING_TIMEOUT 5.0
 #define MOST_DEFAULT_JOBS 16
 
+static double opening_timeout(const qc_options *options) {
+    return options->timeout > 0 ? fmax(options->timeout, LEAST_OPENING_TIMEOUT) : DEFAULT_TIMEOUT;
+}
+
 static qc_pool *new_pool(const qc_session *session, qc_task opening, const char *manifest,
                          uint32_t jobs) {
     const qc_options *options = session->options;
     opening.library = options->backend;
     return qc_pool_new(&(qc_pool_settings){
         .opening = opening,
-        .opening_timeout =
-            options->timeout > 0 ? fmax(options->timeout, LEAST_OPENING_TIMEOUT) : DEFAULT_TIMEOUT,
+        .opening_timeout = opening_timeout(options),
         .manifest = manifest,
         .jobs = jobs,
         .memory = options->memory,
@@ -56,7 +59,21 @@ bool qc_session_begin(qc_session *session, const qc_options *options, qc_error *
     session->backend_name = session->description.backend_name;
     session->backend_version = session->description.backend_version;
     session->catalogue = session->description.catalogue;
+    if (session->description.has_takes) {
+        /* A process even under --no-fork: `fuzz` generates while a device is open, and one process
+         * holds one backend at a time. */
+        qc_pool *pool = qc_pool_new(&(qc_pool_settings){
+            .opening = {.action = QC_ACTION_DESCRIBE, .library = options->backend},
+            .opening_timeout = opening_timeout(options),
+            .jobs = 1});
+        session->redrawer = qc_redrawer_new(session->catalogue, pool, opening_timeout(options));
+        session->catalogue = qc_redrawer_catalogue(session->redrawer);
+    }
     return true;
+}
+
+bool qc_session_end_generating(const qc_session *session, qc_error *error) {
+    return !session->redrawer || qc_redrawer_finish(session->redrawer, error);
 }
 
 void qc_target_explain_death(const qc_target *target, qc_error *text) {
@@ -81,6 +98,7 @@ void qc_session_end(qc_session *session) {
         qc_target_free(&session->targets[i]);
     }
     free(session->targets);
+    qc_redrawer_free(session->redrawer);
     qc_reply_free(&session->description);
     *session = (qc_session){0};
 }

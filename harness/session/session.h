@@ -5,6 +5,7 @@
 #include "cases/cases.h"
 #include "harness/options/options.h"
 #include "harness/runner/runner.h"
+#include "harness/session/redrawer.h"
 #include "reports/results/slug.h"
 
 /* A device, or in its place a driver that died while its devices were listed. */
@@ -28,11 +29,15 @@ typedef struct qc_session {
     size_t listed_count; /* before --device chose among them */
     qc_trace *trace;     /* for the pools; whoever sets it closes it */
 
-    qc_reply description; /* a plug-in's, which the first members point into */
+    qc_reply description;  /* a plug-in's, which the first members point into */
+    qc_redrawer *redrawer; /* for a plug-in that has `takes` */
 } qc_session;
 
 /* Gets the catalogue. Loads no driver. */
 bool qc_session_begin(qc_session *session, const qc_options *options, qc_error *error);
+
+/* After cases were generated from the catalogue. False if the backend failed to answer. */
+bool qc_session_end_generating(const qc_session *session, qc_error *error);
 
 void qc_session_end(qc_session *session);
 

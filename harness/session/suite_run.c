@@ -2,6 +2,7 @@
 
 #include "harness/os/signals.h"
 #include "harness/output/publish.h"
+#include "harness/session/exclusions.h"
 #include "harness/session/targets.h"
 #include "util/memory.h"
 #include "util/text.h"
@@ -55,7 +56,10 @@ static bool select_cases(qc_run_plan *plan, qc_error *error) {
     plan->started = options->resume ? journal_started : now;
     plan->must_pass =
         qc_selection_must_pass(&plan->selection, plan->session.catalogue, &plan->must_pass_list);
-    return true;
+    if (plan->session.description.interface_version >= 2) {
+        plan->limits = qc_exclusions_find(plan->session.catalogue, plan->selection.version);
+    }
+    return qc_session_end_generating(&plan->session, error);
 }
 
 static bool open_devices(suite_run *run, qc_error *error) {
@@ -206,6 +210,7 @@ int qc_suite_run(const qc_options *options, const qc_run_kind *kind) {
     qc_journal_close(run.plan.journal);
     qc_output_close(run.output);
     free(run.plan.must_pass);
+    qc_backend_limits_free(run.plan.limits);
     qc_selection_free(&run.plan.selection);
     qc_session_end(&run.plan.session);
     return code;

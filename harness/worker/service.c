@@ -1,6 +1,7 @@
 #include "harness/worker/service.h"
 
 #include "cases/given/given.h"
+#include "cases/redraw.h"
 #include "cases/text_case.h"
 #include "harness/os/context.h"
 #include "harness/os/limits.h"
@@ -99,6 +100,22 @@ static qc_reply try_case(service_state *self, const qc_task *task) {
     return reply;
 }
 
+static qc_reply redraw(const service_state *self, const qc_task *task) {
+    const qc_backend *backend = self->loaded.subject.backend;
+    qc_spec spec;
+    qc_error error;
+    if (!qc_spec_parse(backend->catalogue, task->name, &spec, &error)) {
+        return qc_reply_troubled(QC_TROUBLE_REFUSED, error.text);
+    }
+    qc_reply reply = {.record = qc_record_make(QC_STATUS_PASS, NULL)};
+    if (qc_spec_redraw_with(&spec, backend->takes)) {
+        char name[QC_NAME_CAPACITY];
+        qc_spec_print(&spec, name);
+        reply.redrawn = qc_duplicate(name);
+    }
+    return reply;
+}
+
 static uint64_t resident_bytes(service_state *self) {
     uint64_t bytes = qc_own_footprint().resident;
     if (bytes > self->trimmed_bytes + TRIM_STEP_BYTES) {
@@ -111,6 +128,9 @@ static uint64_t resident_bytes(service_state *self) {
 static qc_reply answer(void *state, const qc_task *task) {
     service_state *self = state;
     qc_isolation_begin(self->activity);
+    if (task->action == QC_ACTION_REDRAW) {
+        return redraw(self, task);
+    }
     qc_phases_begin_task(self->loaded.phases, task->trace);
     const bool first = !self->loaded.subject.backend;
     if (first) {

@@ -1,0 +1,111 @@
+#include "cases/resize.h"
+
+#include "util/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define FROM "from"
+#define VIA "via"
+
+/* Past the limit on a size, or below 1, it only has to stay there. */
+static int32_t moved(int32_t size, int64_t more) {
+    const int64_t sum = size + more;
+    return sum < 0 ? 0 : (int32_t)(sum > INT32_MAX ? INT32_MAX : sum);
+}
+
+static void resize_axis(qc_axis *axis, int32_t more) {
+    axis->output = moved(axis->output, more);
+    axis->input = moved(axis->input, (int64_t)more * axis->stride);
+}
+
+qc_spec qc_spec_resized(const qc_spec *spec, qc_resize resize) {
+    qc_spec other = *spec;
+    qc_shape *shape = &other.shape;
+    other.from = other.via = (qc_resize){0};
+    shape->batch = moved(shape->batch, resize.more[0]);
+    shape->input_channels = moved(shape->input_channels, resize.more[1]);
+    shape->output_channels = moved(shape->output_channels, resize.more[1]);
+    resize_axis(&shape->height, resize.more[2]);
+    resize_axis(&shape->width, resize.more[3]);
+    return other;
+}
+
+uint32_t qc_spec_shapes(const qc_spec *spec, qc_spec shapes[QC_MOST_SHAPES]) {
+    uint32_t count = 0;
+    if (spec->from.given) {
+        shapes[count++] = qc_spec_resized(spec, spec->from);
+    }
+    if (spec->via.given) {
+        shapes[count++] = qc_spec_resized(spec, spec->via);
+    }
+    shapes[count++] = qc_spec_resized(spec, (qc_resize){0});
+    return count;
+}
+
+static bool starts_sizes(const char *part, const char *word) {
+    return strncmp(part, word, strlen(word)) == 0 && isdigit((unsigned char)part[strlen(word)]);
+}
+
+bool qc_resize_is_part(const char *part) {
+    return starts_sizes(part, FROM) || starts_sizes(part, VIA);
+}
+
+bool qc_resize_parse(const char *part, qc_spec *spec, qc_error *error) {
+    const char *word = starts_sizes(part, FROM) ? FROM : VIA;
+    qc_resize *resize = starts_sizes(part, FROM) ? &spec->from : &spec->via;
+    const qc_shape *own = &spec->shape;
+    qc_shape other;
+    if (resize->given) {
+        return qc_error_set(error, "%s takes no \"%.40s\" here", spec->op->name, part);
+    }
+    if (!qc_shape_parse_plain(part + strlen(word), &other, error)) {
+        return false;
+    }
+    if (other.rank != own->rank) {
+        return qc_error_set(error, "%s needs the input's %d sizes", word, own->rank);
+    }
+    const int32_t rows = other.height.input - own->height.input;
+    const int32_t columns = other.width.input - own->width.input;
+    if (rows % own->height.stride != 0 || columns % own->width.stride != 0) {
+        return qc_error_set(error,
+                            "the height and width of %s must differ from the input's by whole "
+                            "strides, or the trailing pads would change",
+                            word);
+    }
+    *resize = (qc_resize){true,
+                          {other.batch - own->batch, other.input_channels - own->input_channels,
+                           rows / own->height.stride, columns / own->width.stride}};
+    return true;
+}
+
+static void print_sizes(const qc_spec *spec, qc_resize resize, char sizes[QC_SHAPE_CAPACITY]) {
+    const qc_spec other = qc_spec_resized(spec, resize);
+    qc_shape_print_plain(&other.shape, sizes);
+}
+
+void qc_resize_print(const qc_spec *spec, char name[QC_NAME_CAPACITY]) {
+    char sizes[QC_SHAPE_CAPACITY];
+    if (spec->from.given) {
+        print_sizes(spec, spec->from, sizes);
+        qc_append(name, QC_NAME_CAPACITY, "." FROM "%s", sizes);
+    }
+    if (spec->via.given) {
+        print_sizes(spec, spec->via, sizes);
+        qc_append(name, QC_NAME_CAPACITY, "." VIA "%s", sizes);
+    }
+}
+
+void qc_resize_describe(const qc_spec *spec, char description[QC_DESCRIPTION_CAPACITY]) {
+    char sizes[QC_SHAPE_CAPACITY];
+    if (!spec->from.given) {
+        return;
+    }
+    print_sizes(spec, spec->from, sizes);
+    qc_append(description, QC_DESCRIPTION_CAPACITY, " It is prepared for an input of %s", sizes);
+    if (spec->via.given) {
+        print_sizes(spec, spec->via, sizes);
+        qc_append(description, QC_DESCRIPTION_CAPACITY, ", run on one of %s", sizes);
+    }
+    qc_append(description, QC_DESCRIPTION_CAPACITY, ", and then resized.");
+}
