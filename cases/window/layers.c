@@ -16,7 +16,7 @@ typedef struct layer_window {
     padding padding;
 } layer_window;
 
-typedef enum side_kind { EVEN, ODD, SINGLE } side_kind;
+typedef enum side_kind { EVEN, ODD, FOURS, SINGLE } side_kind;
 
 typedef enum channel_class {
     DENSE_SIXTEENS,
@@ -39,11 +39,11 @@ static const layer_window windows[] = {{3, 1, 0, SAME},      {1, 1, 0, VALID}, {
                                        {7, 2, 0, SYMMETRIC}};
 
 static const side_kind images[][2] = {{EVEN, EVEN}, {EVEN, ODD},    {ODD, EVEN},
-                                      {ODD, ODD},   {SINGLE, EVEN}, {SINGLE, SINGLE}};
+                                      {ODD, ODD},   {SINGLE, FOURS}, {SINGLE, SINGLE}};
 
 static int32_t draw_side(side_kind kind, qc_random *random) {
     static const int32_t sides[][4] = {
-        [EVEN] = {4, 8, 8, 14}, [ODD] = {5, 7, 7, 9}, [SINGLE] = {1, 1, 1, 1}};
+        [EVEN] = {4, 8, 8, 14}, [ODD] = {5, 7, 7, 9}, [FOURS] = {4, 8, 12, 16}, [SINGLE] = {1, 1, 1, 1}};
     return sides[kind][qc_random_between(random, 0, 3)];
 }
 

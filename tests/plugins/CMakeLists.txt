@@ -15,6 +15,10 @@ add_library(edge_backend MODULE edge_backend.c)
 target_link_libraries(edge_backend PRIVATE m)
 qc_add_e2e_test(edge_backend_test ENVIRONMENT PLUGIN=$<TARGET_FILE:edge_backend>)
 
+add_library(faulty_backend MODULE faulty_backend.c)
+target_link_libraries(faulty_backend PRIVATE qc_interface m)
+qc_add_e2e_test(faulty_backend_test ENVIRONMENT PLUGIN=$<TARGET_FILE:faulty_backend>)
+
 # Here the examples get this project's warnings, linters and sanitizers. scripts/check-package.sh
 # builds them as a user would, against the installed package.
 add_library(qconform::backend ALIAS qc_interface)
