@@ -100,6 +100,9 @@ void qc_spec_describe(const qc_spec *spec, char description[QC_DESCRIPTION_CAPAC
             "Many results are ties of a short shift, or round differently in two steps.",
         [QC_DATA_THRESHOLD] = "Each channel's sums are large, and lie on both sides of one tie.",
         [QC_DATA_BOUNDS] = "Many results lie at or past the output's bounds.",
+        [QC_DATA_EXTREME] = "Some scales lie at an end of their range.",
+        [QC_DATA_BESIDE] = "The scales lie just beside powers of two.",
+        [QC_DATA_INFINITE] = "Some inputs are infinite.",
     };
     description[0] = '\0';
     spec->op->describe(spec, description);

@@ -54,7 +54,7 @@ uint32_t qc_schemes_meaningless(const qc_spec *spec, uint32_t schemes) {
 static uint32_t impossible_data(uint32_t schemes) {
     const uint32_t of_rounding = QC_BIT(QC_DATA_CLOSE) | QC_BIT(QC_DATA_SATURATE) |
                                  QC_BIT(QC_DATA_HALVES) | QC_BIT(QC_DATA_THRESHOLD) |
-                                 QC_BIT(QC_DATA_BOUNDS);
+                                 QC_BIT(QC_DATA_BOUNDS) | QC_BIT(QC_DATA_EXTREME);
     return (schemes & QC_FLOAT_OUTPUTS ? of_rounding : 0) |
            (schemes & QC_SCHEME_BROADCAST ? QC_BIT(QC_DATA_CANCEL) : 0);
 }

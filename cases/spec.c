@@ -14,9 +14,9 @@ const char *qc_option_name(qc_option option) {
 }
 
 const char *qc_data_name(qc_data data) {
-    static const char *const names[QC_DATA_COUNT] = {"random", "exact",     "close",    "runs",
-                                                     "peak",   "cancel",    "saturate", "tiny",
-                                                     "halves", "threshold", "bounds"};
+    static const char *const names[QC_DATA_COUNT] = {
+        "random", "exact",  "close",     "runs",   "peak",    "cancel", "saturate",
+        "tiny",   "halves", "threshold", "bounds", "extreme", "beside", "infinite"};
     return names[data];
 }
 

@@ -41,6 +41,9 @@ typedef enum qc_data {
     QC_DATA_HALVES,    /* short shifts, at which two roundings and one often differ */
     QC_DATA_THRESHOLD, /* sums of up to 31 bits, on both sides of a tie */
     QC_DATA_BOUNDS,    /* a clamp's odd bounds, and results past them and past int16 */
+    QC_DATA_EXTREME,   /* scales at the ends of their range */
+    QC_DATA_BESIDE,    /* scales just beside powers of two */
+    QC_DATA_INFINITE,  /* infinite inputs */
     QC_DATA_COUNT
 } qc_data;
 

@@ -41,6 +41,9 @@ static const char *unsupported(const qc_spec *spec, const qc_stage *stage) {
         {qc_spec_has(spec, QC_OPTION_CONSTANT_B), 0, QC_KERNEL_CONSTANT_B, "a constant b"},
         {stage->depth_order != QC_DEPTH_CHANNEL_INNERMOST, 0, QC_KERNEL_ALL_DEPTH_ORDERS,
          "this order of K"},
+        {spec->data == QC_DATA_EXTREME, QC_KERNEL_NO_EXTREME_SCALES, 0,
+         "scales at the ends of their range"},
+        {spec->data == QC_DATA_INFINITE, 0, QC_KERNEL_INFINITE_INPUTS, "infinite inputs"},
     };
     const uint32_t flags = stage->kernel->flags;
     for (size_t index = 0; index < QC_COUNT(rules); index++) {

@@ -60,6 +60,12 @@ void qc_store_codes(qc_case *built, const qc_tensor *tensor, bool symmetric) {
 }
 
 float qc_draw_scale(qc_random *random, qc_data data, int32_t least, int32_t most) {
+    if (data == QC_DATA_BESIDE) {
+        /* The product of the first two lies closer to 1 than 31 bits can tell. */
+        static const double nudges[] = {-0x1p-23, 0x1p-23, -0x1p-23, 0x1p-23, -0x1p-24, 0};
+        const double nudge = nudges[qc_random_between(random, 0, 5)];
+        return (float)ldexp(1 + nudge, qc_random_between(random, least, most));
+    }
     const double mantissa = data == QC_DATA_EXACT ? 1 : qc_random_real(random, 1, 2);
     return (float)ldexp(mantissa, qc_random_between(random, least, most));
 }

@@ -26,7 +26,8 @@ qc_zero_point qc_signed_zero_point(qc_zero_point wanted, qc_type type);
 /* Turns a tensor's codes and zero point, drawn as int8, into those of its type. */
 void qc_store_codes(qc_case *built, const qc_tensor *tensor, bool symmetric);
 
-/* From 2^least up to 2^(most + 1); a power of two for QC_DATA_EXACT. */
+/* From 2^least up to 2^(most + 1); a power of two for QC_DATA_EXACT, and at most two floats from
+ * one for QC_DATA_BESIDE. */
 float qc_draw_scale(qc_random *random, qc_data data, int32_t least, int32_t most);
 
 void qc_tensor_set_scale(qc_tensor *tensor, double scale);

@@ -120,6 +120,10 @@ double qc_fit_output(qc_case *built, qc_stage *stage, const qc_samples *samples,
                                : scale_in_place(results, output->zero_point, stage->relu);
     /* The jitter keeps the scale from being a simple ratio of the results, which breeds ties. */
     scale *= qc_random_real(random, 0.97, 1.03);
+    if (built->spec.data == QC_DATA_BESIDE) {
+        const qc_data mantissa = qc_random_one_in(random, 2) ? QC_DATA_EXACT : QC_DATA_BESIDE;
+        scale = power_of_two_near(scale, 0) * qc_draw_scale(random, mantissa, 0, 0);
+    }
     qc_tensor_set_scale(output, built->spec.data == QC_DATA_EXACT
                                     ? power_of_two_near(scale, samples->step)
                                     : scale);

@@ -1,5 +1,6 @@
 #include "cases/data/draw.h"
 #include "cases/data/fit.h"
+#include "cases/data/scales.h"
 #include "cases/facets.h"
 #include "cases/schemes.h"
 #include "cases/windowless/generate.h"
@@ -108,6 +109,8 @@ static void fill(qc_case *built, qc_stage *stage, qc_random *random) {
         qc_tensor_set_scale(output, ldexp(output->scale, far ? -8 : -2));
     } else if (built->spec.data == QC_DATA_BOUNDS) {
         qc_tensor_set_scale(qc_case_writable(built, stage->output), stage->output->scale / 2);
+    } else if (built->spec.data == QC_DATA_EXTREME) {
+        qc_add_move_scales_to_ends(built, stage, random);
     }
 }
 
@@ -129,7 +132,8 @@ const qc_case_op qc_case_add = {
     .options = QC_BIT(QC_OPTION_CONSTANT_B) | QC_BIT(QC_OPTION_ALPHA) | QC_BIT(QC_OPTION_REPEAT),
     .schemes = QC_ACTIVATION_SCHEMES | QC_SCHEME_CLAMP | QC_SCHEME_BROADCAST,
     .data = QC_BIT(QC_DATA_EXACT) | QC_BIT(QC_DATA_RUNS) | QC_BIT(QC_DATA_CANCEL) |
-            QC_BIT(QC_DATA_SATURATE) | QC_BIT(QC_DATA_BOUNDS),
+            QC_BIT(QC_DATA_SATURATE) | QC_BIT(QC_DATA_BOUNDS) | QC_BIT(QC_DATA_EXTREME) |
+            QC_BIT(QC_DATA_BESIDE),
     .has_input_zero_point = true,
     .has_output_zero_point = true,
     .normalize = normalize,

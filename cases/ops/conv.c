@@ -100,7 +100,8 @@ const qc_case_op qc_case_conv = {
     .schemes = QC_CHAIN_SCHEMES | QC_SCHEME_UINT8_INPUT | QC_SCHEME_UINT8_OUTPUT | QC_FLOAT_OUTPUTS,
     .data = QC_BIT(QC_DATA_EXACT) | QC_BIT(QC_DATA_CLOSE) | QC_BIT(QC_DATA_RUNS) |
             QC_BIT(QC_DATA_PEAK) | QC_BIT(QC_DATA_CANCEL) | QC_BIT(QC_DATA_SATURATE) |
-            QC_BIT(QC_DATA_HALVES) | QC_BIT(QC_DATA_THRESHOLD) | QC_BIT(QC_DATA_BOUNDS),
+            QC_BIT(QC_DATA_HALVES) | QC_BIT(QC_DATA_THRESHOLD) | QC_BIT(QC_DATA_BOUNDS) |
+            QC_BIT(QC_DATA_EXTREME) | QC_BIT(QC_DATA_BESIDE),
     .has_input_zero_point = true,
     .has_output_zero_point = true,
     .normalize = qc_conv_normalize,

@@ -2,6 +2,7 @@
 
 #include "cases/data/draw.h"
 #include "cases/data/fit.h"
+#include "cases/data/scales.h"
 #include "cases/ops/conv_edges.h"
 #include "ref/accumulate.h"
 #include "ref/floats.h"
@@ -309,6 +310,9 @@ void qc_conv_fill(qc_case *built, qc_stage *stage, qc_random *random) {
     }
     if (conv.bias) {
         finish_bias(&conv, shift);
+    }
+    if (conv.data == QC_DATA_EXTREME) {
+        qc_conv_move_scales_to_ends(built, stage, random);
     }
     if (qc_type_is_float(stage->output->type)) {
         /* It was fitted only for the sake of the bias. */

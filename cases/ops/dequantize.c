@@ -1,4 +1,5 @@
 #include "cases/data/draw.h"
+#include "cases/data/scales.h"
 #include "cases/schemes.h"
 #include "cases/windowless/generate.h"
 #include "cases/windowless/windowless.h"
@@ -24,6 +25,10 @@ static void fill(qc_case *built, qc_stage *stage, qc_random *random) {
     input->zero_point =
         qc_draw_zero_point(random, qc_signed_zero_point(built->spec.input_zero_point, input->type));
     qc_store_codes(built, input, stage->schemes & QC_SCHEME_SYMMETRIC);
+    if (data == QC_DATA_EXTREME) {
+        qc_tensor_set_scale(input, qc_draw_extreme_scale(random, stage->output->type));
+        return;
+    }
     /* 255 steps of the greatest scale still fit fp16, and one step of the least is no denormal. */
     qc_tensor_set_scale(input, data == QC_DATA_TINY ? qc_draw_scale(random, data, -21, -18)
                                                     : qc_draw_scale(random, data, -13, 7));
@@ -37,7 +42,8 @@ const qc_case_op qc_case_dequantize = {
     .layout_count = 2,
     .options = QC_BIT(QC_OPTION_F16) | QC_BIT(QC_OPTION_REPEAT),
     .schemes = QC_ACTIVATION_SCHEMES,
-    .data = QC_BIT(QC_DATA_EXACT) | QC_BIT(QC_DATA_RUNS) | QC_BIT(QC_DATA_TINY),
+    .data = QC_BIT(QC_DATA_EXACT) | QC_BIT(QC_DATA_RUNS) | QC_BIT(QC_DATA_TINY) |
+            QC_BIT(QC_DATA_EXTREME) | QC_BIT(QC_DATA_BESIDE),
     .has_input_zero_point = true,
     .normalize = normalize,
     .facets = qc_windowless_facets,

@@ -1,4 +1,5 @@
 #include "cases/data/draw.h"
+#include "cases/data/scales.h"
 #include "cases/schemes.h"
 #include "cases/windowless/generate.h"
 #include "cases/windowless/windowless.h"
@@ -45,6 +46,9 @@ static float draw_input(qc_random *random, qc_data data, qc_type type, const qc_
     if (data == QC_DATA_SATURATE && qc_random_one_in(random, 2)) {
         return qc_float_below(draw_huge(random, type), type);
     }
+    if (data == QC_DATA_INFINITE && qc_random_one_in(random, 4)) {
+        return INFINITY * (float)qc_random_sign(random);
+    }
     if (data == QC_DATA_TINY && qc_random_one_in(random, 2)) {
         return qc_float_below(draw_tiny(random, type), type);
     }
@@ -52,6 +56,9 @@ static float draw_input(qc_random *random, qc_data data, qc_type type, const qc_
 }
 
 static float draw_quantize_scale(qc_random *random, qc_data data, qc_type type) {
+    if (data == QC_DATA_EXTREME) {
+        return qc_draw_extreme_scale(random, type);
+    }
     if (data == QC_DATA_CLOSE && qc_random_one_in(random, 2)) {
         return qc_draw_scale(random, QC_DATA_EXACT, -8, 2);
     }
@@ -94,7 +101,8 @@ const qc_case_op qc_case_quantize = {
     .options = QC_BIT(QC_OPTION_F16) | QC_BIT(QC_OPTION_REPEAT),
     .schemes = QC_ACTIVATION_SCHEMES,
     .data = QC_BIT(QC_DATA_EXACT) | QC_BIT(QC_DATA_CLOSE) | QC_BIT(QC_DATA_SATURATE) |
-            QC_BIT(QC_DATA_TINY),
+            QC_BIT(QC_DATA_TINY) | QC_BIT(QC_DATA_EXTREME) | QC_BIT(QC_DATA_BESIDE) |
+            QC_BIT(QC_DATA_INFINITE),
     .has_output_zero_point = true,
     .facets = qc_windowless_facets,
     .build = build,

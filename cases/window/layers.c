@@ -38,12 +38,14 @@ static const layer_window windows[] = {{3, 1, 0, SAME},      {1, 1, 0, VALID}, {
                                        {3, 1, 1, SAME},      {5, 1, 0, SAME},  {5, 2, 0, SAME},
                                        {7, 2, 0, SYMMETRIC}};
 
-static const side_kind images[][2] = {{EVEN, EVEN}, {EVEN, ODD},    {ODD, EVEN},
+static const side_kind images[][2] = {{EVEN, EVEN}, {EVEN, ODD},     {ODD, EVEN},
                                       {ODD, ODD},   {SINGLE, FOURS}, {SINGLE, SINGLE}};
 
 static int32_t draw_side(side_kind kind, qc_random *random) {
-    static const int32_t sides[][4] = {
-        [EVEN] = {4, 8, 8, 14}, [ODD] = {5, 7, 7, 9}, [FOURS] = {4, 8, 12, 16}, [SINGLE] = {1, 1, 1, 1}};
+    static const int32_t sides[][4] = {[EVEN] = {4, 8, 8, 14},
+                                       [ODD] = {5, 7, 7, 9},
+                                       [FOURS] = {4, 8, 12, 16},
+                                       [SINGLE] = {1, 1, 1, 1}};
     return sides[kind][qc_random_between(random, 0, 3)];
 }
 
@@ -152,7 +154,30 @@ static void generate_deep(qc_generator *generator, const qc_kernel *kernel) {
     }
 }
 
+/* Scales matter to the epilogue alone, so any small layer will do. */
+static void generate_special_scales(qc_generator *generator, const qc_kernel *kernel) {
+    const qc_counts counts = {16, 48, 480};
+    for (uint32_t number = 0; number < qc_generator_count(generator, counts); number++) {
+        qc_random random = qc_generator_random(generator, kernel, "special scales", number);
+        const bool is_depthwise = kernel->flags & QC_KERNEL_ONLY_DEPTHWISE ||
+                                  (number % 8 >= 6 && !(kernel->flags & QC_KERNEL_NO_GROUPS));
+        const bool is_point =
+            kernel->flags & (QC_KERNEL_ONLY_POINTWISE | QC_KERNEL_NO_PADDING) || number % 4 >= 2;
+        const layer drawn = {
+            .suite = qc_counts_suite(counts, number),
+            .shape = draw_channels(is_depthwise ? DEPTHWISE_SIXTEENS : DENSE_SIXTEENS, &random),
+            .window = windows[is_point],
+            .height = 2 + (int32_t)number / 2 % 3,
+            .width = 3 + (int32_t)number / 2 % 7,
+            .data = number % 2 == 0 ? QC_DATA_EXTREME : QC_DATA_BESIDE};
+        if (generator->op->data & QC_BIT(drawn.data)) {
+            emit_layer(generator, kernel, drawn, &random);
+        }
+    }
+}
+
 void qc_window_generate_layers(qc_generator *generator, const qc_kernel *kernel) {
     generate_products(generator, kernel);
     generate_deep(generator, kernel);
+    generate_special_scales(generator, kernel);
 }

@@ -98,6 +98,25 @@ static void generate_schemes(qc_generator *generator, const qc_kernel *kernel) {
     }
 }
 
+static void generate_special_values(qc_generator *generator, const qc_kernel *kernel) {
+    static const qc_data kinds[] = {QC_DATA_EXTREME, QC_DATA_BESIDE, QC_DATA_INFINITE};
+    const qc_counts counts = {24, 120, 1200};
+    for (uint32_t draw = 0; draw < qc_generator_count(generator, counts); draw++) {
+        qc_random random = qc_generator_random(generator, kernel, "special values", draw);
+        const qc_suite suite = qc_counts_suite(counts, draw);
+        const uint32_t turn = draw / QC_COUNT(kinds);
+        qc_spec spec = qc_generator_spec(generator, kernel);
+        spec.data = kinds[draw % QC_COUNT(kinds)];
+        if (spec.op->data & QC_BIT(spec.data)) {
+            spec.shape = draw_shape(&random, turn);
+            qc_layouts_choose(&spec, suite, turn);
+            draw_options(&spec, &random, suite == QC_SUITE_SMOKE, turn);
+            draw_zero_points(&spec, &random);
+            qc_generator_emit(generator, suite, spec);
+        }
+    }
+}
+
 static bool fits_any_image(const qc_spec *spec) {
     const qc_shape *shape = &spec->shape;
     return (spec->input_layout != QC_LAYOUT_TEXELS && spec->output_layout != QC_LAYOUT_TEXELS) ||
@@ -147,4 +166,5 @@ const qc_generator_kind qc_windowless_kinds[] = {
     {.since = 1, .generate = qc_windowless_generate_small},
     {.since = 1, .generate = generate_large},
     {.since = 2, .generate = generate_schemes},
+    {.since = 2, .generate = generate_special_values},
     {0}};

@@ -51,4 +51,13 @@ const qc_kernel_row qc_quantize_rows[] = {ROW("buffer", QC_OP_QUANTIZE, PLAIN_LA
                                           ROW("image", QC_OP_DEQUANTIZE, QC_PACKED_LAYOUTS,
                                               QC_BIT(QC_LAYOUT_TEXELS), plan_dequantize,
                                               "dequantize_image"),
+                                          {.kernel = {.name = "infinite",
+                                                      .op = QC_OP_QUANTIZE,
+                                                      .input_layouts = PLAIN_LAYOUTS,
+                                                      .output_layouts = QC_BIT(QC_LAYOUT_4W4C),
+                                                      .flags = QC_KERNEL_INFINITE_INPUTS,
+                                                      .since = 2},
+                                           .plan = plan_quantize,
+                                           .features = QC_FEATURE(KEEP_SPECIAL_VALUES),
+                                           .details = "quantize_infinite"},
                                           {.plan = NULL}};

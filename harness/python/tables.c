@@ -11,7 +11,8 @@
 #define KERNEL_FLAGS                                                                               \
     WORDS("only_pointwise", "only_depthwise", "no_groups", "no_stride", "no_dilation",             \
           "no_padding", "no_cropping", "no_batch", "no_alpha", "whole_bias", "accumulators",       \
-          "constant_b", "shows_columns", "zero_padding", "divides", "all_depth_orders", "resizes")
+          "constant_b", "shows_columns", "zero_padding", "divides", "all_depth_orders", "resizes", \
+          "infinite_inputs", "no_extreme_scales")
 #define NEEDS                                                                                      \
     WORDS("equal_pads", "square_window", "equal_strides", "equal_dilations", "no_multiplier",      \
           "input_zero_point", "output_zero_point")

@@ -122,6 +122,7 @@ static bool copy_catalogue(qc_plugin *plugin, qc_error *error) {
         if (plugin->backend.interface_version < 2) {
             /* It lies in that interface's trailing padding, which struct_size covers. */
             copy->kernel.since = 0;
+            copy->kernel.flags |= QC_KERNEL_NO_EXTREME_SCALES;
         }
         plugin->kernels[i] = &copy->kernel;
     }

@@ -275,7 +275,13 @@ typedef enum qc_kernel_flag {
     QC_KERNEL_ZERO_PADDING = 1 << 13,  /* the output's padding lanes are written as 0 */
     QC_KERNEL_DIVIDES = 1 << 14,       /* divides by the output's scale; implies QC_TIES_EITHER */
     QC_KERNEL_ALL_DEPTH_ORDERS = 1 << 15, /* im2col, prepack: not only QC_DEPTH_CHANNEL_INNERMOST */
-    QC_KERNEL_RESIZES = 1 << 16           /* since interface 2: the backend's `resize` takes it */
+    QC_KERNEL_RESIZES = 1 << 16,          /* since interface 2: the backend's `resize` takes it */
+    /* Since interface 2. quantize takes infinities, and saturates. A Vulkan shader may only say so
+     * if it has the execution mode SignedZeroInfNanPreserve. */
+    QC_KERNEL_INFINITE_INPUTS = 1 << 17,
+    /* Since interface 2, and implied before it. No scales near 2^-30 and 2^30, the ends of the
+     * range that docs/numerics.md allows. */
+    QC_KERNEL_NO_EXTREME_SCALES = 1 << 18
 } qc_kernel_flag;
 
 /* Since interface 2. What a kernel needs of every problem. */

@@ -6,7 +6,8 @@
 /* Before rounding, for an input that is not flushed. */
 static inline qc_interval steps_of(const qc_quantizer *quantizer, float input,
                                    float inverse_scale) {
-    const double product = (double)input * inverse_scale;
+    /* An infinity saturates as any large value does, but would make the error's bounds NaN. */
+    const double product = isinf(input) ? copysign(0x1p32, input) : (double)input * inverse_scale;
     const double error = QC_DIVISION_UNITS * QC_ROUNDING_UNIT * fabs(product);
     const qc_interval steps = {
         quantizer->divides ? product - error : qc_float_below(product, QC_TYPE_F32),

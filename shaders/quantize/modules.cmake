@@ -1,5 +1,6 @@
 qc_add_module(qc_modules quantize_buffer quantize/quantize.comp)
 qc_add_module(qc_modules quantize_image quantize/quantize.comp DEFINES FROM_IMAGE=1)
+qc_add_module(qc_modules quantize_infinite quantize/quantize_infinite.comp)
 qc_add_module(qc_modules dequantize_buffer quantize/dequantize_buffer.comp)
 qc_add_module(qc_modules dequantize_image quantize/dequantize_image.comp DEFINES FORMAT=rgba32f)
 qc_add_module(qc_modules dequantize_image_f16 quantize/dequantize_image.comp DEFINES FORMAT=rgba16f)

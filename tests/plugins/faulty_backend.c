@@ -185,7 +185,7 @@ static void do_nothing(void *handle) {
 
 static const qc_kernel *const kernels[] = {
     &(const qc_kernel){KERNEL, .op = QC_OP_CONV},
-    &(const qc_kernel){KERNEL, .op = QC_OP_QUANTIZE}};
+    &(const qc_kernel){KERNEL, .op = QC_OP_QUANTIZE, .flags = QC_KERNEL_INFINITE_INPUTS}};
 
 const qc_backend *qconform_backend(void) {
     static const qc_catalogue catalogue = {
