@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #define MOST_ATTEMPTS 400
+#define MOST_SETTLINGS 8
 #define MOST_ROWS 2048
 
 /* The levels of all factors are numbered in one sequence, so a set of them is a mask. */
@@ -160,14 +161,28 @@ static void improve_row(array_draft *self, level_set wanted, array_row *best) {
     }
 }
 
+static bool find_settled_row(array_draft *self, level_set wanted, array_row *found) {
+    const qc_covering *covering = self->covering;
+    for (uint32_t attempt = 0; attempt < MOST_SETTLINGS && find_row(self, wanted, found);
+         attempt++) {
+        improve_row(self, wanted, found);
+        if (covering->settle) {
+            covering->settle(covering->user, &found->levels, &found->spec);
+        }
+        if ((set_of(self, &found->levels) & wanted) == wanted) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Adds a case for a missing combination of one, two or three levels: a may be b, and b may be c. */
 static void cover(array_draft *self, uint32_t a, uint32_t b, uint32_t c) {
     const level_set wanted = only(a) | only(b) | only(c);
     array_row found;
-    if (self->met[a][b] & only(c) || !find_row(self, wanted, &found)) {
+    if (self->met[a][b] & only(c) || !find_settled_row(self, wanted, &found)) {
         return;
     }
-    improve_row(self, wanted, &found);
     const level_set set = set_of(self, &found.levels);
     for (level_set first = set; first; first &= first - 1) {
         for (level_set second = set; second; second &= second - 1) {

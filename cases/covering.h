@@ -21,6 +21,8 @@ typedef struct qc_covering {
     bool (*draw)(void *user, qc_levels *levels, qc_random *random, qc_spec *spec);
     /* A case of the array. Those of strength 2 come first, and cover the pairs. */
     void (*keep)(void *user, uint32_t strength, const qc_spec *spec);
+    /* Optional: a last change to a drawn case and its levels, too slow to make in every draw. */
+    void (*settle)(void *user, qc_levels *levels, qc_spec *spec);
     void *user;
 } qc_covering;
 

@@ -44,6 +44,7 @@ static void generate(qc_generator generator, const qc_case_op *const *ops, uint3
     visible.kernel_count = 0;
     visible.flags &= ~QC_CATALOGUE_ASKED;
     generator.catalogue = &visible;
+    generator.as_drawn = generator.as_drawn || !qc_catalogue_has_limits(catalogue);
     for (generator.version = 1; generator.version <= version; generator.version++) {
         for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
             if (qc_kernel_since(catalogue->kernels[index]) == generator.version) {

@@ -52,11 +52,21 @@ static bool draw(void *user, qc_levels *levels, qc_random *random, qc_spec *spec
         return false;
     }
     qc_combination_draw_options(spec, random);
-    if (!qc_generator_suit(self->generator, spec)) {
+    /* Only the stated limits: most draws are thrown away, and asking a backend takes long. */
+    qc_generator unasked = *self->generator;
+    unasked.whole_catalogue = unasked.catalogue;
+    if (!qc_generator_suit(&unasked, spec)) {
         return false;
     }
     *levels = qc_window_levels(spec);
     return true;
+}
+
+static void settle(void *user, qc_levels *levels, qc_spec *spec) {
+    const combining *self = user;
+    if (!self->generator->as_drawn && qc_generator_suit(self->generator, spec)) {
+        *levels = qc_window_levels(spec);
+    }
 }
 
 static void keep(void *user, uint32_t strength, const qc_spec *drawn) {
@@ -74,6 +84,7 @@ void qc_window_generate_combinations(qc_generator *generator, const qc_kernel *k
     }
     qc_covering covering = qc_window_covering();
     covering.draw = draw;
+    covering.settle = settle;
     covering.keep = keep;
     covering.user = &self;
     qc_covering_generate(&covering, suite_of(&self, 3) > generator->suite ? 2 : 3,
