@@ -102,6 +102,7 @@ bool qc_schemes_normalize(qc_spec *spec, qc_error *error) {
         return qc_error_set(error, "a float output has no zero point");
     }
     return zero_point_fits("zi", spec->input_zero_point, qc_input_type(schemes), error) &&
+           zero_point_fits("zb", spec->input_b_zero_point, qc_input_type(schemes), error) &&
            zero_point_fits("zo", spec->output_zero_point, qc_output_type(schemes), error);
 }
 
@@ -112,6 +113,8 @@ static void move_zero_point(qc_zero_point *zero_point, qc_type from, qc_type to)
 void qc_spec_set_schemes(qc_spec *spec, uint32_t schemes) {
     schemes &= ~qc_schemes_meaningless(spec, schemes);
     move_zero_point(&spec->input_zero_point, qc_input_type(spec->schemes), qc_input_type(schemes));
+    move_zero_point(&spec->input_b_zero_point, qc_input_type(spec->schemes),
+                    qc_input_type(schemes));
     move_zero_point(&spec->output_zero_point, qc_output_type(spec->schemes),
                     qc_output_type(schemes));
     spec->schemes = schemes;

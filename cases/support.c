@@ -3,6 +3,7 @@
 #include "cases/case.h"
 #include "cases/cost.h"
 #include "cases/op.h"
+#include "cases/resize_check.h"
 #include "cases/schemes.h"
 #include "util/memory.h"
 
@@ -39,6 +40,7 @@ static const char *unsupported(const qc_spec *spec, const qc_stage *stage) {
         {qc_spec_has(spec, QC_OPTION_ACCUMULATORS), 0, QC_KERNEL_ACCUMULATORS,
          "accumulators as its output"},
         {qc_spec_has(spec, QC_OPTION_CONSTANT_B), 0, QC_KERNEL_CONSTANT_B, "a constant b"},
+        {spec->from.given, 0, QC_KERNEL_RESIZES, "resizing"},
         {stage->depth_order != QC_DEPTH_CHANNEL_INNERMOST, 0, QC_KERNEL_ALL_DEPTH_ORDERS,
          "this order of K"},
         {spec->data == QC_DATA_EXTREME, QC_KERNEL_NO_EXTREME_SCALES, 0,
@@ -89,5 +91,5 @@ bool qc_spec_is_runnable(qc_spec *spec) {
     qc_error ignored;
     return (!spec->op->normalize || spec->op->normalize(spec, &ignored)) &&
            qc_schemes_normalize(spec, &ignored) && qc_spec_within_limits(spec, &ignored) &&
-           qc_spec_supported(spec, &ignored);
+           qc_resize_check(spec, &ignored) && qc_spec_supported(spec, &ignored);
 }

@@ -75,6 +75,9 @@ static void draw_operands(qc_case *built, const qc_stage *stage, qc_random *rand
     if (spec->data == QC_DATA_CANCEL) {
         make_cancel(built, stage, random);
     }
+    if (spec->input_b_zero_point.given) {
+        b->zero_point = qc_signed_zero_point(spec->input_b_zero_point, b->type).value;
+    }
     qc_store_codes(built, a, stage->schemes & QC_SCHEME_SYMMETRIC);
     qc_store_codes(built, b, stage->schemes & QC_SCHEME_SYMMETRIC);
 }

@@ -60,12 +60,13 @@ bool qc_session_begin(qc_session *session, const qc_options *options, qc_error *
     session->backend_version = session->description.backend_version;
     session->catalogue = session->description.catalogue;
     if (session->description.has_takes) {
-        /* A process even under --no-fork: `fuzz` generates while a device is open, and one process
-         * holds one backend at a time. */
+        /* `fuzz` generates while a device is open, and a process holds one backend at a time. */
+        const bool local = options->no_fork && options->seconds == 0;
         qc_pool *pool = qc_pool_new(&(qc_pool_settings){
             .opening = {.action = QC_ACTION_DESCRIBE, .library = options->backend},
             .opening_timeout = opening_timeout(options),
-            .jobs = 1});
+            .jobs = 1,
+            .local = local ? &qc_local_service : NULL});
         session->redrawer = qc_redrawer_new(session->catalogue, pool, opening_timeout(options));
         session->catalogue = qc_redrawer_catalogue(session->redrawer);
     }

@@ -293,7 +293,8 @@ typedef enum qc_need {
     QC_NEEDS_SQUARE_WINDOW = 1 << 1,
     QC_NEEDS_EQUAL_STRIDES = 1 << 2,
     QC_NEEDS_EQUAL_DILATIONS = 1 << 3,
-    /* Where each of several groups has one input channel, it has one output channel. */
+    /* A depthwise conv, with one input channel a group, has one output channel a group. A single
+     * group counts as depthwise only under QC_KERNEL_ONLY_DEPTHWISE. */
     QC_NEEDS_NO_MULTIPLIER = 1 << 4,
     QC_NEEDS_INPUT_ZERO_POINT = 1 << 5, /* the kernel's input_zero_point, on both operands of add */
     QC_NEEDS_OUTPUT_ZERO_POINT = 1 << 6 /* the kernel's output_zero_point */
