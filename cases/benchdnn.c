@@ -217,17 +217,18 @@ void qc_shape_print(const qc_shape *shape, char text[QC_SHAPE_CAPACITY]) {
     }
     text[0] = '\0';
     if (shape->groups != 1) {
-        qc_append(text, QC_SHAPE_CAPACITY, "g%d", shape->groups);
+        qc_append_number(text, QC_SHAPE_CAPACITY, "g", shape->groups);
     }
-    qc_append(text, QC_SHAPE_CAPACITY, "mb%dic%d", shape->batch, shape->input_channels);
+    qc_append_number(text, QC_SHAPE_CAPACITY, "mb", shape->batch);
+    qc_append_number(text, QC_SHAPE_CAPACITY, "ic", shape->input_channels);
     for (int quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
         if (quantity == OUTPUT && shape->output_channels != 0) {
-            qc_append(text, QC_SHAPE_CAPACITY, "oc%d", shape->output_channels);
+            qc_append_number(text, QC_SHAPE_CAPACITY, "oc", shape->output_channels);
         }
         for (int axis = HEIGHT; axis <= WIDTH; axis++) {
             if (all.axes[axis][quantity].given) {
-                qc_append(text, QC_SHAPE_CAPACITY, "%c%c%d", quantities[quantity], axes[axis],
-                          all.axes[axis][quantity].value);
+                const char key[] = {quantities[quantity], axes[axis], '\0'};
+                qc_append_number(text, QC_SHAPE_CAPACITY, key, all.axes[axis][quantity].value);
             }
         }
     }

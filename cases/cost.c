@@ -61,17 +61,16 @@ static void count_memory(const qc_case *built, qc_cost *cost) {
     cost->host_bytes = always + fmax(predicting, buffers + judging);
 }
 
-static qc_cost cost_of_shape(const qc_spec *spec) {
-    qc_case built;
-    qc_case_build(&built, spec);
+static qc_cost cost_of_case(const qc_case *built) {
     qc_cost cost = {0};
-    count_memory(&built, &cost);
-    for (uint32_t index = 0; index < built.tensor_count; index++) {
-        const qc_tensor *tensor = &built.tensors[index];
+    count_memory(built, &cost);
+    for (uint32_t index = 0; index < built->tensor_count; index++) {
+        const qc_tensor *tensor = &built->tensors[index];
         cost.bytes += tensor->role == QC_ROLE_SCRATCH ? 0 : (double)tensor->bytes;
     }
-    cost.seconds = built.stage_count * SECONDS_A_STAGE + cost.bytes * SECONDS_A_BYTE;
-    for (const qc_stage *stage = built.stages; stage < built.stages + built.stage_count; stage++) {
+    cost.seconds = built->stage_count * SECONDS_A_STAGE + cost.bytes * SECONDS_A_BYTE;
+    for (const qc_stage *stage = built->stages; stage < built->stages + built->stage_count;
+         stage++) {
         const qc_work work = work_of(stage);
         cost.multiply_adds += work.multiply_adds;
         cost.seconds += work.tiled_multiply_adds * SECONDS_A_MULTIPLY_ADD;
@@ -79,6 +78,12 @@ static qc_cost cost_of_shape(const qc_spec *spec) {
     cost.pipeline_seconds =
         cost.multiply_adds > 0 ? SECONDS_A_CONV_PIPELINE : SECONDS_A_SIMPLE_PIPELINE;
     return cost;
+}
+
+static qc_cost cost_of_shape(const qc_spec *spec) {
+    qc_case built;
+    qc_case_build(&built, spec);
+    return cost_of_case(&built);
 }
 
 qc_cost qc_spec_cost(const qc_spec *spec) {
@@ -125,7 +130,7 @@ bool qc_spec_within_limits(const qc_spec *spec, qc_error *error) {
             return false;
         }
     }
-    const qc_cost cost = cost_of_shape(spec);
+    const qc_cost cost = cost_of_case(&built);
     return within(cost.bytes, MAX_BYTES, "bytes of tensors", error) &&
            within(cost.multiply_adds, MAX_MULTIPLY_ADDS, "multiply-adds", error);
 }

@@ -30,6 +30,10 @@ qc_random qc_generator_random(const qc_generator *generator, const qc_kernel *ke
 }
 
 bool qc_generator_suit(const qc_generator *generator, qc_spec *spec) {
+    if (qc_spec_tests_compiler(spec)) {
+        /* These have no schemes and no limits, and to check a program would mean drawing it. */
+        return true;
+    }
     qc_spec_suit_schemes(spec);
     if (!qc_spec_is_runnable(spec)) {
         return false;

@@ -240,27 +240,27 @@ bool qc_spec_parse(const qc_catalogue *catalogue, const char *name, qc_spec *spe
 static void append_problem(const qc_spec *spec, char name[QC_NAME_CAPACITY]) {
     char shape[QC_SHAPE_CAPACITY];
     spec->op->print(spec, shape);
-    qc_append(name, QC_NAME_CAPACITY, ".%s", shape);
+    qc_append_text(name, QC_NAME_CAPACITY, ".", shape);
     if (spec->recipe != QC_RECIPE_NONE) {
-        qc_append(name, QC_NAME_CAPACITY, ".%s", qc_recipe_name(spec->recipe));
+        qc_append_text(name, QC_NAME_CAPACITY, ".", qc_recipe_name(spec->recipe));
     }
     qc_schemes_print(spec, name);
     for (qc_option option = 0; option < QC_OPTION_COUNT; option++) {
         if (qc_spec_has(spec, option)) {
-            qc_append(name, QC_NAME_CAPACITY, ".%s", qc_option_name(option));
+            qc_append_text(name, QC_NAME_CAPACITY, ".", qc_option_name(option));
         }
     }
     if (spec->data != QC_DATA_RANDOM) {
-        qc_append(name, QC_NAME_CAPACITY, ".%s", qc_data_name(spec->data));
+        qc_append_text(name, QC_NAME_CAPACITY, ".", qc_data_name(spec->data));
     }
     if (spec->input_zero_point.given) {
-        qc_append(name, QC_NAME_CAPACITY, ".zi%d", spec->input_zero_point.value);
+        qc_append_number(name, QC_NAME_CAPACITY, ".zi", spec->input_zero_point.value);
     }
     if (spec->input_b_zero_point.given) {
-        qc_append(name, QC_NAME_CAPACITY, ".zb%d", spec->input_b_zero_point.value);
+        qc_append_number(name, QC_NAME_CAPACITY, ".zb", spec->input_b_zero_point.value);
     }
     if (spec->output_zero_point.given) {
-        qc_append(name, QC_NAME_CAPACITY, ".zo%d", spec->output_zero_point.value);
+        qc_append_number(name, QC_NAME_CAPACITY, ".zo", spec->output_zero_point.value);
     }
     qc_resize_print(spec, name);
     if (spec->given.named) {
@@ -274,13 +274,15 @@ void qc_spec_print_problem(const qc_spec *spec, char name[QC_NAME_CAPACITY]) {
 }
 
 void qc_spec_print(const qc_spec *spec, char name[QC_NAME_CAPACITY]) {
-    (void)snprintf(name, QC_NAME_CAPACITY, "%s.%s", spec->op->name, spec->kernel->name);
+    name[0] = '\0';
+    qc_append_text(name, QC_NAME_CAPACITY, "", spec->op->name);
+    qc_append_text(name, QC_NAME_CAPACITY, ".", spec->kernel->name);
     if (spec->op->layout_count > 0) {
-        qc_append(name, QC_NAME_CAPACITY, ".%s", qc_layout_name(spec->input_layout));
+        qc_append_text(name, QC_NAME_CAPACITY, ".", qc_layout_name(spec->input_layout));
         if (spec->op->layout_count == 3) {
-            qc_append(name, QC_NAME_CAPACITY, "-%s", qc_layout_name(spec->input_b_layout));
+            qc_append_text(name, QC_NAME_CAPACITY, "-", qc_layout_name(spec->input_b_layout));
         }
-        qc_append(name, QC_NAME_CAPACITY, "-%s", qc_layout_name(spec->output_layout));
+        qc_append_text(name, QC_NAME_CAPACITY, "-", qc_layout_name(spec->output_layout));
     }
     append_problem(spec, name);
 }

@@ -48,6 +48,25 @@ void qc_append(char *text, size_t capacity, const char *format, ...) {
     va_end(arguments);
 }
 
+void qc_append_text(char *text, size_t capacity, const char *prefix, const char *more) {
+    strncat(text, prefix, capacity - strlen(text) - 1);
+    strncat(text, more, capacity - strlen(text) - 1);
+}
+
+void qc_append_number(char *text, size_t capacity, const char *prefix, int32_t number) {
+    char digits[12] = "";
+    char *first = digits + sizeof digits - 1;
+    long long rest = llabs(number);
+    do {
+        *--first = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest > 0);
+    if (number < 0) {
+        *--first = '-';
+    }
+    qc_append_text(text, capacity, prefix, first);
+}
+
 bool qc_text_contains(const char *text, const char *part) {
     const size_t length = strlen(part);
     while (*text && strncasecmp(text, part, length) != 0) {

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 #include <stdio.h>
 
 /* A new string, in which bytes that are not UTF-8 have become U+FFFD. */
@@ -12,6 +13,11 @@ char *qc_text_as_utf8(const char *text);
 /* Appends to a terminated buffer, as far as there is room. */
 void qc_append(char *text, size_t capacity, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* The same for a prefix and a text, or a number. Every run names each case of `standard`, and these
+ * take a fraction of printf's time. */
+void qc_append_text(char *text, size_t capacity, const char *prefix, const char *more);
+void qc_append_number(char *text, size_t capacity, const char *prefix, int32_t number);
 
 /* In any case of the ASCII letters. */
 bool qc_text_contains(const char *text, const char *part);
