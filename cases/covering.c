@@ -6,7 +6,6 @@
 
 #include <stdlib.h>
 
-#define MOST_ATTEMPTS 400
 #define MOST_SETTLINGS 8
 #define MOST_ROWS 2048
 
@@ -130,7 +129,7 @@ static qc_levels draw_levels(array_draft *self, level_set start, level_set allow
 /* Where few cases can hold the wanted levels, a change to a near one is the likeliest to. */
 static bool find_row(array_draft *self, level_set wanted, array_row *found) {
     const level_set allowed = candidates(self, wanted);
-    for (uint32_t attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+    for (uint32_t attempt = 0; attempt < self->covering->attempts; attempt++) {
         const level_set near = attempt % 2 == 1 ? near_row(self, wanted) : 0;
         found->levels = draw_levels(self, near, allowed, 8 - attempt / 2 % 7);
         impose(self, wanted, &found->levels);
@@ -163,9 +162,12 @@ static void improve_row(array_draft *self, level_set wanted, array_row *best) {
 
 static bool find_settled_row(array_draft *self, level_set wanted, array_row *found) {
     const qc_covering *covering = self->covering;
-    for (uint32_t attempt = 0; attempt < MOST_SETTLINGS && find_row(self, wanted, found);
-         attempt++) {
-        improve_row(self, wanted, found);
+    const uint32_t most = self->strength == 2 ? 16 * MOST_SETTLINGS : MOST_SETTLINGS;
+    for (uint32_t attempt = 0; attempt < most && find_row(self, wanted, found); attempt++) {
+        /* The odder a case is, the more of it a backend's limits will change. */
+        if (attempt < 2) {
+            improve_row(self, wanted, found);
+        }
         if (covering->settle) {
             covering->settle(covering->user, &found->levels, &found->spec);
         }

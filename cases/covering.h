@@ -16,6 +16,7 @@ typedef struct qc_levels {
 typedef struct qc_covering {
     uint32_t factor_count;
     uint8_t level_counts[QC_MAX_FACTORS];
+    uint32_t attempts; /* the draws after which a combination is taken as infeasible */
     /* Tries once to draw a case with these levels, and sets them to those that it has. False if it
      * found none that the kernel takes. */
     bool (*draw)(void *user, qc_levels *levels, qc_random *random, qc_spec *spec);
@@ -26,7 +27,7 @@ typedef struct qc_covering {
     void *user;
 } qc_covering;
 
-/* `strength` is 2 or 3. A combination that many draws do not reach is taken as infeasible. */
+/* `strength` is 2 or 3. */
 void qc_covering_generate(const qc_covering *covering, uint32_t strength, qc_random random);
 
 #endif

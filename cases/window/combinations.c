@@ -1,5 +1,6 @@
 #include "cases/window/combinations.h"
 
+#include "cases/limits.h"
 #include "cases/window/levels.h"
 #include "cases/window/window.h"
 
@@ -83,6 +84,8 @@ void qc_window_generate_combinations(qc_generator *generator, const qc_kernel *k
         return;
     }
     qc_covering covering = qc_window_covering();
+    /* Within stated limits, few draws keep the levels that they aimed at. */
+    covering.attempts = qc_catalogue_states_limits(generator->catalogue) ? 2000 : 400;
     covering.draw = draw;
     covering.settle = settle;
     covering.keep = keep;

@@ -201,15 +201,19 @@ static bool finish_axis(qc_axis *axis, axis_levels wanted, qc_random *random) {
     const int32_t extent = (int32_t)qc_axis_extent(axis);
     const int32_t before = draw_pad(wanted.before, extent > 6 ? extent / 2 + 1 : 4, random);
     const int32_t after = draw_pad(wanted.after, extent > 6 ? extent / 2 + 1 : 4, random);
+    const bool is_centred =
+        wanted.before == PAD_WIDE && wanted.after == PAD_WIDE && !qc_random_one_in(random, 3);
     const int32_t most = wanted.wide ? MOST_OUTPUT_WIDTH : MOST_OUTPUT_HEIGHT;
     const int32_t start = wanted.single ? 0 : qc_random_between(random, 1, most - 1);
     for (int32_t step = 0; step < most; step++) {
         axis->output = (start + step) % most + 1;
         const int32_t reach = (axis->output - 1) * axis->stride + extent;
         axis->input = wanted.single ? 1 : reach - before - after;
-        /* Around a single input, a wide pad is whatever the windows need. */
+        /* Around a single input, a wide pad is whatever the windows need. Two of them mostly share
+         * that evenly. */
         const bool solves_before = wanted.before == PAD_WIDE && wanted.after != PAD_WIDE;
         axis->pad = solves_before ? reach - axis->input - after : before;
+        axis->pad = is_centred ? (reach - axis->input + 1) / 2 : axis->pad;
         if ((wanted.single || axis->input > 1) && pad_level(axis->pad) == wanted.before &&
             pad_level(reach - axis->input - axis->pad) == wanted.after &&
             (!wanted.wide ||
@@ -262,7 +266,7 @@ static void draw_channels(qc_spec *spec, const qc_levels *levels, qc_random *ran
                                              [MULTIPLIER] = {inputs, 1, outputs},
                                              [ONE_OUTPUT] = {outputs, inputs, 1}};
     const int32_t *size = sizes[levels->of[GROUPS]];
-    const int32_t groups = spec->kernel->flags & QC_KERNEL_NO_GROUPS ? 1 : size[0];
+    const int32_t groups = size[0];
     spec->shape.groups = groups;
     spec->shape.input_channels = groups * size[1];
     spec->shape.output_channels = spec->op->has_filters ? groups * size[2] : 0;

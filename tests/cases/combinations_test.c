@@ -3,6 +3,7 @@
  * The levels are written here a second time, from docs/cases.md, and are read from the stages that
  * a backend is given. What is feasible is found by enumeration. No generator code takes part. */
 #include "cases/generator.h"
+#include "cases/redraw.h"
 #include "gpu/kernels/kernels.h"
 #include "tests/cases/made.h"
 #include "tests/unit.h"
@@ -38,8 +39,9 @@ typedef uint64_t level_set;
 
 /* What a kernel takes, as far as these levels go. */
 typedef struct domain {
-    const qc_case_op *op;
-    uint32_t flags;
+    uint32_t op, flags;
+    uint32_t data;       /* a mask of QC_BIT(qc_data) */
+    uint32_t is_limited; /* equal pads, and the channels of a group in fours */
 } domain;
 
 /* ---- Levels ---- */
@@ -93,6 +95,9 @@ static level_set multiple_level(uint32_t count, int sixteens) {
 }
 
 static level_set channel_levels(uint32_t groups, uint32_t inputs, uint32_t outputs) {
+    if (groups == 1 && (inputs == 1 || outputs == 1)) {
+        return 0; /* a single channel is of no class */
+    }
     int kind = groups == 1 ? dense : grouped;
     kind = outputs == 1 ? one_output : kind;
     kind = inputs == 1 ? depthwise + (outputs > 1) : kind;
@@ -163,6 +168,10 @@ static bool takes_axis(domain taken, qc_window window) {
         (window.pad_before < 0 || window.pad_after + (int32_t)window.stride <= 0
              ? QC_KERNEL_NO_CROPPING
              : 0);
+    const int32_t shortfall = window.pad_before - window.pad_after;
+    if (taken.is_limited && (shortfall < 0 || shortfall >= (int32_t)window.stride)) {
+        return false;
+    }
     return !(taken.flags & refusing) && (window.taps > 1 || window.dilation == 1);
 }
 
@@ -233,10 +242,11 @@ static void enumerate_channels(domain taken, combinations *to) {
     for (uint32_t number = 0; number < 16 * 16 * 16; number++) {
         const uint32_t groups = number % 16 + 1;
         const uint32_t inputs = number / 16 % 16 + 1;
-        if (!(groups > 1 && taken.flags & QC_KERNEL_NO_GROUPS) &&
+        const uint32_t outputs = taken.op == QC_OP_IM2COL ? inputs : number / 256 + 1;
+        if (!(groups > 1 && taken.is_limited && (inputs % 4 != 0 || outputs % 4 != 0)) &&
+            !(groups > 1 && taken.flags & QC_KERNEL_NO_GROUPS) &&
             !(inputs > 1 && taken.flags & QC_KERNEL_ONLY_DEPTHWISE)) {
-            add_problem(to, channel_levels(groups, inputs,
-                                           taken.op->has_filters ? number / 256 + 1 : inputs));
+            add_problem(to, channel_levels(groups, inputs, outputs));
         }
     }
 }
@@ -249,8 +259,7 @@ static void enumerate(domain taken, combinations *to) {
     add_problem(to, ONLY(batch_one));
     add_problem(to, taken.flags & QC_KERNEL_NO_BATCH ? 0 : ONLY(batch_several));
     for (qc_data data = 0; data < QC_DATA_COUNT; data++) {
-        add_problem(to,
-                    data == QC_DATA_RANDOM || taken.op->data & QC_BIT(data) ? data_level(data) : 0);
+        add_problem(to, taken.data & QC_BIT(data) ? data_level(data) : 0);
     }
 }
 
@@ -305,19 +314,24 @@ static int count_missing(const family *checked, const combinations *feasible, in
     return missing;
 }
 
+static domain domain_of(const qc_kernel *kernel) {
+    uint32_t data = qc_case_op_of(kernel->op)->data | QC_BIT(QC_DATA_RANDOM);
+    data &= kernel->multiplier_bits ? ~QC_BIT(QC_DATA_SATURATE) : ~0U;
+    return (domain){kernel->op, kernel->flags & (2 * QC_KERNEL_NO_BATCH - 1), data,
+                    strcmp(kernel->name, "limited") == 0};
+}
+
 /* Enumerating takes a while, and many families take the same problems. */
-static const combinations *feasible_for(const qc_kernel *kernel) {
+static const combinations *feasible_for(domain taken) {
     static struct {
         domain taken;
         combinations feasible;
     } known[32];
-    const domain taken = {qc_case_op_of(kernel->op), kernel->flags & (2 * QC_KERNEL_NO_BATCH - 1)};
     size_t index = 0;
-    while (known[index].taken.op &&
-           (known[index].taken.op != taken.op || known[index].taken.flags != taken.flags)) {
+    while (known[index].taken.data && memcmp(&known[index].taken, &taken, sizeof taken) != 0) {
         assert_true(++index < QC_COUNT(known));
     }
-    if (!known[index].taken.op) {
+    if (!known[index].taken.data) {
         known[index].taken = taken;
         enumerate(taken, &known[index].feasible);
     }
@@ -337,8 +351,8 @@ static int missing_from(const qc_catalogue *catalogue, qc_suite suite, uint32_t 
     qc_suite_generate(catalogue, suite, version, note_case, families);
     int missing = 0;
     for (const family *each = families; each < end; each++) {
-        missing += count_missing(each, feasible_for(each->first), suite == QC_SUITE_SMOKE ? 2 : 3,
-                                 version == 1);
+        missing += count_missing(each, feasible_for(domain_of(each->first)),
+                                 suite == QC_SUITE_SMOKE ? 2 : 3, version == 1);
     }
     free(families);
     return missing;
@@ -356,6 +370,17 @@ UNIT_TEST(the_first_version_lacks_many) {
     assert_true(missing_from(qc_kernels_catalogue(), QC_SUITE_SMOKE, 1) > 1000);
 }
 
+static void assert_covered(const qc_catalogue *catalogue) {
+    assert_int_equal(missing_from(catalogue, QC_SUITE_SMOKE, QC_SUITE_VERSION), 0);
+    assert_int_equal(missing_from(catalogue, QC_SUITE_STANDARD, QC_SUITE_VERSION), 0);
+}
+
+#define CONV                                                                                       \
+    .op = QC_OP_CONV, .input_layouts = QC_BIT(QC_LAYOUT_NHWC),                                     \
+    .output_layouts = QC_BIT(QC_LAYOUT_NHWC)
+#define CATALOGUE_OF(kernel)                                                                       \
+    { .kernels = (const qc_kernel *[]){&(kernel)}, .kernel_count = 1 }
+
 UNIT_TEST(a_narrow_plug_in_gets_all_that_it_can_take) {
     static const uint32_t narrowings[] = {
         QC_KERNEL_NO_CROPPING | QC_KERNEL_WHOLE_BIAS,
@@ -363,16 +388,42 @@ UNIT_TEST(a_narrow_plug_in_gets_all_that_it_can_take) {
         QC_KERNEL_NO_PADDING | QC_KERNEL_NO_CROPPING,
         QC_KERNEL_ONLY_DEPTHWISE | QC_KERNEL_NO_STRIDE | QC_KERNEL_NO_CROPPING};
     for (size_t index = 0; index < QC_COUNT(narrowings); index++) {
-        const qc_kernel kernel = {.name = "narrow",
-                                  .op = QC_OP_CONV,
-                                  .input_layouts = QC_BIT(QC_LAYOUT_NHWC),
-                                  .output_layouts = QC_BIT(QC_LAYOUT_NHWC),
-                                  .flags = narrowings[index]};
-        const qc_catalogue catalogue = {.kernels = (const qc_kernel *[]){&kernel},
-                                        .kernel_count = 1};
-        assert_int_equal(missing_from(&catalogue, QC_SUITE_SMOKE, QC_SUITE_VERSION), 0);
-        assert_int_equal(missing_from(&catalogue, QC_SUITE_STANDARD, QC_SUITE_VERSION), 0);
+        const qc_kernel kernel = {CONV, .name = "narrow", .flags = narrowings[index]};
+        assert_covered(&(const qc_catalogue)CATALOGUE_OF(kernel));
     }
+}
+
+UNIT_TEST(so_does_one_that_states_its_limits) {
+    const qc_kernel kernel = {CONV,
+                              .name = "limited",
+                              .flags = QC_KERNEL_NO_CROPPING,
+                              .needs = QC_NEEDS_EQUAL_PADS,
+                              .group_input_multiple = 4,
+                              .group_output_multiple = 4};
+    assert_covered(&(const qc_catalogue)CATALOGUE_OF(kernel));
+}
+
+static bool limited_takes(const qc_problem *problem, qc_message *message) {
+    (void)message;
+    const qc_stage *stage = problem->stages[0];
+    const domain taken = {.is_limited = true};
+    return takes_axis(taken, stage->height) && takes_axis(taken, stage->width) &&
+           (stage->groups == 1 ||
+            (stage->weights->c % 4 == 0 && stage->weights->n / stage->groups % 4 == 0));
+}
+
+static bool redraw_limited(void *user, qc_spec *spec) {
+    (void)user;
+    return qc_spec_redraw_with(spec, limited_takes);
+}
+
+UNIT_TEST(one_that_must_be_asked_gets_every_pair_and_nearly_every_triple) {
+    const qc_kernel kernel = {CONV, .name = "limited", .flags = QC_KERNEL_NO_CROPPING};
+    qc_asked_catalogue asked = {.catalogue = CATALOGUE_OF(kernel), .redraw = redraw_limited};
+    asked.catalogue.flags = QC_CATALOGUE_ASKED;
+    assert_int_equal(missing_from(&asked.catalogue, QC_SUITE_SMOKE, QC_SUITE_VERSION), 0);
+    /* Asking takes long, so the search gives up sooner, and may miss the very rarest triples. */
+    assert_in_range(missing_from(&asked.catalogue, QC_SUITE_STANDARD, QC_SUITE_VERSION), 0, 20);
 }
 
 int main(void) {
@@ -380,6 +431,8 @@ int main(void) {
         cmocka_unit_test(smoke_has_every_feasible_pair_for_each_family),
         cmocka_unit_test(standard_has_every_feasible_triple_for_each_family),
         cmocka_unit_test(the_first_version_lacks_many),
-        cmocka_unit_test(a_narrow_plug_in_gets_all_that_it_can_take)};
+        cmocka_unit_test(a_narrow_plug_in_gets_all_that_it_can_take),
+        cmocka_unit_test(so_does_one_that_states_its_limits),
+        cmocka_unit_test(one_that_must_be_asked_gets_every_pair_and_nearly_every_triple)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
