@@ -194,9 +194,10 @@ static void bound_axes(qc_spec *spec, const qc_bounds *bounds) {
 
 /* ---- The channels ---- */
 
-/* The multiple that one factor needs, for its product with `other` to be one of `multiple`. */
-static int32_t share_of(int32_t multiple, int32_t other) {
-    return multiple > 1 ? multiple / common_divisor(multiple, other) : 1;
+/* Over all groups, with one group's rounded to keep both multiples. */
+static int32_t channels_of(int32_t groups, int32_t each, int32_t each_multiple, int32_t multiple) {
+    const int32_t share = multiple > 1 ? multiple / common_divisor(multiple, groups) : 1;
+    return groups * to_multiple(each, common_multiple(each_multiple, share));
 }
 
 static void bound_groups(qc_spec *spec, const qc_bounds *bounds, int64_t depth) {
@@ -211,26 +212,21 @@ static void bound_groups(qc_spec *spec, const qc_bounds *bounds, int64_t depth) 
     }
     outputs = outputs > 0 ? at_most(outputs, bounds->most_size) : 0;
     groups = at_most(groups, bounds->most_size / larger(inputs, outputs));
-    if (groups > 1 || only_depthwise) {
-        inputs = to_multiple(inputs, bounds->group_input_multiple);
-        outputs = to_multiple(outputs, bounds->group_output_multiple);
-        if (inputs == 1 && outputs > 1 && bounds->needs & QC_NEEDS_NO_MULTIPLIER) {
-            outputs = 1;
-        }
+    const bool is_grouped = groups > 1 || only_depthwise;
+    const int32_t input_multiple = is_grouped && !only_depthwise ? bounds->group_input_multiple : 1;
+    inputs = to_multiple(inputs, input_multiple);
+    const bool one_output = is_grouped && inputs == 1 && bounds->needs & QC_NEEDS_NO_MULTIPLIER;
+    const int32_t output_multiple = is_grouped && !one_output ? bounds->group_output_multiple : 1;
+    outputs = one_output && outputs > 0 ? 1 : to_multiple(outputs, output_multiple);
+    if (is_grouped) {
         /* A group's only channel stays alone, so more groups must make up the multiple. */
-        groups = to_multiple(groups,
-                             common_multiple(inputs == 1 ? bounds->input_channel_multiple : 1,
-                                             outputs == 1 ? bounds->output_channel_multiple : 1));
+        groups =
+            to_multiple(groups, common_multiple(inputs == 1 ? bounds->input_channel_multiple : 1,
+                                                outputs == 1 ? bounds->output_channel_multiple : 1));
     }
     shape->groups = groups;
-    shape->input_channels =
-        groups *
-        to_multiple(inputs, common_multiple(groups > 1 ? bounds->group_input_multiple : 1,
-                                            share_of(bounds->input_channel_multiple, groups)));
-    shape->output_channels =
-        groups *
-        to_multiple(outputs, common_multiple(groups > 1 ? bounds->group_output_multiple : 1,
-                                             share_of(bounds->output_channel_multiple, groups)));
+    shape->input_channels = channels_of(groups, inputs, input_multiple, bounds->input_channel_multiple);
+    shape->output_channels = channels_of(groups, outputs, output_multiple, bounds->output_channel_multiple);
 }
 
 static void bound_plain_channels(qc_spec *spec, const qc_bounds *bounds) {
@@ -271,7 +267,11 @@ static void bound_resize(qc_resize *resize, const qc_bounds *bounds) {
         int32_t *more = &resize->more[axis];
         *more = *more > 0 ? to_multiple(*more, multiples[axis]) : *more - *more % multiples[axis];
     }
-    resize->more[0] = bounds->flags & QC_KERNEL_NO_BATCH ? 0 : resize->more[0];
+    if (bounds->flags & QC_KERNEL_NO_BATCH && resize->more[0] != 0) {
+        /* The height grows in its place, by a step that keeps the pads of a chain. */
+        resize->more[2] += resize->more[0] > 0 ? 8 : 0;
+        resize->more[0] = 0;
+    }
 }
 
 static void fix_zero_point(qc_zero_point *zero_point, int32_t value, const qc_tensor *tensor) {

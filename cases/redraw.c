@@ -63,6 +63,7 @@ typedef struct redraw_search {
     qc_bounds stated;
     qc_dictionary taken, refused; /* names; most guesses leave a case as it was */
     qc_spec found;
+    bool is_runnable; /* the latest try */
 } redraw_search;
 
 static bool try_guesses(redraw_search *self, uint64_t chosen) {
@@ -77,11 +78,13 @@ static bool try_guesses(redraw_search *self, uint64_t chosen) {
     qc_spec_constrain(&spec, &bounds);
     char name[QC_NAME_CAPACITY];
     qc_spec_print(&spec, name);
-    if (qc_dictionary_find(&self->refused, name)) {
+    const bool was_refused = qc_dictionary_find(&self->refused, name);
+    self->is_runnable = was_refused || qc_spec_is_runnable(&spec);
+    if (was_refused || !self->is_runnable) {
         return false;
     }
-    const bool taken = qc_spec_is_runnable(&spec) && (qc_dictionary_find(&self->taken, name) ||
-                                                      qc_spec_is_taken(&spec, self->takes));
+    const bool taken =
+        qc_dictionary_find(&self->taken, name) || qc_spec_is_taken(&spec, self->takes);
     qc_dictionary_add(taken ? &self->taken : &self->refused, name);
     if (taken) {
         self->found = spec;
@@ -94,16 +97,20 @@ bool qc_spec_redraw_with(qc_spec *spec, qc_takes *takes) {
         return true;
     }
     redraw_search search = {.drawn = spec, .takes = takes, .stated = qc_bounds_stated(spec)};
+    char name[QC_NAME_CAPACITY];
+    qc_spec_print(spec, name);
+    qc_dictionary_add(&search.refused, name);
     uint64_t chosen = 0;
     size_t count = 0;
     bool taken = try_guesses(&search, chosen);
     while (!taken && count < QC_COUNT(guesses)) {
-        chosen |= UINT64_C(1) << count++;
-        taken = try_guesses(&search, chosen);
+        const uint64_t more = chosen | UINT64_C(1) << count++;
+        taken = try_guesses(&search, more);
+        chosen = search.is_runnable ? more : chosen;
     }
     while (taken && count-- > 0) {
         const uint64_t fewer = chosen & ~(UINT64_C(1) << count);
-        chosen = try_guesses(&search, fewer) ? fewer : chosen;
+        chosen = fewer != chosen && try_guesses(&search, fewer) ? fewer : chosen;
     }
     if (taken) {
         *spec = search.found;

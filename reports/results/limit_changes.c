@@ -54,6 +54,14 @@ static void find_stricter(const qc_named_numbers *now, const qc_named_numbers *b
     }
 }
 
+static int64_t sum_of(const qc_named_numbers *numbers) {
+    int64_t sum = 0;
+    for (uint32_t i = 0; i < numbers->names.count; i++) {
+        sum += numbers->values[i];
+    }
+    return sum;
+}
+
 static void find_more_changed(const qc_limits_entry *now, const qc_limits_entry *before,
                               qc_strings *found) {
     if (now->declined > before->declined) {
@@ -61,13 +69,23 @@ static void find_more_changed(const qc_limits_entry *now, const qc_limits_entry 
                          qc_counted(now->declined - before->declined, "more drawn case").text);
         return;
     }
+    /* A change for one limit may happen to meet another. So when a limit is lifted, a few more
+     * cases may need a change of some other trait. */
+    const bool is_lifted = now->redrawn + now->declined <= before->redrawn + before->declined &&
+                           sum_of(&now->changed) < sum_of(&before->changed);
+    const int64_t few = is_lifted ? (int64_t)now->drawn / 20 : 0;
     for (uint32_t i = 0; i < now->changed.names.count; i++) {
         const char *trait = now->changed.names.texts[i];
         const int64_t *earlier = qc_named_number_find(&before->changed, trait);
         const int64_t more = now->changed.values[i] - (earlier ? *earlier : 0);
-        if (more > 0) {
+        if (more > few) {
             qc_sentences_add(found, "it refuses the %s of %s", trait,
                              qc_counted((size_t)more, "more drawn case").text);
+        }
+    }
+    for (size_t i = 0; i < now->excluded.count; i++) {
+        if (!qc_strings_has(&before->excluded, now->excluded.items[i])) {
+            qc_sentences_add(found, "no case has %s", now->excluded.items[i]);
         }
     }
 }

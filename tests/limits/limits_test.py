@@ -41,7 +41,7 @@ class RedrawingTest(limited.TestCase):
 
     def test_a_crash_while_generating_names_the_problem(self):
         self.assert_refused(("list", *BACKEND, "--suite", "smoke"),
-                            "cannot ask the backend whether it takes conv.general.", "SIGABRT",
+                            "cannot ask the backend whether it takes conv.general.", "signal 6",
                             env=settings(told="asked", faults="abort"))
 
     def test_a_shrunk_case_stays_within_the_limits(self):
@@ -49,7 +49,7 @@ class RedrawingTest(limited.TestCase):
         done = self.qconform("shrink", *BACKEND, name,
                              env=settings("executorch", "asked", "dilation"))
         smallest = done.stdout.split()[-1]
-        self.assertRegex(smallest, r"\.mb1ic1ih\diw\doc1")
+        self.assertEqual(smallest, CONV + "mb1ic1iw3oc1kw2dw1.nobias.zi0.zo0")
         self.gate(smallest, limits="executorch", told="asked")
 
     def test_being_unable_is_a_failure_and_no_crash(self):
@@ -66,7 +66,8 @@ class RecordTest(limited.TestCase):
         self.assertEqual(depthwise["stated"],
                          {"only_depthwise": 1, "no_cropping": 1, "equal_pads": 1,
                           "no_multiplier": 1, "output_channel_multiple": 4})
-        self.assertEqual(depthwise["excluded"], ["channel_tail=yes", "group_class=multiplier"])
+        self.assertEqual(depthwise["excluded"], ["channel_tail=yes", "group_class=multiplier",
+                                                 "group_tail=no", "grouped=no"])
         self.assertGreater(depthwise["changed"]["channels"], depthwise["drawn"] / 2)
         self.assertEqual(limits["kernels"]["add.binary"]["redrawn"], 0)
         self.qconform("report", "out", "--out", "again")
