@@ -220,13 +220,15 @@ static void bound_groups(qc_spec *spec, const qc_bounds *bounds, int64_t depth) 
     outputs = one_output && outputs > 0 ? 1 : to_multiple(outputs, output_multiple);
     if (is_grouped) {
         /* A group's only channel stays alone, so more groups must make up the multiple. */
-        groups =
-            to_multiple(groups, common_multiple(inputs == 1 ? bounds->input_channel_multiple : 1,
-                                                outputs == 1 ? bounds->output_channel_multiple : 1));
+        groups = to_multiple(groups,
+                             common_multiple(inputs == 1 ? bounds->input_channel_multiple : 1,
+                                             outputs == 1 ? bounds->output_channel_multiple : 1));
     }
     shape->groups = groups;
-    shape->input_channels = channels_of(groups, inputs, input_multiple, bounds->input_channel_multiple);
-    shape->output_channels = channels_of(groups, outputs, output_multiple, bounds->output_channel_multiple);
+    shape->input_channels =
+        channels_of(groups, inputs, input_multiple, bounds->input_channel_multiple);
+    shape->output_channels =
+        channels_of(groups, outputs, output_multiple, bounds->output_channel_multiple);
 }
 
 static void bound_plain_channels(qc_spec *spec, const qc_bounds *bounds) {

@@ -65,8 +65,9 @@ void qc_spec_facets(const qc_spec *spec, qc_facet_sink *sink, void *user) {
         zero_point_facet(facets, "output_zero_point", spec->output_zero_point);
     }
     qc_facet_text(facets, "state", state_of(spec));
-    if (spec->from.given) {
-        qc_facet_text(facets, "resize", spec->via.given ? "twice" : "once");
+    if (spec->kernel->flags & QC_KERNEL_RESIZES) {
+        static const char *const times[] = {"never", "once", "twice"};
+        qc_facet_text(facets, "resized", times[spec->from.given + spec->via.given]);
     }
     op->facets(spec, facets);
     qc_schemes_facets(spec, facets);
