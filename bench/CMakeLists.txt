@@ -1,3 +1,7 @@
 add_executable(bench_reference reference.c)
 target_link_libraries(bench_reference PRIVATE qc_cases PkgConfig::OPENBLAS)
 set_target_properties(bench_reference PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_executable(bench_expressions expressions.c)
+target_link_libraries(bench_expressions PRIVATE qc_cases qc_kernels)
+set_target_properties(bench_expressions PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
