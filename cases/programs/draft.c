@@ -358,7 +358,7 @@ uint32_t qc_draft_leaf(qc_draft *draft, qc_value_type type) {
         return qc_draft_splat(draft, qc_draft_resize(draft, QC_DO_U_CONVERT, value, type.bits),
                               type.count);
     }
-    if (opcode == QC_DO_INPUT && !qc_draft_one_in(draft, 5)) {
+    if (opcode == QC_DO_INPUT && !qc_draft_one_in(draft, draft->profile->pairs ? 20 : 5)) {
         const uint32_t earlier =
             qc_draft_find(draft, qc_draft_one_in(draft, 3) ? QC_DO_COPY_OBJECT : QC_DO_INPUT, type);
         if (earlier != QC_NO_VALUE) {

@@ -9,6 +9,8 @@
 
 /* Statements are added until a program has this many instructions. */
 #define TARGET_INSTRUCTIONS 200
+#define PAIR_OUTPUTS 12
+#define PAIRS_AN_OUTPUT 8
 #define MAX_NESTING 3
 #define MAX_REPEATS 40
 
@@ -373,6 +375,60 @@ static void draw_function(qc_draft *draft, statement_place where) {
     qc_draft_show(draft, where.function);
 }
 
+/* Exclusive or after an odd factor: one wrong value always changes the checksum. */
+static void add_to_checksum(qc_draft *draft, uint32_t checksum, uint32_t value) {
+    const qc_value_type type = qc_draft_type_of(draft, checksum);
+    const uint32_t wide =
+        qc_draft_resize(draft, QC_DO_S_CONVERT + qc_draft_below(draft, 2), value, type.bits);
+    const uint32_t old = qc_draft_unary(draft, QC_DO_LOAD, type, checksum);
+    const uint32_t mixed =
+        qc_draft_binary(draft, QC_DO_BITWISE_XOR, qc_draft_with(draft, QC_DO_I_MUL, old, 3), wide);
+    qc_draft_add(draft, (qc_instruction){.opcode = QC_DO_STORE, QC_OPERANDS(checksum, mixed)},
+                 NULL);
+}
+
+/* Most faults sit where two operations meet, and most of a compiler's time goes to loads and
+ * stores. So these expressions are short, and share their inputs and outputs. */
+static void draw_pairs(qc_draft *draft) {
+    qc_style *style = &draft->style;
+    style->features &= ~(QC_NEEDS(STORAGE_8) | QC_NEEDS(STORAGE_16));
+    style->counts[0] = 1;
+    style->counts[1] = style->counts[2] = style->counts[3] = 0;
+    style->productions[QC_MAKE_VECTOR] = style->productions[QC_MAKE_IDIOM] = 0;
+    for (uint32_t outputs = 0; outputs < PAIR_OUTPUTS; outputs++) {
+        const qc_value_type type = qc_draft_type(draft);
+        const qc_value_type wide = qc_integer_type(type.bits == 64 ? 64 : 32, 1);
+        const uint32_t checksum =
+            qc_draft_unary(draft, QC_DO_VARIABLE, wide, qc_draft_constant(draft, wide, 0));
+        for (uint32_t i = 0; i < PAIRS_AN_OUTPUT; i++) {
+            draft->leaves = qc_draft_one_in(draft, 8) ? QC_LEAVES_CONSTANT : QC_LEAVES_ANY;
+            add_to_checksum(draft, checksum, qc_draw_integer(draft, type, 2));
+        }
+        qc_draft_output(draft, qc_draft_unary(draft, QC_DO_LOAD, wide, checksum));
+    }
+}
+
+static void draw_main(qc_draft *draft) {
+    uint32_t weights[STATEMENT_KIND_COUNT] = {0};
+    if (qc_draft_one_in(draft, 2)) {
+        draw_weights(draft, weights, STATEMENT_KIND_COUNT);
+    }
+    weights[STATEMENT_OUTPUT] += 12;
+    const statement_place where = {.weights = weights, .function = QC_NO_VALUE};
+    if (draft->style.productions[QC_MAKE_CALL] > 2) {
+        draw_function(draft, where);
+    }
+    draft->converged = draft->style.cooperates;
+    for (uint32_t count = draft->profile->matrix.m ? 2 : 0; count > 0; count--) {
+        qc_draw_matrices(draft);
+    }
+    while (draft->program.count <
+           (draft->profile->matrix.m ? TARGET_INSTRUCTIONS / 3 : TARGET_INSTRUCTIONS)) {
+        draw_statements(draft, where, 1);
+    }
+    close_scope(draft, 0);
+}
+
 qc_program qc_program_generate(uint64_t seed, const qc_program_profile *profile) {
     qc_draft *draft = qc_allocate(1, sizeof *draft);
     draft->program = qc_program_new();
@@ -384,24 +440,11 @@ qc_program qc_program_generate(uint64_t seed, const qc_program_profile *profile)
     draft->push_bytes = 16;
     draw_style(draft);
     draw_header(draft);
-    uint32_t weights[STATEMENT_KIND_COUNT] = {0};
-    if (qc_draft_one_in(draft, 2)) {
-        draw_weights(draft, weights, STATEMENT_KIND_COUNT);
+    if (profile->pairs) {
+        draw_pairs(draft);
+    } else {
+        draw_main(draft);
     }
-    weights[STATEMENT_OUTPUT] += 12;
-    const statement_place where = {.weights = weights, .function = QC_NO_VALUE};
-    if (draft->style.productions[QC_MAKE_CALL] > 2) {
-        draw_function(draft, where);
-    }
-    draft->converged = draft->style.cooperates;
-    for (uint32_t count = profile->matrix.m ? 2 : 0; count > 0; count--) {
-        qc_draw_matrices(draft);
-    }
-    while (draft->program.count <
-           (profile->matrix.m ? TARGET_INSTRUCTIONS / 3 : TARGET_INSTRUCTIONS)) {
-        draw_statements(draft, where, 1);
-    }
-    close_scope(draft, 0);
     const qc_program program = draft->program;
     free(draft);
     return program;

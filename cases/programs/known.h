@@ -1,9 +1,10 @@
-/* One small program for each confirmed fault: the files of cases/programs/known/, embedded. */
+/* A small program for each confirmed fault: the files of cases/programs/known/, embedded. */
 #ifndef QC_CASES_PROGRAMS_KNOWN_H
 #define QC_CASES_PROGRAMS_KNOWN_H
 
 typedef struct qc_known_program {
-    const char *name; /* the file's, without .txt */
+    const char *name;  /* the file's, without .txt: FAULT, or FAULT_VARIANT for a further form */
+    const char *fault;
     const char *text;
 } qc_known_program;
 

@@ -166,7 +166,7 @@ static void tell_facets(const qc_spec *spec, qc_facets facets) {
     qc_facet_text(facets, "spirv",
                   (const char *[]){"1.3", "1.4", "1.5", "1.6"}[program.header.spirv_minor - 3]);
     if (spec->program.known) {
-        qc_facet_text(facets, "confirmed_fault", spec->program.known->name);
+        qc_facet_text(facets, "confirmed_fault", spec->program.known->fault);
     }
     if (program.header.subgroup_size) {
         qc_facet_number(facets, "subgroup_size", program.header.subgroup_size);

@@ -13,6 +13,9 @@ static void print_component(char *text, qc_value_type type) {
 void qc_profile_print(const qc_program_profile *profile, char text[QC_PROFILE_CAPACITY]) {
     const qc_profile_matrix *matrix = &profile->matrix;
     (void)snprintf(text, QC_PROFILE_CAPACITY, "f%x-v%u", profile->features, profile->spirv_minor);
+    if (profile->pairs) {
+        qc_append(text, QC_PROFILE_CAPACITY, "-pairs");
+    }
     if (profile->subgroup_size) {
         qc_append(text, QC_PROFILE_CAPACITY, "-g%u", profile->subgroup_size);
     }
@@ -78,7 +81,8 @@ bool qc_profile_parse(const char *text, qc_program_profile *profile, qc_error *e
     const char *rest = text;
     *profile = (qc_program_profile){.features = take_number(&rest, "f", 16)};
     profile->spirv_minor = take_number(&rest, "-v", 10);
-    profile->subgroup_size = take_number(&rest, "-g", 10);
+    profile->pairs = take(&rest, "-pairs");
+    profile->subgroup_size = profile->pairs ? 0 : take_number(&rest, "-g", 10);
     profile->matrix = take_matrix(&rest, "-m");
     profile->matrix.float32 = profile->matrix.m && take(&rest, "-f32");
     profile->matrix.float16 = profile->matrix.m && take(&rest, "-f16");
@@ -151,5 +155,6 @@ qc_program_profile qc_profile_draw(const char *const *features, qc_random *rando
     if (kind < 3 && lists(features, "computeFullSubgroups")) {
         draw_subgroups(features, random, kind == 0, &profile);
     }
+    profile.pairs = kind >= 6;
     return profile;
 }
