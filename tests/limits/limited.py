@@ -5,6 +5,10 @@ import os
 import support
 
 BACKEND = ("--backend", os.environ.get("PLUGIN", ""))
+GENERAL = "conv.general.*"
+CONV = "conv.general.nchw-nchw."
+PLAIN = CONV + "mb1ic4ih5oc4kh3ph1"
+UNEVEN = CONV + "mb1ic4ih5oc4oh4kh3ph0"
 # Leaves out the few cases with millions of elements, which take most of the time.
 QUICK = r"\d{5}|x255x254|ih515|ih\d{3}|ic\d{3}"
 

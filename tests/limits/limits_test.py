@@ -1,12 +1,7 @@
-"""Cases for what a backend takes, and gates that do not pass on what it has stopped taking."""
+"""Cases for what a backend takes, and the record of what it does not."""
 
 import limited
-from limited import BACKEND, settings
-
-GENERAL = "conv.general.*"
-CONV = "conv.general.nchw-nchw."
-PLAIN = CONV + "mb1ic4ih5oc4kh3ph1"
-UNEVEN = CONV + "mb1ic4ih5oc4oh4kh3ph0"
+from limited import BACKEND, CONV, GENERAL, PLAIN, UNEVEN, settings
 
 
 class RedrawingTest(limited.TestCase):
@@ -81,60 +76,3 @@ class RecordTest(limited.TestCase):
         for text in (results.text, (self.folder / "out/summary.md").read_text(),
                      "".join(results.json["notes"])):
             self.assertRegex(text, r"No passing case of conv has: .*dilation equal or unequal")
-
-
-class GateTest(limited.TestCase):
-    def test_narrower_limits_are_a_loss_and_wider_ones_are_none(self):
-        for told, more, how in (("stated", "ncnn", "it states input_zero_point=0"),
-                                ("asked", "undilated", "it refuses the dilation of")):
-            with self.subTest(told):
-                self.smoke(GENERAL, limits="executorch", told=told, out="wide")
-                narrow = self.smoke(GENERAL, "--against", "wide", limits="executorch " + more,
-                                    told=told, out="narrow", code=1)
-                (sentence,) = narrow.json["against"]["narrowed"]
-                self.assertIn("conv.general takes less", sentence)
-                self.assertIn(how, sentence)
-                self.assertIn(sentence, self.qconform("diff", "wide", "narrow", code=1).stdout)
-                self.assertIn("limits have widened", self.qconform("diff", "narrow", "wide").stdout)
-
-    def test_narrower_limits_are_a_loss_even_if_every_selected_case_stays(self):
-        self.gate(PLAIN, out="old")
-        results = self.gate(PLAIN, "--against", "old", limits="executorch", told="stated", code=1)
-        self.assertIn("1 kernel with narrower limits", results.json["gate"]["reason"])
-
-    def test_a_limit_that_moves_into_prepare_is_no_wider(self):
-        self.smoke(GENERAL, limits="executorch", told="stated", out="old")
-        results = self.smoke(GENERAL, "--against", "old", limits="executorch", code=1)
-        self.assertIn("lost cases", results.json["gate"]["reason"])
-
-    def test_merged_shards_know_of_wider_limits(self):
-        self.smoke(GENERAL, limits="ncnn", told="stated", out="old")
-        for shard in (1, 2):
-            self.smoke(GENERAL, "--shard", f"{shard}/2", "--against", "old", out=f"part{shard}")
-        self.qconform("report", "part1", "part2", "--out", "merged")
-        self.assertGreater(self.results("merged").json["against"]["replaced"], 0)
-
-    def test_a_gate_can_pin_its_cases(self):
-        (pinned,) = self.listed("--suite", "smoke", "add.*", "--hash")
-        results = self.smoke("add.*", "--expect-cases", pinned.upper())
-        self.assertEqual(results.json["selection"]["hash"], pinned)
-        results = self.smoke("add.*", "--expect-cases", pinned, limits="ncnn", told="stated", code=1)
-        self.assertIn(results.json["selection"]["hash"], results.json["problems"][0])
-        self.assert_refused(("run", "--expect-cases", "abc"), "16 hexadecimal digits")
-
-    def test_a_gate_on_a_tiny_share_is_not_green(self):
-        few = ("--suite", "smoke", GENERAL, PLAIN + ".zi0.zo0")
-        results = self.gate(*few, limits="ncnn", code=1)
-        self.assertIn("--min-ran asks for 10% of them", results.json["gate"]["reason"])
-        self.qconform("report", "out", "--out", "again", code=1)
-        self.gate(*few, "--min-ran", "0.1%", limits="ncnn")
-        self.gate(PLAIN, UNEVEN, "--min-ran", 50, limits="executorch")
-        self.gate(PLAIN, UNEVEN, "--min-ran", 50.5, limits="executorch", code=1)
-        for wrong in ("101", "-1", "ten", "nan"):
-            self.assert_refused(("run", "--min-ran", wrong), "a percentage from 0 to 100")
-
-    def test_cases_that_cannot_be_redrawn_count_against_the_share(self):
-        results = self.smoke("conv.*", "repack.*.1x1x1x1", limits="nothing", told="asked", code=1)
-        self.assertIn("--min-ran", results.json["gate"]["reason"])
-        general = results.json["limits"]["kernels"]["conv.general"]
-        self.assertEqual(general["declined"], general["drawn"])

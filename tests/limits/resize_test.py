@@ -38,7 +38,8 @@ class ResizeTest(limited.TestCase):
         dumped = json.loads((self.folder / "qconform-dump/case.json").read_text())
         self.assertEqual(dumped["name"], name)
         smallest = self.qconform("shrink", *BACKEND, name, env=faulty).stdout.split()[-1]
-        self.assertRegex(smallest, r"\.1x1x1x1\.from(1x)*2(x1)*$")
+        # A buffer is a multiple of 16 bytes, so the stale shape needs more to reach its guard band.
+        self.assertEqual(smallest, CLONE + "1x5x1x3.from1x5x1x4")
 
     def test_smoke_catches_a_shape_that_cannot_grow_again(self):
         failed = self.smoke(RESIZED, told="resizes", faults="regrow", code=1).named("Fail")
