@@ -77,13 +77,17 @@ static bool find_dumped(const qc_given *given, const qc_catalogue *catalogue, qc
     return false;
 }
 
-bool qc_given_generate(const qc_given *given, const qc_catalogue *catalogue, uint32_t rotation,
+bool qc_given_generate(const qc_given *given, const qc_catalogue *catalogue,
                        bool every_layout, qc_spec_sink *sink, void *user, qc_error *error) {
     qc_spec spec;
     const qc_kernel *dumped = find_dumped(given, catalogue, &spec) ? spec.kernel : NULL;
     if (dumped) {
         sink(user, &spec);
     }
+    /* From the shape, so that neither an edit nor another folder changes a case's layouts. */
+    char shape[QC_SHAPE_CAPACITY];
+    given->whole.spec.op->print(&given->whole.spec, shape);
+    const uint32_t rotation = qc_hash_text(0, shape) % UINT16_MAX;
     bool taken = dumped != NULL;
     bool has_reason = false;
     qc_error_set(error, "the backend has no %s", given->whole.spec.op->name);

@@ -28,8 +28,8 @@ bool qc_given_read(const char *folder, qc_given *given, qc_error *error);
 void qc_given_free(qc_given *given);
 
 /* The problem on each kernel that takes it, the dumped case first. A kernel gets one pair of
- * layouts, by `rotation`, unless all are wanted. False if none takes it; the error says why. */
-bool qc_given_generate(const qc_given *given, const qc_catalogue *catalogue, uint32_t rotation,
+ * layouts, unless all are wanted. False if none takes it; the error says why. */
+bool qc_given_generate(const qc_given *given, const qc_catalogue *catalogue,
                        bool every_layout, qc_spec_sink *sink, void *user, qc_error *error);
 
 /* Gives the values to a spec that was parsed from a name. Refuses a name of another problem. */

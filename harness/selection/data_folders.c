@@ -103,11 +103,9 @@ bool qc_data_folders_select(qc_data_folders *folders, const qc_options *options,
                     "output_scale takes its place",
                     sink.path);
         }
-        /* From the values, so that a folder keeps its cases whichever others are given. */
-        const uint32_t rotation = given.whole.spec.given.hash % UINT16_MAX;
         if (good && by_name) {
             good = serve_names(folders, &given, &sink, error);
-        } else if (good && !qc_given_generate(&given, catalogue, rotation, options->every_layout,
+        } else if (good && !qc_given_generate(&given, catalogue, options->every_layout,
                                               add_case, &sink, error)) {
             qc_note("no kernel takes %s: %s", sink.path, error->text);
         }

@@ -1,11 +1,10 @@
 """--backend FILE.py."""
 
 import json
-import os
 import sys
 import textwrap
 
-import support
+import python_support
 
 # It reads and writes every layout through `array` alone.
 REPACK = '''
@@ -41,11 +40,7 @@ class Backend(Repack):
 CASE = "repack.any.4c-4w.2x3x5x%d"
 
 
-class PythonBackendTest(support.TestCase):
-    def setUp(self):
-        super().setUp()
-        os.environ["QCONFORM_PYTHON"] = sys.executable
-
+class PythonBackendTest(python_support.TestCase):
     def backend(self, body="pass"):
         self.write("my backend.py", REPACK + textwrap.indent(textwrap.dedent(body), "    "))
         return "--backend", "my backend.py"

@@ -1,0 +1,90 @@
+"""A network that ONNX Runtime's tools quantized, as a new user would bring it."""
+
+import json
+import pathlib
+import subprocess
+import tempfile
+
+import numpy
+import onnx
+
+import python_support
+import support
+
+LAYERS = ["image", "stem", "depthwise", "pointwise", "residual", "grouped", "dense", "scores",
+          "scores"]
+
+
+class NetworkTest(python_support.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.python = python_support.onnxruntime_python()
+        scratch = tempfile.TemporaryDirectory(prefix="qconform-test-")
+        cls.addClassCleanup(scratch.cleanup)
+        cls.models = pathlib.Path(scratch.name)
+        subprocess.run([cls.python, "-B", python_support.HERE / "network.py"], cwd=cls.models, check=True)
+
+    def layers(self, model):
+        said = self.qconform("import", self.models / f"{model}.onnx", "--out", model,
+                             env={"QCONFORM_PYTHON": self.python}).stdout
+        self.assertRegex(said, r"Left out gate\w* \(\w*Sigmoid\): qconform has no such op")
+        folders = sorted(path.parent for path in self.folder.glob(f"{model}/*/case.json"))
+        self.assertEqual([path.name.split("-")[1].split("_")[0] for path in folders], LAYERS)
+        return folders
+
+    def assert_each_passes(self, folders, *options, **keywords):
+        results = self.run_cases("--data", folders[0].parent.name, *options, **keywords)
+        self.assertLessEqual(set(results.statuses.values()), {"Pass", "Skip"})
+        self.assertEqual({results.cases[name]["facets"]["folder"] for name in results.named("Pass")},
+                         {str(path.relative_to(self.folder)) for path in folders})
+        return results
+
+    def test_three_commands_run_it_on_lavapipe_and_on_onnx_runtime(self):
+        folders = self.layers("default")
+        results = self.assert_each_passes(folders, "--driver", support.lavapipe())
+        self.assertGreater(len({case["facets"]["kernel"] for case in results.cases.values()}), 15)
+        self.assert_each_passes(folders, "--backend", python_support.EXAMPLE / "backend.py",
+                                env={"QCONFORM_PYTHON": self.python})
+        shapes = self.names("--shapes", "default/shapes.txt", "conv.strict.*")
+        self.assertEqual(len(shapes), 6)
+        self.assertEqual(shapes[0].split(".")[3], "mb1ic3ih18iw17oc8oh9kh3kw3sh2sw2ph0pw1")
+
+    def test_the_operator_form_gives_layers_that_onnx_runtime_passes(self):
+        for model in ("operators", "unsigned"):
+            with self.subTest(model):
+                self.assert_each_passes(self.layers(model), "--backend",
+                                        python_support.EXAMPLE / "backend.py", "--jobs", "1",
+                                        env={"QCONFORM_PYTHON": self.python})
+
+    def test_a_layer_given_its_real_input_expects_what_the_network_computes(self):
+        for model in ("channels", "unfused", "operators", "unsigned"):
+            nodes = onnx.load(str(self.models / f"{model}.onnx")).graph.node
+            values = numpy.load(self.models / f"{model}.npz")
+            makers = {node.output[0]: node for node in nodes}
+            users = {node.input[0]: node for node in nodes}
+
+            def codes(name, step):
+                """From a float of the quantize-dequantize form to the codes beside it."""
+                while name not in values:
+                    name = step(name)
+                return values[name]
+
+            for layer in self.layers(model)[1:-1]:
+                with self.subTest(model, layer=layer.name):
+                    keys = json.loads((layer / "case.json").read_text())
+                    (node,) = [each for each in nodes if each.name == keys["layer"]]
+                    inputs = [node.input[0]]
+                    if keys["op"] == "add":
+                        inputs.append(node.input[1 if node.op_type == "Add" else 3])
+                    given = [codes(name, lambda each: makers[each].input[0]) for name in inputs]
+                    low, high = self.accepted(layer, **dict(zip(("input", "input_b"), given)))
+                    actual = codes(node.output[0], lambda each: users[each].output[0])
+                    self.assertGreater(len(numpy.unique(actual)), 4)
+                    numpy.testing.assert_array_equal(actual.ravel(),
+                                                     actual.ravel().clip(low.ravel(), high.ravel()))
+
+    def test_a_model_with_no_such_layer_is_refused_with_the_reasons(self):
+        for model, reason in ("float", "image is not quantized"), ("dynamic", "at run time"):
+            done = self.qconform("import", self.models / f"{model}.onnx", code=2)
+            self.assertIn(reason, done.stdout)
+            self.assertIn("no quantized layer", done.stderr)
