@@ -84,12 +84,17 @@ need_test_tools() {
     need_packages g++ git libcmocka-dev vulkan-validationlayers chromium python3 python3-numpy \
         python3-junitparser python3-yaml libxnnpack-dev libpthreadpool-dev mandoc bash-completion \
         clang libclang-rt-dev chromium-driver python3-selenium
+    need_packages python3-onnx libonnx-testdata
     local arch
     arch=$(uname -m)
     export QCONFORM_LAVAPIPE=${QCONFORM_LAVAPIPE:-/usr/share/vulkan/icd.d/lvp_icd.$arch.json}
     export QCONFORM_SWIFTSHADER=${QCONFORM_SWIFTSHADER:-/usr/lib/chromium/vk_swiftshader_icd.json}
     if need_conda "$cache/lavapipe" mesa-lavapipe=26; then
         export QCONFORM_LAVAPIPE_26=$cache/lavapipe/share/vulkan/icd.d/lvp_icd.$arch.json
+    fi
+    # Debian has no ONNX Runtime. The example's baseline is for this version.
+    if need_conda "$cache/onnxruntime" onnxruntime=1.24 onnx python=3.12; then
+        export QCONFORM_ONNXRUNTIME_PYTHON=$cache/onnxruntime/bin/python3
     fi
     if need_conda "$tools" vulkan-validation-layers actionlint; then
         # The layer needs its own libstdc++, even where a system driver loads that library first.

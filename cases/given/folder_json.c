@@ -288,6 +288,9 @@ static bool read_options(folder_reader *self) {
         return REFUSE(self, "activation must be \"none\"%s",
                       self->spec.op->options & QC_BIT(QC_OPTION_RELU) ? " or \"relu\"" : "");
     }
+    if (relu && (has_key(self, "output_min") || has_key(self, "output_max"))) {
+        return REFUSE(self, "beside output_min and output_max, activation must be \"none\"");
+    }
     const bool may_lack_bias =
         self->name_parts.count == 0 || name_has(self, qc_option_name(QC_OPTION_NO_BIAS));
     bool present[QC_OPTION_COUNT] = {
@@ -380,7 +383,7 @@ static bool read_parameters(folder_reader *self) {
             read_zero_point(self, "input_zero_point", stage->input, &spec->input_zero_point)) &&
            (!stage->input_b ||
             (read_scale(self, "input_b_scale", stage->input_b) &&
-             read_zero_point(self, "input_b_zero_point", stage->input_b, NULL) &&
+             read_zero_point(self, "input_b_zero_point", stage->input_b, &spec->input_b_zero_point) &&
              (!has_key(self, "alpha") || read_real(self, "alpha", &stage->alpha)))) &&
            (!qc_stage_quantizes(stage) || read_output_parameters(self, stage));
 }

@@ -141,6 +141,11 @@ void qc_given_examine(qc_given *given) {
          stage->output_max != qc_type_most(stage->output->type))) {
         given->needed |= QC_SCHEME_CLAMP;
     }
+    for (size_t i = 0; qc_type_is_float(stage->input->type) && i < qc_tensor_elements(stage->input); i++) {
+        if (isinf(value_of(whole, stage->input, i))) {
+            whole->spec.data = QC_DATA_INFINITE;
+        }
+    }
     if (stage->input_b) {
         /* An add in fixed point has 20 bits for the ratio of its scales. */
         given->large_results =

@@ -3,6 +3,7 @@
 #include "cases/given/forms.h"
 #include "cases/given/part.h"
 #include "cases/name.h"
+#include "cases/redraw.h"
 #include "cases/schemes.h"
 #include "cases/support.h"
 
@@ -17,6 +18,19 @@ static bool supports_values(const qc_given *given, qc_spec spec, qc_error *error
     return qc_spec_supported(&spec, error);
 }
 
+/* A case that the backend takes is one that redrawing leaves as it is. */
+static bool is_within_limits(const qc_spec *spec) {
+    qc_spec redrawn = *spec;
+    if (!qc_spec_is_taken(spec, NULL) || !qc_spec_redraw(&redrawn)) {
+        return false;
+    }
+    char before[QC_NAME_CAPACITY];
+    char after[QC_NAME_CAPACITY];
+    qc_spec_print(spec, before);
+    qc_spec_print(&redrawn, after);
+    return strcmp(before, after) == 0;
+}
+
 static bool is_taken(const qc_given *given, const qc_catalogue *catalogue, const qc_kernel *kernel,
                      qc_spec *spec) {
     spec->catalogue = catalogue;
@@ -28,7 +42,7 @@ static bool is_taken(const qc_given *given, const qc_catalogue *catalogue, const
         spec->options &= ~QC_BIT(QC_OPTION_CONSTANT_B);
     }
     qc_error ignored;
-    return qc_spec_is_runnable(spec) && supports_values(given, *spec, &ignored);
+    return qc_spec_is_runnable(spec) && supports_values(given, *spec, &ignored) && is_within_limits(spec);
 }
 
 /* The problem in the form nearest to the folder's that the kernel takes. With none, `spec` is left
@@ -50,6 +64,8 @@ static bool suit(const qc_given *given, const qc_catalogue *catalogue, const qc_
         changes = (changes - declared) & declared;
     } while (changes != 0);
     *spec = given->whole.spec;
+    spec->kernel = kernel;
+    qc_layouts_rotate(spec, turn);
     is_taken(given, catalogue, kernel, spec);
     return false;
 }

@@ -48,8 +48,22 @@ static bool narrow(qc_spec *spec, int axis, kept_run kept) {
     return axis != QC_PART_OUTPUT_CHANNEL || spec->op->has_filters;
 }
 
+/* One output has no use for a stride, and one tap none for a dilation. */
+static bool drop_unused_steps(qc_axis *axis) {
+    const qc_axis before = *axis;
+    axis->stride = axis->output == 1 ? 1 : axis->stride;
+    axis->gap = axis->taps == 1 ? 0 : axis->gap;
+    return axis->stride != before.stride || axis->gap != before.gap;
+}
+
 void qc_given_shrink(const qc_spec *spec, qc_shrinker shrinker) {
     const qc_shape *shape = &spec->shape;
+    for (int side = 0; side < 2; side++) {
+        qc_spec candidate = *spec;
+        if (drop_unused_steps(side == 0 ? &candidate.shape.height : &candidate.shape.width)) {
+            qc_shrinker_offer(shrinker, candidate);
+        }
+    }
     for (int32_t step = 0; step < QC_SHRINK_STEPS; step++) {
         for (int axis = 0; axis < QC_GIVEN_AXES; axis++) {
             const qc_axis *window = axis == QC_PART_ROW ? &shape->height : &shape->width;

@@ -7,8 +7,6 @@
 
 #include <math.h>
 
-#define HALF_GREATEST 65504.0
-
 static float step_away(float value, int32_t steps, qc_type type) {
     for (; steps > 0; steps--) {
         value = qc_float_above(nextafter((double)value, INFINITY), type);
@@ -21,7 +19,7 @@ static float step_away(float value, int32_t steps, qc_type type) {
 
 static double draw_huge(qc_random *random, qc_type type) {
     const double size = qc_draw_scale(random, QC_DATA_RANDOM, 0, type == QC_TYPE_F16 ? 15 : 89);
-    return (type == QC_TYPE_F16 ? fmin(size, HALF_GREATEST) : size) * qc_random_sign(random);
+    return (type == QC_TYPE_F16 ? fmin(size, QC_HALF_GREATEST) : size) * qc_random_sign(random);
 }
 
 static double draw_tiny(qc_random *random, qc_type type) {

@@ -8,7 +8,7 @@ import numpy
 import python_support
 import support
 
-CONV = "conv.direct-dot.4c1w-4w4c.g2mb2ic6ih5iw7oc10kh3kw2sh2sw1ph1pw0.relu"
+CONV = "conv.direct-dot.4c1w-4w4c.g2mb2ic6ih5iw7oc10kh3kw2sh2ph1.relu"
 IDLE = ("--backend", python_support.HERE / "idle_backend.py")
 # What `qconform dump CONV` of release 1.0.0 wrote.
 RELEASED = python_support.HERE / "dump-1.0.0"
@@ -124,10 +124,48 @@ class DataTest(python_support.TestCase):
         self.write("other/notes.txt", "")
         self.assert_refused(["run", "--data", "other"], "no case.json")
 
+    def test_an_infinity_goes_only_to_a_kernel_that_declares_it(self):
+        self.write("floats/case.json", '{"op": "quantize", "output_scale": 1, "output_zero_point": 0}')
+        numpy.save(self.folder / "floats/input.npy", [1.5, -numpy.inf])
+        (name,) = self.names("--data", "floats")
+        self.assertRegex(name, r"^quantize\.infinite\..*\.2\.infinite\.")
+        self.assert_refused(["list", "--data", "floats", *IDLE], "floats", "infinite inputs")
+        numpy.save(self.folder / "floats/input.npy", [1.5, 2.0**91])
+        self.assert_refused(["list", "--data", "floats"], "input.npy", "2^90")
+
+    def test_a_kernel_gets_the_form_that_it_declares_or_nothing(self):
+        self.write("forms.py", """if True:
+            import qconform
+
+            class Backend:
+                name, execute = "forms", None
+                kernels = [qconform.Kernel(name=name, op="conv", input_layouts="nchw",
+                                           output_layouts="nchw", **declarations)
+                           for name, declarations in (
+                    ("whole", {"flags": "whole_bias"}), ("unwilling", {}),
+                    ("needy", {"required_schemes": ["int32_bias", "clamp", "channel_zero_points"]}),
+                    ("single", {"required_schemes": "one_weight_scale"}),
+                    ("limited", {"needs": "input_zero_point"}))]
+
+                def takes(self, problem):
+                    return problem.stages[0].kernel.name != "unwilling"
+            """)
+        backend = ("--data", "data", "--backend", "forms.py")
+        self.assert_refused(["list", *backend], "no kernel takes data", "wholebias")
+        self.set_keys(input_scale=0.5)
+        self.save("weight_scales", numpy.arange(1, 11) / 4)
+        self.save("bias", numpy.arange(1, 11) * 3 / 8)
+        whole, needy = self.names(*backend)
+        self.assertRegex(whole, r"^conv\.whole\..*\.wholebias\.relu\.")
+        self.qconform("dump", needy, *backend, code=1)
+        self.assertEqual(self.load("bias", "qconform-dump").tolist(), [3] * 10)
+        keys = json.loads((self.folder / "qconform-dump/case.json").read_text())
+        self.assertEqual((keys["output_min"], keys["output_max"]), (-20, 127))
+
     def test_without_the_name_the_arrays_give_the_shape(self):
         self.save("input", self.load("input")[:1, :, :, :4])
         self.set_keys(name=None)
-        self.assertIn(".g2mb1ic6ih5iw4oc10kh3kw2sh2sw1ph1pw0.", self.listed()[0])
+        self.assertIn(".g2mb1ic6ih5iw4oc10kh3kw2sh2ph1.", self.listed()[0])
 
     def test_a_failure_is_rerun_and_shrunk_to_the_values_that_show_it(self):
         self.write("unlucky.py", '''if True:

@@ -155,6 +155,31 @@ class PythonBackendTest(python_support.TestCase):
         self.qconform("shrink", *backend, CASE % 9, "--out", "small")
         self.assertEqual((self.folder / "small/repro.c").read_text(), "repack.any.4c-4w.1x1x1x5")
 
+    def test_cases_are_redrawn_for_what_it_takes_and_an_exception_there_hides_none(self):
+        backend = self.backend("""
+            def takes(self, problem):
+                tensor = problem.stages[0].input
+                return 1 / (tensor.w - 6) and tensor.c % 2 == 0
+            """)
+        names = self.names(*backend, "--suite", "smoke", "*.4c-*x*x*x*")
+        sizes = [name.split(".")[3].split("x") for name in names]
+        self.assertEqual({int(c) % 2 for _, c, _, w in sizes if w != "6"}, {0})
+        cases = self.run_cases(*backend, CASE % 5, CASE % 6, code=1).cases
+        self.assertEqual(cases[CASE % 5]["skip_kind"], "declined")
+        self.assertIn("ZeroDivisionError", cases[CASE % 6]["reason"])
+
+    def test_resizing_gives_new_arrays(self):
+        backend = self.backend("""
+            kernels = [qconform.Kernel(**vars(Repack.kernels[0]), flags="resizes")]
+
+            def resize(self, prepared, problem):
+                assert problem.tensors[0].array.size <= 4 * 8 * 8 * 8
+                return problem if problem.tensors[0].w != 3 else None
+            """)
+        good, stale = (CASE % width + ".from4x8x8x8" for width in (2, 3))
+        self.assertEqual(self.run_cases(*backend, good, stale, code=1).statuses,
+                         {good: "Pass", stale: "Fail"})
+
     def test_it_runs_without_workers(self):
         self.assertEqual(self.run_cases(*self.backend(), CASE % 1, "--no-fork").statuses,
                          {CASE % 1: "Pass"})
