@@ -63,6 +63,8 @@ class Backend:
         model = helper.make_model(graph, opset_imports=OPSETS, ir_version=9)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        # Without this, a CPU that lacks VNNI saturates pairs of products; see faults.py.
+        options.add_session_config_entry("session.x64quantprecision", "1")
         return stage, onnxruntime.InferenceSession(model.SerializeToString(), options), feeds
 
     def execute(self, prepared: Any) -> None:
