@@ -16,7 +16,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # The loader is opened at run time, so no scan of the program finds it.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libvulkan1)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "vulkan-validationlayers, spirv-tools")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "vulkan-validationlayers, spirv-tools, python3-numpy, python3-onnx")
 if(CMAKE_CROSSCOMPILING)
   # dpkg-shlibdeps knows only installed packages, so the toolchain file names the dependencies.
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", ${QCONFORM_TARGET_PACKAGES}")

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds the last commit from a git URL with Debian's own tools, installs and packages it, and
 # deletes that checkout. Then smoke must pass from the installation, the .deb and the tarball, and
-# both example backends must build against the .deb's files and pass their tests.
+# the example backends must work from the .deb's files.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
@@ -59,6 +59,13 @@ check_example() {
         /usr/bin/python3 -B -m runner "${name}_example_test"
 }
 
+check_python_example() {
+    say "the onnxruntime example"
+    local example=$1/share/qconform/examples/onnxruntime
+    QCONFORM_PYTHON=$QCONFORM_ONNXRUNTIME_PYTHON "$1/bin/qconform" run --suite smoke \
+        --backend "$example/backend.py" --baseline "$example/baseline.csv" --out python-out
+}
+
 build_and_package
 check_dependencies "$work"/packages/*.deb
 dpkg-deb --extract packages/*.deb deb
@@ -68,5 +75,6 @@ tar -xzf packages/*.tar.gz -C tarball --strip-components 1
 for prefix in installed deb/usr tarball; do
     smoke_from "$prefix"
 done
+check_python_example "$work/deb/usr"
 check_example "$work/deb/usr" vulkan
 check_example "$work/deb/usr" xnnpack

@@ -14,14 +14,19 @@ typedef struct proved_values {
     const char *words;
 } proved_values;
 
-static const proved_values scales = {0x1p-30, 0x1p30, false, false, false, "scales from 2^-30 to 2^30"};
-static const proved_values alphas = {0x1p-30, 0x1p30, false, true, false,
-                                     "an alpha from 2^-30 to 2^30 in magnitude"};
-static const proved_values biases = {0x1p-60, QC_GIVEN_MOST_BIAS, true, true, false,
-                                     "a bias of 0, or from 2^-60 to 2^30 in magnitude"};
-static const proved_values floats = {0, 0x1p90, true, true, true, "floats up to 2^90 in magnitude, and infinities"};
-static const proved_values factors = {0x1p-14, QC_HALF_GREATEST, true, true, false,
-                                      "products of finite fp16 values that are not denormals"};
+static const proved_values scales = {0x1p-30, 0x1p30, false,
+                                     false,   false,  "scales from 2^-30 to 2^30"};
+static const proved_values alphas = {0x1p-30, 0x1p30, false,
+                                     true,    false,  "an alpha from 2^-30 to 2^30 in magnitude"};
+static const proved_values biases = {0x1p-60, QC_GIVEN_MOST_BIAS,
+                                     true,    true,
+                                     false,   "a bias of 0, or from 2^-60 to 2^30 in magnitude"};
+static const proved_values floats = {
+    0, 0x1p90, true, true, true, "floats up to 2^90 in magnitude, and infinities"};
+static const proved_values factors = {
+    0x1p-14, QC_HALF_GREATEST,
+    true,    true,
+    false,   "products of finite fp16 values that are not denormals"};
 
 static bool holds(const proved_values *allowed, double value) {
     if (value == 0 || isinf(value)) {

@@ -383,7 +383,8 @@ static bool read_parameters(folder_reader *self) {
             read_zero_point(self, "input_zero_point", stage->input, &spec->input_zero_point)) &&
            (!stage->input_b ||
             (read_scale(self, "input_b_scale", stage->input_b) &&
-             read_zero_point(self, "input_b_zero_point", stage->input_b, &spec->input_b_zero_point) &&
+             read_zero_point(self, "input_b_zero_point", stage->input_b,
+                             &spec->input_b_zero_point) &&
              (!has_key(self, "alpha") || read_real(self, "alpha", &stage->alpha)))) &&
            (!qc_stage_quantizes(stage) || read_output_parameters(self, stage));
 }

@@ -141,7 +141,8 @@ void qc_given_examine(qc_given *given) {
          stage->output_max != qc_type_most(stage->output->type))) {
         given->needed |= QC_SCHEME_CLAMP;
     }
-    for (size_t i = 0; qc_type_is_float(stage->input->type) && i < qc_tensor_elements(stage->input); i++) {
+    for (size_t i = 0; qc_type_is_float(stage->input->type) && i < qc_tensor_elements(stage->input);
+         i++) {
         if (isinf(value_of(whole, stage->input, i))) {
             whole->spec.data = QC_DATA_INFINITE;
         }

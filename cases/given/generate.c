@@ -42,7 +42,8 @@ static bool is_taken(const qc_given *given, const qc_catalogue *catalogue, const
         spec->options &= ~QC_BIT(QC_OPTION_CONSTANT_B);
     }
     qc_error ignored;
-    return qc_spec_is_runnable(spec) && supports_values(given, *spec, &ignored) && is_within_limits(spec);
+    return qc_spec_is_runnable(spec) && supports_values(given, *spec, &ignored) &&
+           is_within_limits(spec);
 }
 
 /* The problem in the form nearest to the folder's that the kernel takes. With none, `spec` is left
@@ -93,8 +94,8 @@ static bool find_dumped(const qc_given *given, const qc_catalogue *catalogue, qc
     return false;
 }
 
-bool qc_given_generate(const qc_given *given, const qc_catalogue *catalogue,
-                       bool every_layout, qc_spec_sink *sink, void *user, qc_error *error) {
+bool qc_given_generate(const qc_given *given, const qc_catalogue *catalogue, bool every_layout,
+                       qc_spec_sink *sink, void *user, qc_error *error) {
     qc_spec spec;
     const qc_kernel *dumped = find_dumped(given, catalogue, &spec) ? spec.kernel : NULL;
     if (dumped) {

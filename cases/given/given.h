@@ -29,8 +29,8 @@ void qc_given_free(qc_given *given);
 
 /* The problem on each kernel that takes it, the dumped case first. A kernel gets one pair of
  * layouts, unless all are wanted. False if none takes it; the error says why. */
-bool qc_given_generate(const qc_given *given, const qc_catalogue *catalogue,
-                       bool every_layout, qc_spec_sink *sink, void *user, qc_error *error);
+bool qc_given_generate(const qc_given *given, const qc_catalogue *catalogue, bool every_layout,
+                       qc_spec_sink *sink, void *user, qc_error *error);
 
 /* Gives the values to a spec that was parsed from a name. Refuses a name of another problem. */
 bool qc_given_attach(const qc_given *given, qc_spec *spec, qc_error *error);

@@ -36,8 +36,8 @@ def check_add(title: str, a: int, b: int, scales: list[float], zero_points: list
 results = [
     check_add("an add past int32", 64, 64, [2**13, 2**13, 2**-11], [0, 0, 0]),
     check_add("an add of two zeros", 127, 127, [7356.1362, 2780.3384, 3.6467394e-5], [127] * 3),
-    check_add("an add near a tie", -101, 99, [0.022606652, 0.022848189, 0.00059345807],
-              [-101, 100, 34]),
+    check_add("an add near a tie", -106, -128, [0.029345814, 0.04879302, 0.036891855],
+              [-128, -128, 0]),
     check("a conv of large pairs", Fraction(16 * 255 * 127, 8192), "QLinearConv",
           [full((1, 16, 2, 2), 255, uint8), float32(1), uint8(0),
            full((4, 16, 1, 1), 127, int8), float32(1), int8(0), float32(8192), uint8(0)])]

@@ -105,8 +105,8 @@ bool qc_data_folders_select(qc_data_folders *folders, const qc_options *options,
         }
         if (good && by_name) {
             good = serve_names(folders, &given, &sink, error);
-        } else if (good && !qc_given_generate(&given, catalogue, options->every_layout,
-                                              add_case, &sink, error)) {
+        } else if (good && !qc_given_generate(&given, catalogue, options->every_layout, add_case,
+                                              &sink, error)) {
             qc_note("no kernel takes %s: %s", sink.path, error->text);
         }
         qc_given_free(&given);

@@ -22,10 +22,10 @@ class OnnxRuntimeTest(python_support.TestCase):
             mismatch = results.cases[name]["mismatch"]
             # Either it is off by one where the zero points cancel, or a top result wraps around.
             self.assertRegex(name, r"^add\..*\.cancel" if mismatch["largest_error"] == 1
-                             else r"^add\..*\.(saturate|extreme)")
+                             else r"^add\..*\.saturate")
             self.assertIn(mismatch["largest_error"], (1, 255), name)
 
     def test_the_standalone_program_shows_the_faults(self):
         said = self.command(self.python, "-B", python_support.EXAMPLE / "faults.py", code=1).stdout
         self.assertEqual([line.split(" should ")[1] for line in said.splitlines()[:3]],
-                         ["give 127, and gives -128"] * 2 + ["give -5, and gives -4"])
+                         ["give 127, and gives -128"] * 2 + ["give 18, and gives 17"])
