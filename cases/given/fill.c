@@ -45,15 +45,25 @@ static void copy_array(qc_case *built, const qc_tensor *to, const qc_tensor *fro
     }
 }
 
+/* Codes and zero points move together between int8 and uint8, and so stand for the same reals. */
+static int32_t shift_of(const qc_tensor *to, const qc_tensor *from) {
+    return qc_type_is_code(to->type) ? qc_type_least(to->type) - qc_type_least(from->type) : 0;
+}
+
 static void copy_tensor(qc_case *built, const qc_tensor *tensor, const qc_tensor *from) {
-    if (tensor) {
-        qc_tensor *to = qc_case_writable(built, tensor);
-        to->scale = from->scale;
-        to->inverse_scale = from->inverse_scale;
-        to->zero_point = from->zero_point;
+    if (!tensor) {
+        return;
     }
-    if (tensor && qc_tensor_is_read_only(tensor)) {
-        copy_array(built, tensor, from);
+    const int32_t shift = shift_of(tensor, from);
+    qc_tensor *to = qc_case_writable(built, tensor);
+    to->scale = from->scale;
+    to->inverse_scale = from->inverse_scale;
+    to->zero_point = from->zero_point + shift;
+    if (qc_tensor_is_read_only(to)) {
+        copy_array(built, to, from);
+        for (size_t index = 0; shift != 0 && index < qc_tensor_elements(to); index++) {
+            ((uint8_t *)built->values[to->index])[index] += shift;
+        }
     }
 }
 
@@ -64,6 +74,7 @@ static void set_value(qc_case *built, const qc_tensor *tensor, size_t index, dou
 /* In the form that the case has, which need not be the folder's. */
 static void fill_filters(qc_case *built, const qc_case *whole) {
     const qc_stage *stage = built->stages;
+    const int32_t shift = shift_of(stage->weights, whole->stages->weights);
     const float *scales = whole->values[whole->stages->weight_scales->index];
     for (size_t filter = 0; filter < stage->weights->n; filter++) {
         const size_t from = whole_index(&built->spec, QC_PART_OUTPUT_CHANNEL, true, filter);
@@ -73,12 +84,12 @@ static void fill_filters(qc_case *built, const qc_case *whole) {
         }
         if (stage->weight_zero_points) {
             set_value(built, stage->weight_zero_points, filter,
-                      qc_given_weight_zero_point(whole, from));
+                      qc_given_weight_zero_point(whole, from) + shift);
         }
     }
     qc_case_writable(built, stage->weights)->zero_point =
         stage->weight_zero_points ? qc_given_plain_zero_point(stage->weights)
-                                  : qc_given_weight_zero_point(whole, 0);
+                                  : qc_given_weight_zero_point(whole, 0) + shift;
 }
 
 void qc_given_fill(qc_case *built) {
@@ -97,8 +108,8 @@ void qc_given_fill(qc_case *built) {
     }
     stage->alpha = from->alpha;
     if (stage->schemes & QC_SCHEME_CLAMP) {
-        const bool too_low = stage->schemes & QC_SCHEME_SYMMETRIC && from->output_min == INT8_MIN;
-        stage->output_min = from->output_min + too_low;
-        stage->output_max = from->output_max;
+        stage->output_min = from->output_min + shift_of(stage->output, from->output);
+        stage->output_max = from->output_max + shift_of(stage->output, from->output);
+        stage->output_min += stage->schemes & QC_SCHEME_SYMMETRIC && stage->output_min == INT8_MIN;
     }
 }

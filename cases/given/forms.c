@@ -7,7 +7,6 @@
 #include <string.h>
 
 #define ZERO_POINTS (QC_SCHEME_WEIGHT_ZERO_POINT | QC_SCHEME_CHANNEL_ZERO_POINTS)
-#define UINT8_INPUTS (QC_SCHEME_UINT8 | QC_SCHEME_UINT8_INPUT)
 
 static double value_of(const qc_case *whole, const qc_tensor *tensor, size_t index) {
     return qc_value_at(tensor->type, whole->values[tensor->index], index);
@@ -88,11 +87,11 @@ static uint64_t hash_of(const qc_case *whole) {
 }
 
 static bool avoids_least(const qc_case *whole, const qc_tensor *tensor) {
-    if (!tensor || tensor->type != QC_TYPE_I8) {
+    if (!tensor || !qc_type_is_code(tensor->type)) {
         return true;
     }
     const void *values = whole->values[tensor->index];
-    return !values || !memchr(values, INT8_MIN, qc_tensor_elements(tensor));
+    return !values || !memchr(values, qc_type_least(tensor->type), qc_tensor_elements(tensor));
 }
 
 static void examine_filters(qc_given *given) {
@@ -133,7 +132,7 @@ void qc_given_examine(qc_given *given) {
     const uint64_t hash = hash_of(whole);
     whole->spec.given = (qc_given_source){.named = true, .hash = hash, .values = given};
     if (!avoids_least(whole, stage->input) || !avoids_least(whole, stage->input_b) ||
-        (qc_stage_quantizes(stage) && stage->output_max == INT8_MIN)) {
+        (qc_stage_quantizes(stage) && stage->output_max == qc_type_least(stage->output->type))) {
         given->impossible |= QC_SCHEME_SYMMETRIC;
     }
     if (stage->schemes & QC_SCHEME_CLAMP &&
@@ -159,17 +158,9 @@ void qc_given_examine(qc_given *given) {
 
 bool qc_given_in_form(const qc_given *given, uint32_t schemes, qc_spec *spec) {
     const qc_spec *own = &given->whole.spec;
-    uint32_t optional = QC_GIVEN_PROPERTIES | ZERO_POINTS | QC_SCHEME_INT32_BIAS | QC_SCHEME_CLAMP;
-    if (!qc_type_is_code(given->whole.stages->output->type) &&
-        qc_input_type(schemes) == qc_input_type(own->schemes) && own->op->has_filters) {
-        optional |= UINT8_INPUTS;
-    }
     const uint32_t present = schemes & ZERO_POINTS ? schemes | ZERO_POINTS : schemes;
     *spec = *own;
-    spec->schemes = schemes;
-    if (schemes & QC_SCHEME_CLAMP) {
-        spec->options &= ~QC_BIT(QC_OPTION_RELU);
-    }
-    return !((schemes ^ own->schemes) & ~optional) && !(schemes & given->impossible) &&
+    qc_spec_set_schemes(spec, schemes);
+    return !((schemes ^ own->schemes) & QC_GIVEN_FIXED) && !(schemes & given->impossible) &&
            !(given->needed & ~present);
 }

@@ -1,5 +1,5 @@
-/* The forms in which kernels can take one folder's values: its bias as fp32 or as int32, say, or
- * its ReLU as a clamp. */
+/* The forms in which kernels can take one folder's values: its codes as int8 or as uint8, say, or
+ * its bias as fp32 or as int32. */
 #ifndef QC_CASES_GIVEN_FORMS_H
 #define QC_CASES_GIVEN_FORMS_H
 
@@ -8,6 +8,9 @@
 /* Schemes that only promise something of the values. */
 #define QC_GIVEN_PROPERTIES                                                                        \
     (QC_SCHEME_SYMMETRIC | QC_SCHEME_SYMMETRIC_WEIGHTS | QC_SCHEME_ONE_WEIGHT_SCALE)
+
+/* With others of these it would be another problem. */
+#define QC_GIVEN_FIXED (QC_SCHEME_F32_OUTPUT | QC_SCHEME_F16_OUTPUT | QC_SCHEME_BROADCAST)
 
 /* Once the values are read: sets the hash, and what the forms depend on. */
 void qc_given_examine(qc_given *given);

@@ -64,7 +64,8 @@ static bool suit(const qc_given *given, const qc_catalogue *catalogue, const qc_
         /* The next subset of the declared schemes. */
         changes = (changes - declared) & declared;
     } while (changes != 0);
-    *spec = given->whole.spec;
+    qc_given_in_form(given, given->whole.spec.schemes & (declared | given->needed | QC_GIVEN_FIXED),
+                     spec);
     spec->kernel = kernel;
     qc_layouts_rotate(spec, turn);
     is_taken(given, catalogue, kernel, spec);

@@ -162,6 +162,18 @@ class DataTest(python_support.TestCase):
         keys = json.loads((self.folder / "qconform-dump/case.json").read_text())
         self.assertEqual((keys["output_min"], keys["output_max"]), (-20, 127))
 
+    def test_uint8_values_are_the_same_problem_for_an_int8_kernel(self):
+        for name in ("input", "weights"):
+            self.save(name, self.load(name).astype(int) + 128)
+        self.set_keys(input_type="u8", weight_type="u8", output_type="u8",
+                      input_zero_point=95 + 128, output_zero_point=-20 + 128)
+        self.qconform("dump", "--data", "data", *self.device, "--out", "signed")
+        self.qconform("dump", "--data", "data", *IDLE, "--out", "unsigned", code=1)
+        for name in ("input", "weights", "expected_lo"):
+            original = self.load(name, RELEASED).astype(int)
+            numpy.testing.assert_array_equal(self.load(name, "signed"), original)
+            numpy.testing.assert_array_equal(self.load(name, "unsigned"), original + 128)
+
     def test_without_the_name_the_arrays_give_the_shape(self):
         self.save("input", self.load("input")[:1, :, :, :4])
         self.set_keys(name=None)

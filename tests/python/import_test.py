@@ -83,13 +83,14 @@ class ImportTest(python_support.TestCase):
         self.codes(self.conv("tiny", self.real(WEIGHTS, 1e-20)))
         self.codes(self.conv("short", self.real(numpy.int16(WEIGHTS), 1, numpy.int16(0))))
         self.codes(self.node("MatMul", self.real("x"), self.real("x"), name="attention"))
+        self.codes(self.conv("uneven", self.real(WEIGHTS, [1, 2], numpy.int8([0, 0]), axis=0)))
         said, layers = self.imported()
         self.assertEqual(list(layers), ["kept"])
         for name, reason in (("wide", "does not fix the shape"), ("across", "output channels"),
                              ("tiny", r"weight_scales.npy.*2\^-30"), ("short", "int16"),
-                             ("attention", "at run time")):
+                             ("attention", "at run time"), ("uneven", "do not fit together")):
             self.assertRegex(said, rf"Left out {name} \(\w+\): .*{reason}")
-        self.assertIn("Wrote 1 layer, and left out 5.", said)
+        self.assertIn("Wrote 1 layer, and left out 6.", said)
 
     def test_it_replaces_its_own_files_and_no_edited_one(self):
         self.codes(self.conv("first"))

@@ -49,6 +49,10 @@ class NetworkTest(python_support.TestCase):
         self.assertEqual(len(shapes), 6)
         self.assertEqual(shapes[0].split(".")[3], "mb1ic3ih18iw17oc8oh9kh3kw3sh2sw2ph0pw1")
 
+    def test_uint8_layers_run_on_lavapipe(self):
+        self.assert_each_passes(self.layers("channels"), "conv.direct-dot.*", "[adq]*", "--driver",
+                                support.lavapipe())
+
     def test_the_operator_form_gives_layers_that_onnx_runtime_passes(self):
         for model in ("operators", "unsigned"):
             with self.subTest(model):

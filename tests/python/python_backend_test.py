@@ -5,6 +5,7 @@ import sys
 import textwrap
 
 import python_support
+import support
 
 # It reads and writes every layout through `array` alone.
 REPACK = '''
@@ -179,6 +180,12 @@ class PythonBackendTest(python_support.TestCase):
         good, stale = (CASE % width + ".from4x8x8x8" for width in (2, 3))
         self.assertEqual(self.run_cases(*backend, good, stale, code=1).statuses,
                          {good: "Pass", stale: "Fail"})
+
+    def test_the_first_example_of_the_manual_passes(self):
+        page = (support.SOURCE / "docs/python.md").read_text()
+        self.write("mine.py", page.split("```python")[1].split("```")[0])
+        results = self.run_cases("--backend", "mine.py", "--suite", "smoke", "--jobs", "1")
+        self.assertEqual(set(results.statuses.values()), {"Pass"})
 
     def test_it_runs_without_workers(self):
         self.assertEqual(self.run_cases(*self.backend(), CASE % 1, "--no-fork").statuses,

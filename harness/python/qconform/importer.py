@@ -43,6 +43,10 @@ def write_layers(path: str, out: str) -> list[dict[str, str]]:
         except LeftOut as reason:
             found.append({"name": name, "op": node.op_type, "reason": str(reason)})
             continue
+        except (ValueError, IndexError) as error:
+            found.append({"name": name, "op": node.op_type,
+                          "reason": f"its inputs and attributes do not fit together ({error})"})
+            continue
         if layer:
             words = re.sub("[^A-Za-z0-9_]+", "-", name).strip("-")[-60:] or node.op_type
             folder = f"{number:0{digits}}-{words}"
