@@ -103,8 +103,9 @@ static void draw_clamp(qc_stage *stage, qc_data data, const qc_samples *samples,
         const int32_t choice = data == QC_DATA_BOUNDS ? qc_random_between(random, 0, 5) : 3;
         ends[end] = (int32_t)fmin(fmax(choice < 3 ? special[choice] : code, least), most);
     }
-    stage->output_min = ends[0] < ends[1] ? ends[0] : ends[1];
-    stage->output_max = ends[1];
+    const bool swapped = ends[0] > ends[1];
+    stage->output_min = ends[swapped];
+    stage->output_max = ends[!swapped];
 }
 
 double qc_fit_output(qc_case *built, qc_stage *stage, const qc_samples *samples,

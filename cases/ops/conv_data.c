@@ -163,10 +163,12 @@ static size_t element_in(const conv_data *conv, size_t filter) {
 }
 
 static void draw_bias(const conv_data *conv, qc_samples *samples) {
-    /* Weights around another mean than their zero point give each channel a large mean too. */
+    /* Weights around another mean than their zero point give each channel a large mean too. A
+     * channel of few pixels would have little left without it. */
+    const size_t pixels = qc_tensor_elements(conv->stage->output) / conv->filters;
     const bool cancels =
-        conv->data == QC_DATA_CANCEL ||
-        (conv->stage->schemes & QC_WEIGHT_ZERO_POINTS && conv->data == QC_DATA_RANDOM);
+        conv->data == QC_DATA_CANCEL || (conv->stage->schemes & QC_WEIGHT_ZERO_POINTS &&
+                                         conv->data == QC_DATA_RANDOM && pixels >= 4);
     for (size_t filter = 0; filter < conv->filters; filter++) {
         conv->bias[filter] = cancels ? (float)-product_at(conv, element_in(conv, filter)) : 0;
     }

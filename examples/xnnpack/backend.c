@@ -1,4 +1,4 @@
-/* XNNPACK's int8 operators as a qconform backend. They run on the CPU, on the caller's buffers. */
+/* XNNPACK's 8-bit operators as a qconform backend. They run on the CPU, on the caller's buffers. */
 #include "operators.h"
 
 #include <stdlib.h>
@@ -7,21 +7,31 @@
     .struct_size = sizeof(qc_kernel), .input_layouts = QC_BIT(QC_LAYOUT_NHWC),                     \
     .output_layouts = QC_BIT(QC_LAYOUT_NHWC)
 #define BOTH_FLOATS (QC_BIT(QC_TYPE_F32) | QC_BIT(QC_TYPE_F16))
+#define ACTIVATIONS (QC_SCHEME_UINT8 | QC_SCHEME_SYMMETRIC)
+#define QU8                                                                                        \
+    (QC_SCHEME_UINT8 | QC_SCHEME_UINT8_WEIGHTS | QC_SCHEME_WEIGHT_ZERO_POINT |                     \
+     QC_SCHEME_ONE_WEIGHT_SCALE | QC_SCHEME_INT32_BIAS)
 #define CONV_FLAGS (QC_KERNEL_WHOLE_BIAS | QC_KERNEL_NO_CROPPING)
 
 /* XNNPACK picks its microkernels by the shape and the CPU. The tiles are those of the widest. */
 static const qc_kernel *const kernels[] = {
     &(const qc_kernel){NHWC_KERNEL, .name = "qc8", .op = QC_OP_CONV, .flags = CONV_FLAGS,
-                       .weight_layout = QC_LAYOUT_NHWC, .tile_channels = 16, .tile_depth = 8},
+                       .weight_layout = QC_LAYOUT_NHWC, .tile_channels = 16, .tile_depth = 8,
+                       .schemes = QC_SCHEME_CLAMP},
     &(const qc_kernel){NHWC_KERNEL, .name = "qc8-depthwise", .op = QC_OP_CONV,
                        .flags = CONV_FLAGS | QC_KERNEL_ONLY_DEPTHWISE,
-                       .weight_layout = QC_LAYOUT_NHWC, .tile_channels = 32},
+                       .weight_layout = QC_LAYOUT_NHWC, .tile_channels = 32,
+                       .schemes = QC_SCHEME_CLAMP},
+    &(const qc_kernel){NHWC_KERNEL, .name = "qu8", .op = QC_OP_CONV, .flags = QC_KERNEL_NO_CROPPING,
+                       .weight_layout = QC_LAYOUT_NHWC, .tile_channels = 16, .tile_depth = 8,
+                       .since = 2, .schemes = QC_SCHEME_CLAMP, .required_schemes = QU8},
     &(const qc_kernel){NHWC_KERNEL, .name = "qs8", .op = QC_OP_ADD, .flags = QC_KERNEL_NO_ALPHA,
-                       .tile_channels = 16, .multiplier_bits = 21, .ties = QC_TIES_UPWARD},
+                       .tile_channels = 16, .multiplier_bits = 21, .ties = QC_TIES_UPWARD,
+                       .schemes = ACTIVATIONS | QC_SCHEME_CLAMP | QC_SCHEME_BROADCAST},
     &(const qc_kernel){NHWC_KERNEL, .name = "convert", .op = QC_OP_QUANTIZE,
-                       .float_types = BOTH_FLOATS, .tile_channels = 32},
+                       .float_types = BOTH_FLOATS, .tile_channels = 32, .schemes = ACTIVATIONS},
     &(const qc_kernel){NHWC_KERNEL, .name = "convert", .op = QC_OP_DEQUANTIZE,
-                       .float_types = BOTH_FLOATS, .tile_channels = 32},
+                       .float_types = BOTH_FLOATS, .tile_channels = 32, .schemes = QC_SCHEME_UINT8},
 };
 
 static const qc_device_info cpu = {

@@ -224,3 +224,44 @@ qc_add_mutant(sliding-rows-undilated "the sliding window ignores the dilation of
 qc_add_mutant(float-sums-in-fp16 "a float conv keeps its sums at fp16's precision"
   "op=fconv form=f16" fast/multiply_threads.glsl
   "return sum + left.x" "return intBitsToFloat(floatBitsToInt(sum) & ~0x1FFF) + left.x" nchw_f16)
+
+# ---- uint8, clamps and fixed point ----
+qc_add_mutant(uint8-sign-extended "uint8 values are widened as int8"
+  "activations=uint8 kernel=uint8" include/bytes.glsl
+  "int(bitfieldExtract(uint(word), offset, 8))" "bitfieldExtract(word, offset, 8)"
+  uint8_plain dequantize_uint8)
+qc_add_mutant(uint8-saturates-at-127 "a uint8 result saturates where an int8 does"
+  "activations=uint8 kernel=uint8" include/quantize.glsl
+  "0, 255)" "0, 127)" quantize_uint8)
+qc_add_mutant(weight-zero-point-of-first-lane "four filters share the first one's zero point"
+  "weight_zero_points=channel" conv/integer_bias.comp
+  "channels.weight_zero_points & mask" "channels.weight_zero_points.x & mask" uint8_plain)
+qc_add_mutant(input-sum-takes-padding "the sum of the inputs takes in the lanes past a group's end"
+  "depth_tail=yes" conv/integer_bias.comp
+  "inputs, ones)" "inputs, 0x01010101)" uint8_plain)
+qc_add_mutant(clamp-from-zero-point "a lower bound is never below the zero point"
+  "clamp=yes" add/clamp.comp
+  "steps.x, steps.y" "bounds.y - bounds.x < 255 ? clamp(0.0, steps.x, steps.y) : steps.x, steps.y"
+  add_clamp)
+qc_add_mutant(narrowed-before-clamp "a result keeps 16 bits before it is clamped"
+  "saturated data=bounds" conv/integer_bias.comp
+  "channels.exponents), steps.x" "channels.exponents) << 16 >> 16, steps.x" twice_plain)
+qc_add_mutant(batch-always-broadcast "a b that is broadcast at all gives only its first image"
+  "later-batches broadcast=yes" add/clamp.comp
+  "min(at, other.sizes - 1)" "min(at, other.sizes - 1) * ivec4(1, 1, 1, other.sizes == target.sizes)"
+  add_clamp)
+qc_add_mutant(high-product-truncated "the high product is not rounded"
+  "off-by-one family=twice" include/fixed_point.glsl
+  "uvec4(1u << 30)" "uvec4(0)" twice_plain)
+qc_add_mutant(high-product-loses-carry "the rounding of the high product carries no further than a word"
+  "off-by-one family=twice" include/fixed_point.glsl
+  "high + ivec4(carry)" "high" twice_plain)
+qc_add_mutant(shift-ties-upward "the rounding shift takes ties upward"
+  "off-by-one family=twice" include/fixed_point.glsl
+  " + ivec4(lessThan(values, ivec4(0)))" "" twice_plain)
+qc_add_mutant(left-shift-dropped "a factor of 1 or more loses its left shift"
+  "data=halves family=twice" include/fixed_point.glsl
+  " << max(exponents, 0)" "" twice_plain)
+qc_add_mutant(multiplier-keeps-24-bits "a multiplier keeps 24 bits, as in fp32"
+  "data=threshold off-by-one" include/fixed_point.glsl
+  "imulExtended(values, multipliers," "imulExtended(values, multipliers & ~0x7F," twice_plain)

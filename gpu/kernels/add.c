@@ -21,6 +21,28 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
     return QC_OK;
 }
 
+/* The Push of shaders/add/clamp.comp. */
+typedef struct clamp_push {
+    float alpha;
+    uint32_t value_mask;
+    qc_code_bounds bounds;
+} clamp_push;
+
+static qc_outcome plan_clamp(qc_builder *builder, const qc_stage *stage, const qc_kernel_row *row) {
+    uint32_t pipeline = qc_layout_pipeline(builder, row->details, stage->output->layout,
+                                           stage->input->layout, stage->input_b->layout);
+    qc_dispatch dispatch = qc_stage_dispatch(builder, stage, pipeline);
+    dispatch.bindings[dispatch.binding_count++] = qc_builder_tensor(builder, stage->input_b);
+    clamp_push push = {stage->alpha, stage->input->type == QC_TYPE_U8 ? UINT8_MAX : UINT32_MAX,
+                       qc_code_bounds_of(stage)};
+    qc_dispatch_push(&dispatch, &push, sizeof push);
+    qc_thread_pass(builder, dispatch, qc_tensor_words(stage->output));
+    return QC_OK;
+}
+
+/* A word of the one holds four channels, and of the other four widths. */
+#define CLAMP_LAYOUTS (QC_BIT(QC_LAYOUT_4C) | QC_BIT(QC_LAYOUT_4W))
+
 const qc_kernel_row qc_add_rows[] = {
     {.kernel = {.name = "word",
                 .op = QC_OP_ADD,
@@ -29,5 +51,13 @@ const qc_kernel_row qc_add_rows[] = {
                 .flags = QC_KERNEL_CONSTANT_B},
      .plan = plan,
      .details = "add"},
+    {.kernel = {.name = "clamp",
+                .op = QC_OP_ADD,
+                .input_layouts = CLAMP_LAYOUTS,
+                .output_layouts = CLAMP_LAYOUTS,
+                .since = 2,
+                .schemes = QC_SCHEME_UINT8 | QC_SCHEME_CLAMP | QC_SCHEME_BROADCAST},
+     .plan = plan_clamp,
+     .details = "add_clamp"},
     {.plan = NULL},
 };

@@ -42,22 +42,36 @@ static qc_outcome plan_dequantize(qc_builder *builder, const qc_stage *stage,
         .plan = (planner), .details = (module)                                                     \
     }
 
-const qc_kernel_row qc_quantize_rows[] = {ROW("buffer", QC_OP_QUANTIZE, PLAIN_LAYOUTS,
-                                              QC_PACKED_LAYOUTS, plan_quantize, "quantize_buffer"),
-                                          ROW("image", QC_OP_QUANTIZE, QC_BIT(QC_LAYOUT_TEXELS),
-                                              QC_PACKED_LAYOUTS, plan_quantize, "quantize_image"),
-                                          ROW("buffer", QC_OP_DEQUANTIZE, QC_PACKED_LAYOUTS,
-                                              PLAIN_LAYOUTS, plan_dequantize, "dequantize_buffer"),
-                                          ROW("image", QC_OP_DEQUANTIZE, QC_PACKED_LAYOUTS,
-                                              QC_BIT(QC_LAYOUT_TEXELS), plan_dequantize,
-                                              "dequantize_image"),
-                                          {.kernel = {.name = "infinite",
-                                                      .op = QC_OP_QUANTIZE,
-                                                      .input_layouts = PLAIN_LAYOUTS,
-                                                      .output_layouts = QC_BIT(QC_LAYOUT_4W4C),
-                                                      .flags = QC_KERNEL_INFINITE_INPUTS,
-                                                      .since = 2},
-                                           .plan = plan_quantize,
-                                           .features = QC_FEATURE(KEEP_SPECIAL_VALUES),
-                                           .details = "quantize_infinite"},
-                                          {.plan = NULL}};
+#define UINT8_ROW(operation, input, output, planner, module)                                       \
+    {                                                                                              \
+        .kernel = {.name = "uint8",                                                                \
+                   .op = (operation),                                                              \
+                   .input_layouts = QC_BIT(input),                                                 \
+                   .output_layouts = QC_BIT(output),                                               \
+                   .since = 2,                                                                     \
+                   .required_schemes = QC_SCHEME_UINT8},                                           \
+        .plan = (planner), .details = (module)                                                     \
+    }
+
+const qc_kernel_row qc_quantize_rows[] = {
+    ROW("buffer", QC_OP_QUANTIZE, PLAIN_LAYOUTS, QC_PACKED_LAYOUTS, plan_quantize,
+        "quantize_buffer"),
+    ROW("image", QC_OP_QUANTIZE, QC_BIT(QC_LAYOUT_TEXELS), QC_PACKED_LAYOUTS, plan_quantize,
+        "quantize_image"),
+    ROW("buffer", QC_OP_DEQUANTIZE, QC_PACKED_LAYOUTS, PLAIN_LAYOUTS, plan_dequantize,
+        "dequantize_buffer"),
+    ROW("image", QC_OP_DEQUANTIZE, QC_PACKED_LAYOUTS, QC_BIT(QC_LAYOUT_TEXELS), plan_dequantize,
+        "dequantize_image"),
+    {.kernel = {.name = "infinite",
+                .op = QC_OP_QUANTIZE,
+                .input_layouts = PLAIN_LAYOUTS,
+                .output_layouts = QC_BIT(QC_LAYOUT_4W4C),
+                .flags = QC_KERNEL_INFINITE_INPUTS,
+                .since = 2},
+     .plan = plan_quantize,
+     .features = QC_FEATURE(KEEP_SPECIAL_VALUES),
+     .details = "quantize_infinite"},
+    UINT8_ROW(QC_OP_QUANTIZE, QC_LAYOUT_NCHW, QC_LAYOUT_4C, plan_quantize, "quantize_uint8"),
+    UINT8_ROW(QC_OP_DEQUANTIZE, QC_LAYOUT_4C, QC_LAYOUT_NCHW, plan_dequantize, "dequantize_uint8"),
+    {.plan = NULL},
+};

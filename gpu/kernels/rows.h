@@ -26,6 +26,7 @@ struct qc_kernel_row {
     LIST(qc_implicit_rows)                                                                         \
     LIST(qc_sliding_rows)                                                                          \
     LIST(qc_auto_rows)                                                                             \
+    LIST(qc_integer_bias_rows)                                                                     \
     LIST(qc_add_rows)                                                                              \
     LIST(qc_probe_rows)                                                                            \
     LIST(qc_program_rows)

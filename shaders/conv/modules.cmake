@@ -11,3 +11,7 @@ foreach(form dot accsat plain)
                   DEFINES ${dot_form} WEIGHTS_IN_IMAGE=1)
   endforeach()
 endforeach()
+
+qc_add_module(qc_modules uint8_dot conv/integer_bias.comp DEFINES DOT_FORM=FORM_DOT UINT8=1)
+qc_add_module(qc_modules uint8_plain conv/integer_bias.comp DEFINES DOT_FORM=FORM_PLAIN UINT8=1)
+qc_add_module(qc_modules twice_plain conv/integer_bias.comp DEFINES DOT_FORM=FORM_PLAIN TWICE=1)

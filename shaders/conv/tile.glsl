@@ -13,6 +13,9 @@ layout(push_constant) uniform Push {
     int first_row; // rows run through all images
     int end_row;
     int source_origin; // words of the source that lie before its buffer
+#ifdef CLAMPS
+    ivec2 bounds; // the least and the greatest result, which stand in for `relu`
+#endif
 };
 
 #ifdef WEIGHTS_IN_IMAGE

@@ -1,10 +1,16 @@
-// Four signed bytes in one 32-bit word, the first in the low bits.
+// Four bytes in one 32-bit word, the first in the low bits. They are signed unless UINT8 is
+// defined.
 #ifndef BYTES_GLSL
 #define BYTES_GLSL
 
+#ifdef UINT8
+#define BYTE_OF(word, offset) int(bitfieldExtract(uint(word), offset, 8))
+#else
+#define BYTE_OF(word, offset) bitfieldExtract(word, offset, 8)
+#endif
+
 ivec4 unpack_bytes(int word) {
-    return ivec4(bitfieldExtract(word, 0, 8), bitfieldExtract(word, 8, 8),
-                 bitfieldExtract(word, 16, 8), bitfieldExtract(word, 24, 8));
+    return ivec4(BYTE_OF(word, 0), BYTE_OF(word, 8), BYTE_OF(word, 16), BYTE_OF(word, 24));
 }
 
 int pack_bytes(ivec4 values) {
@@ -32,7 +38,7 @@ int funnel_shift(int low, int high, int bytes) {
 }
 
 // Macros, because a function cannot take a buffer.
-#define BYTE_AT(words, index) bitfieldExtract(words[(index) >> 2], 8 * ((index)&3), 8)
+#define BYTE_AT(words, index) BYTE_OF(words[(index) >> 2], 8 * ((index)&3))
 #define BYTES_AT(words, indices)                                                                   \
     ivec4(BYTE_AT(words, indices.x), BYTE_AT(words, indices.y), BYTE_AT(words, indices.z),         \
           BYTE_AT(words, indices.w))

@@ -1,4 +1,4 @@
-// The dot product of two words of signed bytes, added to a sum. Define DOT_FORM as one of these.
+// The dot product of two words of bytes, added to a sum. Define DOT_FORM as one of these.
 #ifndef DOT_GLSL
 #define DOT_GLSL
 
@@ -10,7 +10,17 @@
 
 // The instructions are named by number, because glslang 12 has no GL_EXT_integer_dot_product. Their
 // last operand, 0, is the packed 4x8-bit format.
-#if DOT_FORM == FORM_DOT
+#if DOT_FORM == FORM_DOT && defined(UINT8)
+#extension GL_EXT_spirv_intrinsics : require
+// clang-format off
+spirv_instruction(extensions = ["SPV_KHR_integer_dot_product"], capabilities = [6018, 6019], id = 4451)
+uint op_udot(uint a, uint b, spirv_literal int format);
+// clang-format on
+
+int add_dot(int sum, int a, int b) {
+    return sum + int(op_udot(uint(a), uint(b), 0));
+}
+#elif DOT_FORM == FORM_DOT
 #extension GL_EXT_spirv_intrinsics : require
 // clang-format off
 spirv_instruction(extensions = ["SPV_KHR_integer_dot_product"], capabilities = [6018, 6019], id = 4450)

@@ -52,8 +52,8 @@ static void assert_bounds_apply(const qc_case *built) {
          stage++) {
         for (uint32_t filter = 0; stage->weight_scales && filter < stage->output->c; filter++) {
             const float *scales = built->values[stage->weight_scales->index];
-            const float bias =
-                stage->bias ? ((float *)built->values[stage->bias->index])[filter] : 0;
+            const bool is_float = stage->bias && stage->bias->type == QC_TYPE_F32;
+            const float bias = is_float ? ((float *)built->values[stage->bias->index])[filter] : 0;
             assert_within(scales[filter], 0x1p-30, 0x1p30);
             assert_within(bias, bias == 0 ? 0 : 0x1p-60, 0x1p30);
         }

@@ -29,6 +29,11 @@ UNIT_TEST(other_spellings_are_made_canonical) {
         {"conv.strict.4c-4c.ic3ih9oc4kh3.acc.random", "conv.strict.4c-nchw.mb2ic3ih9oc4kh3.acc"},
         {"dequantize.buffer.4c-nchw.5.tiny", "dequantize.buffer.4c-nchw.5.f16.tiny"},
         {"add.word.4c-4w-4c.5x3.const", "add.word.4c-nchw-4c.5x3.const"},
+        {"conv.uint8-dot.4c-4c.ic3ih9oc4kh3.zi255.wholebias.i32bias.wzps.u8w.u8",
+         "conv.uint8-dot.4c-4c.mb2ic3ih9oc4kh3.u8.u8w.wzps.i32bias.zi255"},
+        {"conv.twice-plain.4c-4c.ic3ih9oc4kh3.i32bias.nobias",
+         "conv.twice-plain.4c-4c.mb2ic3ih9oc4kh3.nobias"},
+        {"add.clamp.4c-4w-4c.5x3.bcast-wn.clamp", "add.clamp.4c-4w-4c.5x3.clamp.bcast-nw"},
         {"im2col.gather.4c-4w4c.ic3ih9oc4kh3", "im2col.gather.4c-4w4c.mb2ic3ih9kh3"},
     };
     for (size_t index = 0; index < sizeof pairs / sizeof *pairs; index++) {
@@ -52,6 +57,16 @@ UNIT_TEST(a_bad_name_is_refused_with_its_cause) {
         {"conv.strict.4c-4c.ic1ih1oc1kh1.zi128", "-128 to 127"},
         {"conv.strict.4c-4c.ic1ih1oc1kh1.exact.peak", "exclude each other"},
         {"conv.strict.4c-4c.ic1ih1oc1kh1.acc.relu", "no ReLU"},
+        {"conv.strict.4c-4c.ic1ih1oc1kh1.u8in.zi-1", "0 to 255"},
+        {"conv.strict.4c-4c.ic1ih1oc1kh1.u8in.zo200", "-128 to 127"},
+        {"conv.strict.4c-4c.ic1ih1oc1kh1.u8.sym", "\"u8\" and \"sym\" exclude"},
+        {"conv.strict.4c-4c.ic1ih1oc1kh1.relu.clamp", "\"clamp\" and \"relu\" exclude"},
+        {"conv.strict.4c-4c.ic1ih1oc1kh1.f16out.clamp", "\"clamp\" and \"f16out\" exclude"},
+        {"conv.strict.4c-4c.ic1ih1oc1kh1.f32out.zo3", "no zero point"},
+        {"conv.strict.4c-4c.ic33026ih1oc1kh1.wzp", "limit of 33025"},
+        {"add.clamp.4c-4c-4c.5.bcast", "as in bcast-nhw"},
+        {"add.clamp.4c-4c-4c.5.bcast-x", "as in bcast-nhw"},
+        {"add.clamp.4c-4c-4c.5.wzp", "no option \"wzp\""},
         {"conv.strict.4c-4c.ic65794ih1oc1kh1", "overflow int32"},
         {"conv.strict.4c-4c.mb1000000ic1000000ih1000000oc1kh1", "elements in one tensor"},
         {"conv.strict.4c-4c.mb1ic65536ih100oc16000kh1", "multiply-adds"},
@@ -77,6 +92,12 @@ UNIT_TEST(a_kernel_declines_what_its_entry_rules_out) {
     const qc_spec spec = spec_named("conv.pointwise-dot.4c-4c.ic4ih5oc4kh3");
     assert_false(qc_spec_supported(&spec, &error));
     assert_string_equal(error.text, "pointwise-dot does not take a window other than 1x1");
+    const qc_spec unsigned_one = spec_named("conv.strict.4c-4c.ic4ih5oc4kh3.u8");
+    assert_false(qc_spec_supported(&unsigned_one, &error));
+    assert_string_equal(error.text, "strict does not take the option u8");
+    const qc_spec float_bias = spec_named("conv.twice-plain.4c-4c.ic4ih5oc4kh3");
+    assert_false(qc_spec_supported(&float_bias, &error));
+    assert_string_equal(error.text, "twice-plain needs the option i32bias");
 }
 
 typedef struct choice {

@@ -146,7 +146,7 @@ UNIT_TEST(standard_gives_each_conv_every_group_count_in_every_class) {
         const int class_count = kernel->flags & QC_KERNEL_ONLY_DEPTHWISE ? 2 : 4;
         for (int kind = 0; kernel->op == QC_OP_CONV && kind < class_count; kind++) {
             for (int groups = 1; groups <= 33; groups++) {
-                char facet[16];
+                char facet[32];
                 (void)snprintf(facet, sizeof facet, "groups=%d", groups);
                 assert_covered(&standard, kernel, facet,
                                kind == 3 && groups == 1 ? "group_class=dense" : classes[kind]);
@@ -188,10 +188,29 @@ static const struct {
     {"data=saturate", 0},
 };
 
+/* The facet as a kernel with these declarations meets it, or NULL if it never can. */
+static const char *declared_form(const qc_kernel *kernel, const char *facet) {
+    static const char *const ends[][2] = {{"input_zero_point=-128", "input_zero_point=0"},
+                                          {"input_zero_point=127", "input_zero_point=255"},
+                                          {"output_zero_point=-128", "output_zero_point=0"},
+                                          {"output_zero_point=127", "output_zero_point=255"}};
+    for (size_t index = 0; index < sizeof ends / sizeof *ends; index++) {
+        if (kernel->required_schemes & QC_SCHEME_UINT8 && strcmp(facet, ends[index][0]) == 0) {
+            return ends[index][1];
+        }
+    }
+    if (strcmp(facet, "result=accumulators") == 0 && !(kernel->flags & QC_KERNEL_ACCUMULATORS)) {
+        return NULL;
+    }
+    return strcmp(facet, "data=saturate") == 0 && kernel->multiplier_bits ? "data=bounds" : facet;
+}
+
 static void assert_all_covered(const listing *list, const qc_kernel *kernel,
                                const char *const *facets) {
     for (; *facets; facets++) {
-        assert_covered(list, kernel, *facets, NULL);
+        if (declared_form(kernel, *facets)) {
+            assert_covered(list, kernel, declared_form(kernel, *facets), NULL);
+        }
     }
 }
 
@@ -212,7 +231,7 @@ UNIT_TEST(each_conv_meets_every_trait_in_smoke_and_with_groups_in_standard) {
             continue;
         }
         for (size_t index = 0; index < sizeof traits / sizeof *traits; index++) {
-            const char *facet = traits[index].facet;
+            const char *facet = declared_form(kernel, traits[index].facet);
             if (!(kernel->flags & traits[index].unless)) {
                 assert_covered(&smoke, kernel, facet, NULL);
                 assert_covered(&standard, kernel, facet,

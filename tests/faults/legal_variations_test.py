@@ -5,7 +5,8 @@ import support
 # Every op with float arithmetic, and each source of a conv's epilogue.
 KERNELS = ["quantize.*", "dequantize.*", "add.*", "chain.direct-dot.*", "conv.strict.4c-*",
            "conv.pointwise-dot.*", "conv.implicit-dot.4c-*", "conv.sliding-dot.4c-*",
-           "fconv.nchw-width-oihw-*", "probe.*float*", "probe.half*", "probe.round*"]
+           "conv.uint8-plain.*", "fconv.nchw-width-oihw-*", "probe.*float*", "probe.half*",
+           "probe.round*"]
 
 
 class LegalVariationsTest(support.TestCase):

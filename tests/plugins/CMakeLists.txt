@@ -1,4 +1,5 @@
 qc_add_unit_test(declared_rounding_test qc_ref m)
+qc_add_unit_test(declarations_test qc_worker)
 qc_add_unit_test(interface_1_test qc_cases qc_kernels)
 target_sources(interface_1_test PRIVATE interface_1.c)
 
@@ -18,6 +19,11 @@ qc_add_e2e_test(edge_backend_test ENVIRONMENT PLUGIN=$<TARGET_FILE:edge_backend>
 add_library(faulty_backend MODULE faulty_backend.c)
 target_link_libraries(faulty_backend PRIVATE qc_interface m)
 qc_add_e2e_test(faulty_backend_test ENVIRONMENT PLUGIN=$<TARGET_FILE:faulty_backend>)
+
+add_library(scheme_backend MODULE scheme_backend.c)
+target_link_libraries(scheme_backend PRIVATE qc_interface m)
+qc_add_e2e_test(schemes_test ENVIRONMENT PLUGIN=$<TARGET_FILE:scheme_backend>)
+qc_add_e2e_test(neighbouring_schemes_test LONG ENVIRONMENT PLUGIN=$<TARGET_FILE:scheme_backend>)
 
 # Here the examples get this project's warnings, linters and sanitizers. scripts/check-package.sh
 # builds them as a user would, against the installed package.

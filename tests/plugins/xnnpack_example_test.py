@@ -17,7 +17,10 @@ class XnnpackTest(support.TestCase):
         self.assertEqual({facets["op"] for facets in passed},
                          {"conv", "add", "quantize", "dequantize", "chain"})
         self.assertEqual({case["skip_kind"] for case in skipped}, {"declined"})
-        self.assertEqual({case["facets"]["data"] for case in skipped}, {"saturate"})
+        self.assertEqual({case["facets"]["data"] for case in skipped}, {"saturate", "bounds"})
+        for key, value in [("weight_zero_points", "tensor"), ("activations", "uint8"),
+                           ("activations", "symmetric"), ("clamp", "yes"), ("broadcast", "yes")]:
+            self.assertIn(value, {facets.get(key) for facets in passed})
         biased = collections.Counter(facets["bias"] for facets in passed if facets["op"] == "conv")
         self.assertGreater(biased["yes"], biased["no"])
 

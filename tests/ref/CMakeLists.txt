@@ -1,6 +1,7 @@
 qc_add_unit_test(layout_test qc_ref)
 qc_add_unit_test(floats_test qc_cases m)
 qc_add_unit_test(known_answers_test qc_ref)
+qc_add_unit_test(fixed_point_test qc_ref)
 qc_add_unit_test(conv_reference_test qc_test_cases m)
 target_compile_options(conv_reference_test PRIVATE -frounding-math)
 qc_add_unit_test(range_width_test qc_test_cases m)

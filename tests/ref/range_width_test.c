@@ -17,6 +17,11 @@ static bool is_narrow(const qc_stage *stage, qc_data data, qc_interval interval)
     if (!qc_type_is_float(type)) {
         return interval.high - interval.low <= 1;
     }
+    if (stage->kernel->op == QC_OP_CONV) {
+        /* A bias may cancel, so only exact data bounds a float output's width by its value. */
+        return data != QC_DATA_EXACT ||
+               interval.high <= qc_float_above(nextafter(interval.low, INFINITY), type);
+    }
     if (stage->weights) {
         /* (K + 1)u either way, of K products of two values that are each at most this. */
         const double most = data == QC_DATA_EXACT ? 48 : 2;
@@ -52,16 +57,23 @@ static bool may_be_flushed(const qc_case *built, const qc_stage *stage, size_t i
 static bool huge_terms_cancel(const qc_case *built, const qc_stage *stage, size_t index) {
     const qc_tensor *a = stage->input;
     return stage->input_b && built->spec.data == QC_DATA_SATURATE &&
-           fabs(qc_value_at(QC_TYPE_I8, built->values[a->index], index) - a->zero_point) *
-                   a->scale * stage->output->inverse_scale >
+           fabs(qc_value_at(a->type, built->values[a->index], index) - a->zero_point) * a->scale *
+                   stage->output->inverse_scale >
                0x1p23;
 }
 
 static bool stage_is_tight(const qc_case *built, uint32_t number, size_t *split) {
     const qc_stage *stage = &built->stages[number];
     const qc_range range = built->ranges[number];
+    /* These schemes leave nothing open. */
+    const bool one_answer =
+        stage->kernel->rounding & QC_ROUNDING_TWICE ||
+        (stage->weights && stage->kernel->multiplier_bits && !stage->kernel->rounding);
+    if (one_answer) {
+        return memcmp(range.lowest, range.highest, qc_values_bytes(stage->output)) == 0;
+    }
     size_t wide = 0;
-    const bool codes = stage->output->type == QC_TYPE_I8;
+    const bool codes = qc_type_is_code(stage->output->type);
     for (size_t index = 0;
          range.lowest != range.highest && index < qc_tensor_elements(stage->output); index++) {
         if (codes && ((int8_t *)range.highest)[index] == ((int8_t *)range.lowest)[index]) {
@@ -121,7 +133,27 @@ UNIT_TEST(so_are_those_of_all_that_a_plug_in_can_declare) {
         {.name = "c", .op = QC_OP_CONV, .flags = QC_KERNEL_DIVIDES, .tier = QC_TIER_STRICT},
         {.name = "d", .op = QC_OP_ADD, .flags = QC_KERNEL_DIVIDES},
         {.name = "e", .op = QC_OP_ADD, .ties = QC_TIES_EITHER, .multiplier_bits = 8},
-        {.name = "f", .op = QC_OP_ADD, .ties = QC_TIES_UPWARD, .multiplier_bits = 31}};
+        {.name = "f", .op = QC_OP_ADD, .ties = QC_TIES_UPWARD, .multiplier_bits = 31},
+        {.name = "g",
+         .op = QC_OP_CONV,
+         .schemes = QC_SCHEME_BROADCAST - 1,
+         .rounding = QC_ROUNDING_AFTER_ZERO_POINT},
+        {.name = "h",
+         .op = QC_OP_CONV,
+         .multiplier_bits = 24,
+         .required_schemes = QC_SCHEME_INT32_BIAS,
+         .rounding = QC_ROUNDING_FP32_FACTOR},
+        {.name = "i", .op = QC_OP_CONV, .flags = QC_KERNEL_WHOLE_BIAS, .multiplier_bits = 15},
+        {.name = "j",
+         .op = QC_OP_ADD,
+         .flags = QC_KERNEL_NO_ALPHA,
+         .ties = QC_TIES_AWAY,
+         .multiplier_bits = 31,
+         .rounding = QC_ROUNDING_TWICE},
+        {.name = "k",
+         .op = QC_OP_QUANTIZE,
+         .schemes = QC_SCHEME_UINT8,
+         .rounding = QC_ROUNDING_AFTER_ZERO_POINT}};
     size_t split = 0;
     for (size_t index = 0; index < sizeof declared / sizeof *declared; index++) {
         qc_kernel kernel = declared[index];

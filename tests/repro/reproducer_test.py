@@ -32,6 +32,12 @@ class Reproducer(reproducers.TestCase):
         self.assertIn("sdot-unsigned", (self.folder / "out" / "bug-report.txt").read_text())
         self.assertIn("void main", (self.folder / "out" / "probe-dot-s-packed.comp").read_text())
 
+    def test_a_uint8_result_is_compared_as_unsigned(self):
+        self.qconform("shrink", "quantize.uint8.nchw-4c.9x9.u8", "--driver", support.lavapipe(),
+                      "--fault", "uint8-saturates-at-127", "--out", "out")
+        self.build("out")
+        self.assertRegex(self.replay("out", code=1), r"expected [12]\d\d, actual 127")
+
     def test_each_way_of_ending_has_its_code(self):
         self.export(CASE)
         self.build(CASE)
