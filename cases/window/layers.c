@@ -80,6 +80,7 @@ typedef struct layer {
     qc_suite suite;
     qc_shape shape; /* its groups and channels */
     layer_window window;
+    int32_t width_taps; /* where they are not the height's */
     int32_t height, width;
     qc_data data;
 } layer;
@@ -94,6 +95,7 @@ static void emit_layer(qc_generator *generator, const qc_kernel *kernel, layer d
     spec.shape.batch = kernel->flags & QC_KERNEL_NO_BATCH ? 1 : spec.shape.batch;
     spec.shape.output_channels = spec.op->has_filters ? spec.shape.output_channels : 0;
     spec.shape.height = make_axis(drawn.window, drawn.height);
+    drawn.window.taps = drawn.width_taps ? drawn.width_taps : drawn.window.taps;
     spec.shape.width = make_axis(drawn.window, drawn.width);
     spec.data = spec.op->data & QC_BIT(drawn.data) ? drawn.data : QC_DATA_RANDOM;
     if (spec.shape.height.output > 0 && spec.shape.width.output > 0) {
@@ -154,6 +156,32 @@ static void generate_deep(qc_generator *generator, const qc_kernel *kernel) {
     }
 }
 
+/* Weights are packed by transposing square blocks, with code of its own for each size of vector.
+ * So any two or three of their four axes get that size, and the others 1. */
+static void generate_blocks(qc_generator *generator, const qc_kernel *kernel) {
+    for (uint32_t number = 0; number < 3 * 16; number++) {
+        const int32_t size = 4 << number / 16;
+        int32_t sizes[4]; /* groups; the inputs and outputs of one; taps */
+        for (uint32_t axis = 0; axis < 4; axis++) {
+            sizes[axis] = number & QC_BIT(axis) ? size : 1;
+        }
+        const int32_t width_taps = sizes[3] > 1 ? 4 : 1;
+        const layer drawn = {.suite = QC_SUITE_STANDARD,
+                             .shape = {.groups = sizes[0],
+                                       .input_channels = sizes[0] * sizes[1],
+                                       .output_channels = sizes[0] * sizes[2]},
+                             .window = {sizes[3] / width_taps, 1, 0, VALID},
+                             .width_taps = width_taps,
+                             .height = 6,
+                             .width = 9};
+        const int axes = __builtin_popcount(number % 16);
+        qc_random random = qc_generator_random(generator, kernel, "blocks", number);
+        if (axes == 2 || axes == 3) {
+            emit_layer(generator, kernel, drawn, &random);
+        }
+    }
+}
+
 /* Scales matter to the epilogue alone, so any small layer will do. */
 static void generate_special_scales(qc_generator *generator, const qc_kernel *kernel) {
     const qc_counts counts = {16, 48, 480};
@@ -179,5 +207,6 @@ static void generate_special_scales(qc_generator *generator, const qc_kernel *ke
 void qc_window_generate_layers(qc_generator *generator, const qc_kernel *kernel) {
     generate_products(generator, kernel);
     generate_deep(generator, kernel);
+    generate_blocks(generator, kernel);
     generate_special_scales(generator, kernel);
 }
