@@ -6,7 +6,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # POSIX, and what every C library has beside it. Only harness/os/ and the tests see glibc's own.
 add_compile_definitions(_DEFAULT_SOURCE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
 add_compile_options(
-  -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
+  -Wall -Wextra -Wpedantic -Wshadow -Wformat=2 -Wvla
+  "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
   # A fused multiply-add would make seeded data and accepted ranges differ between platforms.
   -ffp-contract=off)
 include_directories(${PROJECT_SOURCE_DIR})

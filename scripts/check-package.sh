@@ -78,3 +78,5 @@ done
 check_python_example "$work/deb/usr"
 check_example "$work/deb/usr" vulkan
 check_example "$work/deb/usr" xnnpack
+check_example "$work/deb/usr" gemmlowp
+check_example "$work/deb/usr" onednn

@@ -83,7 +83,7 @@ need_test_tools() {
     need_build_tools
     need_packages g++ git libcmocka-dev vulkan-validationlayers chromium python3 python3-numpy \
         python3-junitparser python3-yaml libxnnpack-dev libpthreadpool-dev mandoc bash-completion \
-        clang libclang-rt-dev chromium-driver python3-selenium
+        clang libclang-rt-dev chromium-driver python3-selenium libgemmlowp-dev libdnnl-dev
     need_packages python3-onnx libonnx-testdata
     local arch
     arch=$(uname -m)

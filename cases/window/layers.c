@@ -156,6 +156,30 @@ static void generate_deep(qc_generator *generator, const qc_kernel *kernel) {
     }
 }
 
+/* A kernel's main loop only runs where an image has several tiles of pixels and of channels. */
+static void generate_broad(qc_generator *generator, const qc_kernel *kernel) {
+    static const struct {
+        int32_t groups, inputs, outputs, pixels;
+    } layers[] = {
+        {1, 16, 96, 20}, {96, 96, 96, 28}, {1, 3, 32, 32}, {1, 128, 128, 4}, {8, 32, 128, 24}};
+    for (uint32_t number = 0; number < QC_COUNT(layers) * QC_COUNT(windows); number++) {
+        const uint32_t which = number / QC_COUNT(windows);
+        const layer_window window = windows[number % QC_COUNT(windows)];
+        const layer drawn = {.suite = window.taps > 3 && layers[which].inputs > 3
+                                          ? QC_SUITE_FULL
+                                          : QC_SUITE_STANDARD,
+                             .shape = {.batch = 1,
+                                       .groups = layers[which].groups,
+                                       .input_channels = layers[which].inputs,
+                                       .output_channels = layers[which].outputs},
+                             .window = window,
+                             .height = layers[which].pixels * window.stride,
+                             .width = layers[which].pixels * window.stride};
+        qc_random random = qc_generator_random(generator, kernel, "broad layers", number);
+        emit_layer(generator, kernel, drawn, &random);
+    }
+}
+
 /* Weights are packed by transposing square blocks, with code of its own for each size of vector.
  * So any two or three of their four axes get that size, and the others 1. */
 static void generate_blocks(qc_generator *generator, const qc_kernel *kernel) {
@@ -207,6 +231,7 @@ static void generate_special_scales(qc_generator *generator, const qc_kernel *ke
 void qc_window_generate_layers(qc_generator *generator, const qc_kernel *kernel) {
     generate_products(generator, kernel);
     generate_deep(generator, kernel);
+    generate_broad(generator, kernel);
     generate_blocks(generator, kernel);
     generate_special_scales(generator, kernel);
 }

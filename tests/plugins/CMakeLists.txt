@@ -38,3 +38,26 @@ if(XNNPACK_INCLUDE_DIR)
 else()
   message(STATUS "The XNNPACK example is not tested: it needs libxnnpack-dev")
 endif()
+
+# These two are C++, and the sanitizers would spend their time in the libraries' own code.
+if(QCONFORM_SANITIZE)
+  return()
+endif()
+
+find_path(GEMMLOWP_INCLUDE_DIR gemmlowp/public/gemmlowp.h)
+if(GEMMLOWP_INCLUDE_DIR)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/examples/gemmlowp gemmlowp)
+  qc_add_e2e_test(gemmlowp_example_test LONG ENVIRONMENT PLUGIN=$<TARGET_FILE:gemmlowp_backend>)
+else()
+  message(STATUS "The gemmlowp example is not tested: it needs libgemmlowp-dev")
+endif()
+
+# Its baselines are for that one version.
+find_library(ONEDNN_2_6 libdnnl.so.2.6)
+find_path(ONEDNN_INCLUDE_DIR oneapi/dnnl/dnnl.hpp)
+if(ONEDNN_2_6 AND ONEDNN_INCLUDE_DIR)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/examples/onednn onednn)
+  qc_add_e2e_test(onednn_example_test LONG ENVIRONMENT PLUGIN=$<TARGET_FILE:onednn_backend>)
+else()
+  message(STATUS "The oneDNN example is not tested: it needs Debian 12's libdnnl-dev")
+endif()
