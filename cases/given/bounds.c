@@ -66,7 +66,8 @@ static bool check_floats(const qc_case *whole, const qc_tensor *tensor,
 
 static bool check_filters(const qc_case *whole, qc_error *error) {
     const qc_stage *stage = whole->stages;
-    for (size_t filter = 0; stage->weight_scales && filter < stage->weights->n; filter++) {
+    for (size_t filter = 0; stage->weights && stage->weight_scales && filter < stage->weights->n;
+         filter++) {
         const int32_t zero_point = qc_given_weight_zero_point(whole, filter);
         const qc_type type = stage->weights->type;
         if (zero_point < qc_type_least(type) || zero_point > qc_type_most(type)) {

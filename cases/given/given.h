@@ -4,8 +4,8 @@
 #define QC_CASES_GIVEN_GIVEN_H
 
 #include "cases/case.h"
+#include "cases/given/keys_json.h"
 
-#define QC_GIVEN_FILE "case.json"
 #define QC_GIVEN_MOST_BIAS 0x1p30
 
 /* A folder's problem. It points into itself, so it stays where it was read. */

@@ -160,8 +160,8 @@ static long double decode(const qc_npy *array, const unsigned char *bytes) {
         return bits;
     }
     if (array->kind == 'i') {
-        const uint64_t sign = UINT64_C(1) << (8 * count - 1);
-        return (int64_t)((bits ^ sign) - sign);
+        const bool negative = bytes[array->big_endian ? 0 : count - 1] > INT8_MAX;
+        return (int64_t)(negative && count < 8 ? bits | UINT64_MAX << 8 * count : bits);
     }
     if (count == 2) {
         return qc_half_to_float((uint16_t)bits);

@@ -62,7 +62,7 @@ static const qc_request *first_failing(const qc_session *session, const qc_selec
 static const qc_request *choose(const qc_session *session, const qc_selection *selection,
                                 qc_output_kind kind, qc_error *error) {
     const qc_request *first = selection->requests;
-    if (selection->count == 1) {
+    if (selection->count <= 1) {
         return first;
     }
     if (kind == QC_OUTPUT_REPRODUCER) {

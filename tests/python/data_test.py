@@ -30,7 +30,7 @@ class DataTest(python_support.TestCase):
     def set_keys(self, **keys):
         path = self.data / "case.json"
         merged = {**json.loads(path.read_text()), **keys}
-        path.write_text(json.dumps({key: value for key, value in merged.items() if value is not None}))
+        path.write_text(json.dumps({key: merged[key] for key in merged if merged[key] is not None}))
 
     def listed(self):
         return self.names("--data", "data")
@@ -102,7 +102,8 @@ class DataTest(python_support.TestCase):
             self.save(name, change(self.load(name)))
             self.assert_edit_refused(f"data/{name}.npy: ", cause)
         whole = (RELEASED / "input.npy").read_bytes()
-        for content, cause in ((whole[:-1], "419 bytes"), (whole[:40], "header"), (b"PK", ".npy file")):
+        for content, cause in ((whole[:-1], "419 bytes"), (whole[:40], "header"),
+                               (b"PK", ".npy file")):
             self.write("data/input.npy", content)
             self.assert_edit_refused("data/input.npy: ", cause)
         (self.data / "bias.npy").unlink()
@@ -125,7 +126,8 @@ class DataTest(python_support.TestCase):
         self.assert_refused(["run", "--data", "other"], "no case.json")
 
     def test_an_infinity_goes_only_to_a_kernel_that_declares_it(self):
-        self.write("floats/case.json", '{"op": "quantize", "output_scale": 1, "output_zero_point": 0}')
+        self.write("floats/case.json",
+                   '{"op": "quantize", "output_scale": 1, "output_zero_point": 0}')
         numpy.save(self.folder / "floats/input.npy", [1.5, -numpy.inf])
         (name,) = self.names("--data", "floats")
         self.assertRegex(name, r"^quantize\.infinite\..*\.2\.infinite\.")
@@ -214,6 +216,7 @@ class DataTest(python_support.TestCase):
         self.assert_refused(["run", failed, "--data", "data", *backend], "Edited values")
 
     def test_shrink_finds_the_kernel_that_fails_and_writes_its_reproducer(self):
-        said = self.qconform("shrink", "--data", "data", "--fault", "bias-dropped", *self.device).stdout
+        faulty = ("--data", "data", "--fault", "bias-dropped", *self.device)
+        said = self.qconform("shrink", *faulty).stdout
         self.assertTrue((self.folder / "qconform-shrink/repro.c").exists())
-        self.run_cases(said.split()[-1], "--data", "data", "--fault", "bias-dropped", *self.device, code=1)
+        self.run_cases(said.split()[-1], *faulty, code=1)

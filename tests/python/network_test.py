@@ -22,7 +22,8 @@ class NetworkTest(python_support.TestCase):
         scratch = tempfile.TemporaryDirectory(prefix="qconform-test-")
         cls.addClassCleanup(scratch.cleanup)
         cls.models = pathlib.Path(scratch.name)
-        subprocess.run([cls.python, "-B", python_support.HERE / "network.py"], cwd=cls.models, check=True)
+        subprocess.run([cls.python, "-B", python_support.HERE / "network.py"], cwd=cls.models,
+                       check=True)
 
     def layers(self, model):
         said = self.qconform("import", self.models / f"{model}.onnx", "--out", model,
@@ -35,7 +36,8 @@ class NetworkTest(python_support.TestCase):
     def assert_each_passes(self, folders, *options, **keywords):
         results = self.run_cases("--data", folders[0].parent.name, *options, **keywords)
         self.assertLessEqual(set(results.statuses.values()), {"Pass", "Skip"})
-        self.assertEqual({results.cases[name]["facets"]["folder"] for name in results.named("Pass")},
+        passed = [results.cases[name] for name in results.named("Pass")]
+        self.assertEqual({case["facets"]["folder"] for case in passed},
                          {str(path.relative_to(self.folder)) for path in folders})
         return results
 

@@ -9,7 +9,7 @@ FOLDER = support.SOURCE / "harness/python"
 HEADER = re.sub(r"/\*.*?\*/", "", (support.SOURCE / "include/qconform/backend.h").read_text(),
                 flags=re.DOTALL)
 TABLES = (FOLDER / "tables.c").read_text()
-# Members that need no row: the code beside the tables passes them on, or Python has no use for them.
+# Members that need no row: other code passes them on, or Python has no use for them.
 BY_HAND = {
     "qc_tensor": {"data"},
     "qc_stage": {"kernel", "probe_parameters"},

@@ -1,4 +1,4 @@
-"""A dump that --data reads gives the very case that was dumped, whatever its op, data or schemes."""
+"""A dump that --data reads gives the case that was dumped, whatever its op, data or schemes."""
 
 import json
 import os
@@ -7,7 +7,6 @@ import support
 
 # They tell of the run, and not of the problem.
 OF_THE_RUN = ("name", "seconds", "facets", "stage", "weak", "proof", "features", "description")
-
 
 
 class RoundTripTest(support.TestCase):

@@ -7,7 +7,6 @@ import re
 import signal
 from typing import Any
 
-import google.protobuf.message
 import onnx
 
 import qconform
@@ -22,10 +21,10 @@ def load(path: str) -> Any:
         model = onnx.load(path)
     except OSError as error:
         raise qconform.Refused(f"{error.filename}: {error.strerror}") from error
-    except google.protobuf.message.DecodeError as error:
-        raise qconform.Refused(f"it is not an ONNX model ({error})") from error
     except onnx.checker.ValidationError as error:
         raise qconform.Refused(str(error)) from error
+    except Exception as error:  # each of the formats that onnx reads has errors of its own
+        raise qconform.Refused(f"it is not an ONNX model ({error})") from error
     if not model.graph.node:
         raise qconform.Refused("it is not an ONNX model, or its graph is empty")
     return model

@@ -7,19 +7,16 @@
 #include "cases/name.h"
 #include "cases/schemes.h"
 #include "util/files.h"
-#include "util/json.h"
 #include "util/memory.h"
 #include "util/text.h"
 
-#include <errno.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Errors start with the name of a file in the folder. */
 typedef struct folder_reader {
     const char *folder;
-    json_t *keys;
+    qc_keys *keys;
     qc_given *given;
     qc_spec spec;
     qc_strings name_parts; /* of the dumped case's name, between its dots */
@@ -30,48 +27,19 @@ typedef struct folder_reader {
 
 /* ---- Keys ---- */
 
-static bool has_key(const folder_reader *self, const char *key) {
-    return json_object_get(self->keys, key) != NULL;
-}
-
-/* One number, or a list of `count`. */
-static bool read_integers(const folder_reader *self, const char *key, int32_t least, int32_t most,
-                          size_t count, int32_t *numbers) {
-    const json_t *value = json_object_get(self->keys, key);
-    bool good = count == 1 || json_array_size(value) == count;
-    for (size_t i = 0; good && i < count; i++) {
-        const json_t *item = count == 1 ? value : json_array_get(value, i);
-        const double number = json_number_value(item);
-        good = json_is_number(item) && number >= least && number <= most && number == floor(number);
-        numbers[i] = good ? (int32_t)number : 0;
-    }
-    if (good || count == 1) {
-        return good || REFUSE(self, "%s must be a whole number from %d to %d", key, least, most);
-    }
-    return REFUSE(self, "%s must be a list of %zu whole numbers from %d to %d", key, count, least,
-                  most);
-}
-
 static bool read_code(const folder_reader *self, const char *key, qc_type type, int32_t *code) {
-    return read_integers(self, key, qc_type_least(type), qc_type_most(type), 1, code);
-}
-
-/* A decimal is seldom an fp32 value, so it stands for the nearest. */
-static bool read_real(const folder_reader *self, const char *key, float *real) {
-    const json_t *value = json_object_get(self->keys, key);
-    *real = (float)json_number_value(value);
-    return json_is_number(value) || REFUSE(self, "%s must be a number", key);
+    return qc_keys_integers(self->keys, key, qc_type_least(type), qc_type_most(type), 1, code);
 }
 
 static bool read_scale(const folder_reader *self, const char *key, const qc_tensor *tensor) {
     qc_tensor *writable = qc_case_writable(&self->given->whole, tensor);
-    const bool read = read_real(self, key, &writable->scale);
+    const bool read = qc_keys_real(self->keys, key, &writable->scale);
     writable->inverse_scale = writable->scale > 0 ? 1 / writable->scale : 0;
     return read;
 }
 
 static bool key_is(const folder_reader *self, const char *key, const char *text) {
-    const char *value = qc_json_text(self->keys, key);
+    const char *value = qc_keys_text(self->keys, key);
     return value && strcmp(value, text) == 0;
 }
 
@@ -93,25 +61,13 @@ static bool uses(const folder_reader *self, qc_op_use use) {
 }
 
 static bool load_keys(folder_reader *self) {
-    char *path = qc_format("%s/" QC_GIVEN_FILE, self->folder);
-    FILE *file = fopen(path, "rbe");
-    free(path);
-    if (!file) {
-        return REFUSE(self, "%s", strerror(errno));
-    }
-    /* Some editors start a file with a byte order mark. */
-    char start[4] = "";
-    const bool marked = fread(start, 3, 1, file) == 1 && strcmp(start, "\xef\xbb\xbf") == 0;
-    (void)fseek(file, marked ? 3 : 0, SEEK_SET);
-    json_error_t flaw;
-    self->keys = json_loadf(file, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &flaw);
-    (void)fclose(file);
-    char *name = qc_duplicate(qc_json_text(self->keys, "name"));
+    self->keys = qc_keys_load(self->folder, self->error);
+    char *name = self->keys ? qc_duplicate(qc_keys_text(self->keys, "name")) : NULL;
     for (char *rest = name; rest;) {
         qc_strings_add(&self->name_parts, strsep(&rest, "."));
     }
     free(name);
-    return self->keys || REFUSE(self, "line %d: %s", flaw.line, flaw.text);
+    return self->keys != NULL;
 }
 
 /* A chain's dump shows one stage, and names that stage's op. */
@@ -152,12 +108,12 @@ static bool read_window(folder_reader *self, const qc_npy *weights) {
     int32_t stride[2];
     int32_t dilation[2];
     int32_t pads[4];
-    if (!read_integers(self, "groups", 1, QC_MAX_SIZE, 1, &shape->groups) ||
-        ((has_key(self, "window") || !self->spec.op->has_filters) &&
-         !read_integers(self, "window", 1, QC_MAX_SIZE, 2, taps)) ||
-        !read_integers(self, "stride", 1, QC_MAX_SIZE, 2, stride) ||
-        !read_integers(self, "dilation", 1, QC_MAX_SIZE, 2, dilation) ||
-        !read_integers(self, "padding", -QC_MAX_SIZE, QC_MAX_SIZE, 4, pads)) {
+    if (!qc_keys_integers(self->keys, "groups", 1, QC_MAX_SIZE, 1, &shape->groups) ||
+        ((qc_keys_have(self->keys, "window") || !self->spec.op->has_filters) &&
+         !qc_keys_integers(self->keys, "window", 1, QC_MAX_SIZE, 2, taps)) ||
+        !qc_keys_integers(self->keys, "stride", 1, QC_MAX_SIZE, 2, stride) ||
+        !qc_keys_integers(self->keys, "dilation", 1, QC_MAX_SIZE, 2, dilation) ||
+        !qc_keys_integers(self->keys, "padding", -QC_MAX_SIZE, QC_MAX_SIZE, 4, pads)) {
         return false;
     }
     shape->rank = 4;
@@ -212,9 +168,9 @@ static bool check_named_sizes(folder_reader *self, qc_npy *input, const qc_npy *
 }
 
 static bool read_shape(folder_reader *self) {
-    qc_npy input;
+    qc_npy input = {0};
     qc_npy weights = {0};
-    qc_npy second;
+    qc_npy second = {0};
     if (!read_header(self, "input", &input) ||
         (self->spec.op->has_filters && !read_header(self, "weights", &weights)) ||
         (uses(self, QC_USES_SECOND_OPERAND) && !read_header(self, "input_b", &second)) ||
@@ -256,8 +212,8 @@ static void read_schemes(folder_reader *self) {
                              name_has(self, qc_scheme_name(QC_SCHEME_CHANNEL_ZERO_POINTS));
     const bool unsigned_weights = has_type(self, "weight_type", QC_TYPE_U8);
     const bool off_middle =
-        has_key(self, "weight_zero_point") &&
-        (qc_json_number(self->keys, "weight_zero_point") != (unsigned_weights ? -INT8_MIN : 0) ||
+        qc_keys_have(self->keys, "weight_zero_point") &&
+        (qc_keys_number(self->keys, "weight_zero_point") != (unsigned_weights ? -INT8_MIN : 0) ||
          name_has(self, qc_scheme_name(QC_SCHEME_WEIGHT_ZERO_POINT)));
     const struct {
         bool present;
@@ -269,7 +225,8 @@ static void read_schemes(folder_reader *self) {
         {has_type(self, "bias_type", QC_TYPE_I32), QC_SCHEME_INT32_BIAS},
         {has_type(self, "output_type", QC_TYPE_F32), QC_SCHEME_F32_OUTPUT},
         {has_type(self, "output_type", QC_TYPE_F16), QC_SCHEME_F16_OUTPUT},
-        {has_key(self, "output_min") || has_key(self, "output_max"), QC_SCHEME_CLAMP},
+        {qc_keys_have(self->keys, "output_min") || qc_keys_have(self->keys, "output_max"),
+         QC_SCHEME_CLAMP},
     };
     self->spec.schemes |= type_schemes(self);
     for (size_t i = 0; i < QC_COUNT(found); i++) {
@@ -283,12 +240,13 @@ static void read_schemes(folder_reader *self) {
 
 static bool read_options(folder_reader *self) {
     const bool relu = key_is(self, "activation", "relu");
-    if (has_key(self, "activation") && !key_is(self, "activation", "none") &&
+    if (qc_keys_have(self->keys, "activation") && !key_is(self, "activation", "none") &&
         !(relu && self->spec.op->options & QC_BIT(QC_OPTION_RELU))) {
         return REFUSE(self, "activation must be \"none\"%s",
                       self->spec.op->options & QC_BIT(QC_OPTION_RELU) ? " or \"relu\"" : "");
     }
-    if (relu && (has_key(self, "output_min") || has_key(self, "output_max"))) {
+    if (relu &&
+        (qc_keys_have(self->keys, "output_min") || qc_keys_have(self->keys, "output_max"))) {
         return REFUSE(self, "beside output_min and output_max, activation must be \"none\"");
     }
     const bool may_lack_bias =
@@ -297,7 +255,8 @@ static bool read_options(folder_reader *self) {
         [QC_OPTION_F16] =
             has_type(self, "input_type", QC_TYPE_F16) || has_type(self, "output_type", QC_TYPE_F16),
         [QC_OPTION_ACCUMULATORS] = has_type(self, "output_type", QC_TYPE_I32),
-        [QC_OPTION_ALPHA] = has_key(self, "alpha") && qc_json_number(self->keys, "alpha") != 1,
+        [QC_OPTION_ALPHA] =
+            qc_keys_have(self->keys, "alpha") && qc_keys_number(self->keys, "alpha") != 1,
         [QC_OPTION_NO_BIAS] = may_lack_bias && !qc_file_exists(self->folder, "bias.npy"),
         [QC_OPTION_RELU] = relu};
     /* Only the name tells of these. */
@@ -329,7 +288,8 @@ static bool build(folder_reader *self) {
                  {"bias_type", stage->bias}};
     for (size_t i = 0; i < QC_COUNT(typed); i++) {
         const qc_tensor *tensor = typed[i].tensor;
-        if (tensor && has_key(self, typed[i].key) && !has_type(self, typed[i].key, tensor->type)) {
+        if (tensor && qc_keys_have(self->keys, typed[i].key) &&
+            !has_type(self, typed[i].key, tensor->type)) {
             return REFUSE(self, "%s has no such %s beside the other types; \"%s\" would do",
                           spec->op->name, typed[i].key, qc_type_name(tensor->type));
         }
@@ -357,14 +317,14 @@ static bool read_output_parameters(folder_reader *self, qc_stage *stage) {
         return false;
     }
     self->given->stale_inverse =
-        has_key(self, "output_inv_scale") &&
-        (float)qc_json_number(self->keys, "output_inv_scale") != output->inverse_scale;
+        qc_keys_have(self->keys, "output_inv_scale") &&
+        (float)qc_keys_number(self->keys, "output_inv_scale") != output->inverse_scale;
     stage->output_min = stage->relu ? output->zero_point : qc_type_least(output->type);
     stage->output_max = qc_type_most(output->type);
     return !(stage->schemes & QC_SCHEME_CLAMP) ||
            (read_code(self, "output_min", output->type, &stage->output_min) &&
-            read_integers(self, "output_max", stage->output_min, stage->output_max, 1,
-                          &stage->output_max));
+            qc_keys_integers(self->keys, "output_max", stage->output_min, stage->output_max, 1,
+                             &stage->output_max));
 }
 
 static bool read_parameters(folder_reader *self) {
@@ -373,7 +333,7 @@ static bool read_parameters(folder_reader *self) {
     if (stage->weights && qc_type_is_code(stage->weights->type)) {
         qc_case_writable(&self->given->whole, stage->weights)->zero_point =
             qc_given_plain_zero_point(stage->weights);
-        if (has_key(self, "weight_zero_point") &&
+        if (qc_keys_have(self->keys, "weight_zero_point") &&
             !read_zero_point(self, "weight_zero_point", stage->weights, NULL)) {
             return false;
         }
@@ -381,11 +341,11 @@ static bool read_parameters(folder_reader *self) {
     return (!uses(self, QC_USES_INPUT_SCALE) || read_scale(self, "input_scale", stage->input)) &&
            (!uses(self, QC_USES_INPUT_ZERO_POINT) ||
             read_zero_point(self, "input_zero_point", stage->input, &spec->input_zero_point)) &&
-           (!stage->input_b ||
-            (read_scale(self, "input_b_scale", stage->input_b) &&
-             read_zero_point(self, "input_b_zero_point", stage->input_b,
-                             &spec->input_b_zero_point) &&
-             (!has_key(self, "alpha") || read_real(self, "alpha", &stage->alpha)))) &&
+           (!stage->input_b || (read_scale(self, "input_b_scale", stage->input_b) &&
+                                read_zero_point(self, "input_b_zero_point", stage->input_b,
+                                                &spec->input_b_zero_point) &&
+                                (!qc_keys_have(self->keys, "alpha") ||
+                                 qc_keys_real(self->keys, "alpha", &stage->alpha)))) &&
            (!qc_stage_quantizes(stage) || read_output_parameters(self, stage));
 }
 
@@ -424,7 +384,7 @@ bool qc_given_read(const char *folder, qc_given *given, qc_error *error) {
     memset(given, 0, sizeof *given);
     folder_reader self = {.folder = folder, .given = given, .error = error};
     const bool read = read_folder(&self);
-    json_decref(self.keys);
+    qc_keys_free(self.keys);
     qc_strings_free(&self.name_parts);
     if (read) {
         qc_given_examine(given);
