@@ -9,7 +9,7 @@ import python_support
 import support
 
 CONV = "conv.direct-dot.4c1w-4w4c.g2mb2ic6ih5iw7oc10kh3kw2sh2ph1.relu"
-IDLE = ("--backend", python_support.HERE / "idle_backend.py")
+IDLE = ("--backend", python_support.IDLE)
 # What `qconform dump CONV` of release 1.0.0 wrote.
 RELEASED = python_support.HERE / "dump-1.0.0"
 
@@ -53,8 +53,8 @@ class DataTest(python_support.TestCase):
             return sorted(name.split(".")[1] for name in names if name.startswith("conv."))
 
         self.write("shape.txt", CONV.split(".")[3])
-        self.assertLessEqual(set(kernels(self.names("--shapes", "shape.txt", "*.4c*"))),
-                             set(kernels(self.listed())))
+        self.assertEqual(kernels(self.listed()), kernels(
+            self.names("--shapes", "shape.txt", "--default-suite", "standard@1")))
         self.assertEqual(len(set(kernels(self.listed()))), len(self.listed()))
         self.assertGreater(len(self.names("--data", "data", "--every-layout")), 100)
         results = self.run_cases("--data", ".", "conv.im2col-dot.*", "conv.nchw-depth-ohwi-dot.*",

@@ -74,7 +74,7 @@ class ImportTest(python_support.TestCase):
         self.assertEqual(layers["../trained\n"]["weights"].ravel().tolist(), [*range(-27, 21, 2)])
         self.assertEqual(layers["add"]["input_b"].tolist(), [[[5], [6]]])
         self.assertEqual(len(self.names("--data", "my layers", "--backend",
-                                        python_support.HERE / "idle_backend.py")), len(layers))
+                                        python_support.IDLE)), len(layers))
 
     def test_it_says_why_it_leaves_a_layer_out(self):
         self.codes(self.conv("kept"))

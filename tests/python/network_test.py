@@ -1,6 +1,7 @@
 """A network that ONNX Runtime's tools quantized, as a new user would bring it."""
 
 import json
+import os
 import pathlib
 import subprocess
 import tempfile
@@ -11,6 +12,8 @@ import onnx
 import python_support
 import support
 
+# Its first kernel of each op takes every scheme, and has the default ranges.
+PLUGIN = os.environ["PLUGIN"]
 LAYERS = ["image", "stem", "depthwise", "pointwise", "residual", "grouped", "dense", "scores",
           "scores"]
 
@@ -52,8 +55,9 @@ class NetworkTest(python_support.TestCase):
         self.assertEqual(shapes[0].split(".")[3], "mb1ic3ih18iw17oc8oh9kh3kw3sh2sw2ph0pw1")
 
     def test_uint8_layers_run_on_lavapipe(self):
-        self.assert_each_passes(self.layers("channels"), "conv.direct-dot.*", "[adq]*", "--driver",
-                                support.lavapipe())
+        device = ("--driver", support.lavapipe())
+        self.assert_each_passes(self.layers("channels"), "conv.direct-dot.*", "[adq]*", *device)
+        self.assert_each_passes(self.layers("unsigned"), *device)
 
     def test_the_operator_form_gives_layers_that_onnx_runtime_passes(self):
         for model in ("operators", "unsigned"):
@@ -83,7 +87,8 @@ class NetworkTest(python_support.TestCase):
                     if keys["op"] == "add":
                         inputs.append(node.input[1 if node.op_type == "Add" else 3])
                     given = [codes(name, lambda each: makers[each].input[0]) for name in inputs]
-                    low, high = self.accepted(layer, **dict(zip(("input", "input_b"), given)))
+                    low, high = self.accepted(layer, PLUGIN,
+                                              **dict(zip(("input", "input_b"), given)))
                     actual = codes(node.output[0], lambda each: users[each].output[0])
                     self.assertGreater(len(numpy.unique(actual)), 4)
                     numpy.testing.assert_array_equal(actual.ravel(),

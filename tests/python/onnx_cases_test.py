@@ -44,7 +44,7 @@ class OnnxCasesTest(python_support.TestCase):
         return layer.parent
 
     def check(self, layer, given, expected):
-        for end in self.accepted(layer, input=given):
+        for end in self.accepted(layer, python_support.IDLE, input=given):
             numpy.testing.assert_array_equal(end.reshape(expected.shape), expected)
 
     def test_convs_and_conversions(self):

@@ -10,6 +10,7 @@ import numpy
 import support
 
 HERE = pathlib.Path(__file__).parent
+IDLE = HERE / "idle_backend.py"
 EXAMPLE = support.SOURCE / "examples/onnxruntime"
 
 
@@ -27,11 +28,11 @@ class TestCase(support.TestCase):
         # The threads of NumPy's BLAS would take most of each interpreter's start.
         os.environ.update(QCONFORM_PYTHON=sys.executable, OPENBLAS_NUM_THREADS="1")
 
-    def accepted(self, layer, **arrays):
+    def accepted(self, layer, backend, **arrays):
         """The lowest and highest outputs that the reference accepts, with those arrays put in."""
         for name, array in arrays.items():
             path = layer / f"{name}.npy"
             numpy.save(path, array.reshape(numpy.load(path).shape))
-        self.qconform("dump", "--data", layer, "--backend", HERE / "idle_backend.py", "--no-fork",
-                      "--out", "dump", code=1)
+        self.qconform("dump", "--data", layer, "--backend", backend, "--no-fork", "--out", "dump",
+                      code=int(backend == IDLE))
         return [numpy.load(self.folder / f"dump/expected_{end}.npy") for end in ("lo", "hi")]
