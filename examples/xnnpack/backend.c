@@ -11,18 +11,18 @@
 #define QU8                                                                                        \
     (QC_SCHEME_UINT8 | QC_SCHEME_UINT8_WEIGHTS | QC_SCHEME_WEIGHT_ZERO_POINT |                     \
      QC_SCHEME_ONE_WEIGHT_SCALE | QC_SCHEME_INT32_BIAS)
-#define CONV_FLAGS (QC_KERNEL_WHOLE_BIAS | QC_KERNEL_NO_CROPPING)
+#define CONV_FLAGS (QC_KERNEL_NO_CROPPING | QC_KERNEL_RESIZES)
 
 /* XNNPACK picks its microkernels by the shape and the CPU. The tiles are those of the widest. */
 static const qc_kernel *const kernels[] = {
-    &(const qc_kernel){NHWC_KERNEL, .name = "qc8", .op = QC_OP_CONV, .flags = CONV_FLAGS,
-                       .weight_layout = QC_LAYOUT_NHWC, .tile_channels = 16, .tile_depth = 8,
-                       .schemes = QC_SCHEME_CLAMP},
+    &(const qc_kernel){NHWC_KERNEL, .name = "qc8", .op = QC_OP_CONV,
+                       .flags = CONV_FLAGS | QC_KERNEL_WHOLE_BIAS, .weight_layout = QC_LAYOUT_NHWC,
+                       .tile_channels = 16, .tile_depth = 8, .schemes = QC_SCHEME_CLAMP},
     &(const qc_kernel){NHWC_KERNEL, .name = "qc8-depthwise", .op = QC_OP_CONV,
-                       .flags = CONV_FLAGS | QC_KERNEL_ONLY_DEPTHWISE,
+                       .flags = CONV_FLAGS | QC_KERNEL_WHOLE_BIAS | QC_KERNEL_ONLY_DEPTHWISE,
                        .weight_layout = QC_LAYOUT_NHWC, .tile_channels = 32,
                        .schemes = QC_SCHEME_CLAMP},
-    &(const qc_kernel){NHWC_KERNEL, .name = "qu8", .op = QC_OP_CONV, .flags = QC_KERNEL_NO_CROPPING,
+    &(const qc_kernel){NHWC_KERNEL, .name = "qu8", .op = QC_OP_CONV, .flags = CONV_FLAGS,
                        .weight_layout = QC_LAYOUT_NHWC, .tile_channels = 16, .tile_depth = 8,
                        .since = 2, .schemes = QC_SCHEME_CLAMP, .required_schemes = QU8},
     &(const qc_kernel){NHWC_KERNEL, .name = "qs8", .op = QC_OP_ADD, .flags = QC_KERNEL_NO_ALPHA,
@@ -108,6 +108,17 @@ static qc_outcome execute(void *prepared, qc_message *message) {
     return QC_OK;
 }
 
+static qc_outcome resize(void *prepared, const qc_problem *problem, qc_message *message) {
+    const prepared_problem *self = prepared;
+    for (uint32_t index = 0; index < self->stage_count; index++) {
+        if (!operator_list_resize(&self->stages[index], problem->stages[index])) {
+            qc_message_set(message, "XNNPACK could not set stage %u up again", index + 1);
+            return QC_UNABLE;
+        }
+    }
+    return QC_OK;
+}
+
 const qc_backend *qconform_backend(void) {
     static const qc_catalogue catalogue = {.struct_size = sizeof catalogue,
                                            .kernels = kernels,
@@ -122,6 +133,7 @@ const qc_backend *qconform_backend(void) {
                                        .close = close_cpu,
                                        .prepare = prepare,
                                        .execute = execute,
-                                       .release = release};
+                                       .release = release,
+                                       .resize = resize};
     return &backend;
 }

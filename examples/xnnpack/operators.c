@@ -39,6 +39,15 @@ static int32_t *quantize_bias(const qc_stage *stage) {
     return steps;
 }
 
+static status set_up_conv(const operator_list *list, const qc_stage *stage) {
+    const qc_tensor *input = stage->input;
+    return input->type == QC_TYPE_U8
+               ? xnn_setup_convolution2d_nhwc_qu8(list->items[0], input->n, input->h, input->w,
+                                                  input->data, stage->output->data, NULL)
+               : xnn_setup_convolution2d_nhwc_qc8(list->items[0], input->n, input->h, input->w,
+                                                  input->data, stage->output->data, NULL);
+}
+
 static status make_uint8_conv(operator_list *list, const qc_stage *stage) {
     const qc_tensor *input = stage->input;
     const qc_tensor *output = stage->output;
@@ -52,11 +61,7 @@ static status make_uint8_conv(operator_list *list, const qc_stage *stage) {
         input->scale, stage->weights->zero_point, *(const float *)stage->weight_scales->data,
         stage->weights->data, stage->bias ? stage->bias->data : NULL, output->zero_point,
         output->scale, range.min, range.max, 0, &list->items[0]);
-    if (created != xnn_status_success) {
-        return created;
-    }
-    return xnn_setup_convolution2d_nhwc_qu8(list->items[0], input->n, input->h, input->w,
-                                            input->data, output->data, NULL);
+    return created ? created : set_up_conv(list, stage);
 }
 
 static status make_conv(operator_list *list, const qc_stage *stage) {
@@ -80,11 +85,7 @@ static status make_conv(operator_list *list, const qc_stage *stage) {
         stage->bias ? bias : NULL, (int8_t)output->zero_point, output->scale, (int8_t)range.min,
         (int8_t)range.max, 0, &list->items[0]);
     free(bias);
-    if (created != xnn_status_success) {
-        return created;
-    }
-    return xnn_setup_convolution2d_nhwc_qc8(list->items[0], input->n, input->h, input->w,
-                                            input->data, output->data, NULL);
+    return created ? created : set_up_conv(list, stage);
 }
 
 static status make_add(operator_list *list, const qc_stage *stage) {
@@ -184,6 +185,10 @@ qc_outcome operator_list_make(operator_list *list, const qc_stage *stage, qc_mes
     }
     qc_message_set(message, "XNNPACK could not make the operator: xnn_status %d", made);
     return made == xnn_status_success ? QC_OK : QC_ERROR;
+}
+
+bool operator_list_resize(const operator_list *list, const qc_stage *stage) {
+    return set_up_conv(list, stage) == xnn_status_success;
 }
 
 bool operator_list_run(const operator_list *list) {

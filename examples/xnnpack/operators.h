@@ -13,6 +13,8 @@ typedef struct operator_list {
 
 /* Free the list whatever the outcome. */
 qc_outcome operator_list_make(operator_list *list, const qc_stage *stage, qc_message *message);
+/* Of a conv, which keeps its packed weights. */
+bool operator_list_resize(const operator_list *list, const qc_stage *stage);
 bool operator_list_run(const operator_list *list);
 void operator_list_free(operator_list *list);
 

@@ -124,8 +124,7 @@ static bool copy_catalogue(qc_plugin *plugin, qc_error *error) {
             copy->kernel.since = 0;
             copy->kernel.flags |= QC_KERNEL_NO_EXTREME_SCALES;
         }
-        if (copy->kernel.flags & QC_KERNEL_RESIZES && plugin->backend.interface_version >= 2 &&
-            !plugin->backend.resize) {
+        if (copy->kernel.flags & QC_KERNEL_RESIZES && !plugin->backend.resize) {
             return qc_error_set(
                 error, "kernel %u has QC_KERNEL_RESIZES, but its qc_backend has no resize", i);
         }

@@ -4,11 +4,17 @@
 #include "util/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Of one facet; results.json has them all. */
 #define MAX_VALUES_NAMED 8
 
 enum { PRESENT = 1, PASSED = 2 };
+
+/* Such facets tell what is wrong with a driver, and not what a case tests. */
+static bool names_a_fault(const char *key) {
+    return strcmp(key, "fault") == 0 || strcmp(key, "confirmed_fault") == 0;
+}
 
 qc_unproven_value *qc_unproven_find(const qc_table *table, size_t *count) {
     const uint32_t op_column = qc_table_column(table, "op");
@@ -31,15 +37,14 @@ qc_unproven_value *qc_unproven_find(const qc_table *table, size_t *count) {
                 row->raw == QC_STATUS_PASS ? PRESENT | PASSED : PRESENT;
         }
     }
-    /* `fuzz` gives it to failures alone. */
-    const uint32_t fault_column = qc_table_column(table, "fault");
     qc_unproven_value *found = NULL;
     for (uint32_t op = 1; op <= ops; op++) {
         const uint8_t *own = cells + op * width;
         const bool some_passed = own[starts[op_column] + op] & PASSED;
         for (uint32_t column = 0; column < table->keys.count; column++) {
             for (uint32_t value = 1; value <= table->values[column].count; value++) {
-                if (own[starts[column] + value] == PRESENT && column != fault_column &&
+                if (own[starts[column] + value] == PRESENT &&
+                    !names_a_fault(table->keys.texts[column]) &&
                     (some_passed || column == op_column)) {
                     found = qc_grow(found, *count, sizeof *found);
                     found[(*count)++] = (qc_unproven_value){op, column, value};

@@ -9,6 +9,7 @@
  *     FAULTS  dilation    the conv ignores it
  *             stale       the repack keeps the shape that it was prepared for
  *             regrow      a resize never makes a shape larger again
+ *             missing     it says that it resizes, and has no function for that
  *             unable      it finds no kernel for a batch
  *             abort       `takes` crashes on a dilated conv
  */
@@ -276,7 +277,7 @@ const qc_backend *qconform_backend(void) {
     backend.takes = has("TOLD", "asked") ? takes : NULL;
     for (size_t index = 0; has("TOLD", "resizes") && index < KERNEL_COUNT; index++) {
         kernels[index]->flags |= QC_KERNEL_RESIZES;
-        backend.resize = resize;
+        backend.resize = has("FAULTS", "missing") ? NULL : resize;
     }
     return &backend;
 }

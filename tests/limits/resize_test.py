@@ -57,3 +57,7 @@ class ResizeTest(limited.TestCase):
                             (CONV + ".from1x8x5x5", "cannot change the channels")):
             with self.subTest(name):
                 self.assert_refused(("list", *BACKEND, name), cause)
+
+    def test_a_catalogue_that_resizes_needs_the_function(self):
+        self.assert_refused(("list", *BACKEND), "its qc_backend has no resize",
+                            env=settings(told="resizes", faults="missing"))

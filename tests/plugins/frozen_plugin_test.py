@@ -32,10 +32,13 @@ class FrozenPluginTest(support.TestCase):
                              set(itertools.product(("conv", "add"), ("nchw", "nhwc"))))
         self.assertEqual(results.json["backend"], {"name": "frozen", "version": "1"})
         self.assertEqual(results.json["spirv_hash"], "f0f1")
+        self.assertEqual((results.json["min_ran"], results.json["limits"]), (0, None))
 
     def test_its_source_works_as_cxx_with_the_present_header(self):
         shutil.copy(FROZEN / "plugin.c", self.folder / "plugin.cpp")
+        # Structs grow by appended members, which an earlier source leaves zero.
         self.command("c++", "-std=c++11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-shared",
+                     "-Wno-missing-field-initializers",
                      "-fPIC", "-fvisibility=hidden", "-I", support.SOURCE / "include",
                      "plugin.cpp", "-o", "cxx.so")
         self.assertEqual(len(self.run_cases("--backend", "./cxx.so", *CASES).named("Pass")), 3)

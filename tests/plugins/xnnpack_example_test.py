@@ -19,7 +19,8 @@ class XnnpackTest(support.TestCase):
         self.assertEqual({case["skip_kind"] for case in skipped}, {"declined"})
         self.assertEqual({case["facets"]["data"] for case in skipped}, {"saturate", "bounds"})
         for key, value in [("weight_zero_points", "tensor"), ("activations", "uint8"),
-                           ("activations", "symmetric"), ("clamp", "yes"), ("broadcast", "yes")]:
+                           ("activations", "symmetric"), ("clamp", "yes"), ("broadcast", "yes"),
+                           ("resized", "twice")]:
             self.assertIn(value, {facets.get(key) for facets in passed})
         biased = collections.Counter(facets["bias"] for facets in passed if facets["op"] == "conv")
         self.assertGreater(biased["yes"], biased["no"])
