@@ -9,6 +9,7 @@ qc_add_unit_test(name_test qc_test_cases)
 qc_add_unit_test(data_test qc_test_cases qc_judge m)
 qc_add_unit_test(suites_test qc_test_cases)
 qc_add_unit_test(combinations_test qc_test_cases)
+qc_add_unit_test(special_values_test qc_test_cases m)
 qc_add_unit_test(versions_test qc_selection qc_kernels)
 qc_add_unit_test(ops_test qc_test_cases)
 
