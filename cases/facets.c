@@ -92,10 +92,10 @@ void qc_spec_describe(const qc_spec *spec, char description[QC_DESCRIPTION_CAPAC
     static const char *const data[QC_DATA_COUNT] = {
         [QC_DATA_EXACT] = "No float step has to round, so every output has one answer.",
         [QC_DATA_CLOSE] = "Some results lie very near a tie.",
-        [QC_DATA_RUNS] = "The data holds runs of -128 and 127.",
+        [QC_DATA_RUNS] = "The data holds runs of the least and the greatest value.",
         [QC_DATA_PEAK] = "The products are large and of one sign.",
         [QC_DATA_CANCEL] = "Two large terms nearly cancel.",
-        [QC_DATA_SATURATE] = "Many results lie far past both ends of int8.",
+        [QC_DATA_SATURATE] = "Many results lie far past both ends of the output's type.",
         [QC_DATA_TINY] = "The data holds denormals.",
         [QC_DATA_HALVES] =
             "Many results are ties of a short shift, or round differently in two steps.",

@@ -2,6 +2,7 @@
  * them, and would rarely do so by chance. */
 #include "harness/judge/compare.h"
 #include "harness/judge/guarded.h"
+#include "harness/judge/other_rounding.h"
 #include "util/memory.h"
 
 #include <math.h>
@@ -97,7 +98,7 @@ static const struct region {
     const char *text;
     bool (*holds)(const evidence *seen, const qc_element *element);
 } regions[] = {
-    {QC_PATTERN_TIES, "is an exact tie that went to the odd side", is_tie},
+    {QC_PATTERN_TIES, "is an exact tie that went to the wrong side", is_tie},
     {QC_PATTERN_SATURATED, "should have saturated", is_saturated},
     {QC_PATTERN_RECTIFIED, "should have been cut off by ReLU", is_rectified},
     {QC_PATTERN_BORDER, "has a window that reaches outside the image", is_border},
@@ -203,7 +204,7 @@ static bool predict_with_either_tie(const qc_comparison *comparison, qc_range *r
 
 bool qc_patterns_find(const qc_comparison *comparison, qc_mismatch *mismatch) {
     evidence seen = {.comparison = comparison, .output = comparison->stage->output};
-    const bool complete = predict_with_either_tie(comparison, &seen.with_either_tie);
+    bool complete = predict_with_either_tie(comparison, &seen.with_either_tie);
     counts counted = count_all(&seen);
     qc_range_free(seen.with_either_tie);
 
@@ -215,7 +216,14 @@ bool qc_patterns_find(const qc_comparison *comparison, qc_mismatch *mismatch) {
                                 counted.unwritten);
     }
     size_t located = name_regions(&counted, mismatch);
-    if (counted.off_by_one == counted.wrong) {
+    const char *rounding = NULL;
+    if (counted.off_by_one == counted.wrong && complete) {
+        complete = qc_find_other_rounding(comparison, &rounding);
+    }
+    if (rounding) {
+        qc_mismatch_add_pattern(mismatch, QC_PATTERN_OFF_BY_ONE,
+                                "Every wrong element is off by one. All results are those of a kernel that %s.", rounding);
+    } else if (counted.off_by_one == counted.wrong) {
         qc_mismatch_add_pattern(mismatch, QC_PATTERN_OFF_BY_ONE,
                                 "Every wrong element is off by one, as with "
                                 "wrong rounding or lost precision.");

@@ -56,6 +56,15 @@ class SchemesTest(support.TestCase):
         weights = arrays["weights"][0].ravel().astype(int) - case["weight_zero_point"]
         self.assertTrue(0.98 * 2**31 < abs(weights @ inputs) < 2**31)
 
+    def test_a_failure_names_the_rounding_that_explains_it(self):
+        causes = {"conv.no-early-for-late.nchw-nchw.ic9ih9oc9kh3.u8.exact.zo127": "the zero point",
+                  "conv.no-twice-for-once.nchw-nchw.ic9ih9oc9kh3.i32bias.halves": "rounds twice",
+                  "conv.no-once-for-twice.nchw-nchw.ic9ih9oc9kh3.i32bias.halves": "rounds once",
+                  "conv.no-30-bits-for-31.nchw-nchw.ic9ih9oc99kh3.i32bias.threshold": "precision"}
+        for name, cause in causes.items():
+            (case,) = self.run_cases(*PLUGIN, name, code=1).cases.values()
+            self.assertIn(cause, json.dumps(case["mismatch"]["patterns"]))
+
     def test_shrinking_keeps_only_the_scheme_that_shows_the_fault(self):
         name = "conv.no-first-zero-point.nchw-nchw.mb2ic9ih9oc9kh3.u8.u8w.wzps.onescale.clamp.zi200"
         smallest = self.qconform("shrink", *PLUGIN, name, "--out", "out").stdout.split()[-1]
