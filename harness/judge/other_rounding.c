@@ -2,7 +2,8 @@
 
 #include "util/memory.h"
 
-/* Each costs one more run of the reference, which a large case need not pay: smaller ones fail too. */
+/* Each costs one more run of the reference, which a large case need not pay: smaller ones fail too.
+ */
 #define MOST_ELEMENTS 65536
 /* Fewer wrong elements fit a rule by chance. */
 #define LEAST_EVIDENCE 4
@@ -28,8 +29,8 @@ static bool can_have(const qc_stage *stage, const struct rounding_rule *rule) {
            (qc_stage_uses(stage, QC_USES_MULTIPLIER_BITS) && whole_bias && stage->alpha == 1);
 }
 
-/* A rule that merely allows both values, as floats do near a tie, explains nothing: it must insist on
- * most of the wrong ones. */
+/* A rule that merely allows both values, as floats do near a tie, explains nothing: it must insist
+ * on most of the wrong ones. */
 static bool explains(const qc_comparison *own, const qc_comparison *other) {
     if (qc_count_wrong(other) > 0) {
         return false;

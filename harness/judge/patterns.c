@@ -221,8 +221,10 @@ bool qc_patterns_find(const qc_comparison *comparison, qc_mismatch *mismatch) {
         complete = qc_find_other_rounding(comparison, &rounding);
     }
     if (rounding) {
-        qc_mismatch_add_pattern(mismatch, QC_PATTERN_OFF_BY_ONE,
-                                "Every wrong element is off by one. All results are those of a kernel that %s.", rounding);
+        qc_mismatch_add_pattern(
+            mismatch, QC_PATTERN_OFF_BY_ONE,
+            "Every wrong element is off by one. All results are those of a kernel that %s.",
+            rounding);
     } else if (counted.off_by_one == counted.wrong) {
         qc_mismatch_add_pattern(mismatch, QC_PATTERN_OFF_BY_ONE,
                                 "Every wrong element is off by one, as with "

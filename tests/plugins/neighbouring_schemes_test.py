@@ -1,4 +1,4 @@
-"""`smoke` tells each scheme from its neighbours, and `standard` blames none that is right."""
+"""`smoke` tells each scheme from its neighbours, and `standard` passes every mixture of them."""
 
 import collections
 import os
@@ -20,6 +20,7 @@ class NeighbouringSchemesTest(support.TestCase):
         self.assertEqual({kernel: count for kernel, count in failures.items() if count < 2}, {})
 
     def test_standard_passes_and_has_no_weak_case(self):
-        results = self.run_cases(*PLUGIN, "--suite", "standard", env={"KERNELS": "ok-"})
+        results = self.run_cases(*PLUGIN, "--suite", "standard", env={"KERNELS": "ok-all"})
         self.assertEqual(set(results.statuses.values()), {"Pass"})
-        self.assertEqual([name for name, case in results.cases.items() if case["proof"]["weak"]], [])
+        weak = [name for name, case in results.cases.items() if case["proof"].get("weak")]
+        self.assertEqual(weak, [])

@@ -31,6 +31,7 @@ typedef struct arithmetic {
     uint32_t bits, rounding;
     qc_ties ties;
     slip slip;
+    qc_tier tier;
 } arithmetic;
 
 typedef struct row {
@@ -51,15 +52,17 @@ typedef struct row {
 #define FLOATS {0}
 #define SLIP(which) {.slip = (which)}
 #define EARLY {.rounding = QC_ROUNDING_AFTER_ZERO_POINT}
-#define ONCE(bits) {bits, 0, QC_TIES_UPWARD, NO_SLIP}
-#define FROM_FP32 {24, QC_ROUNDING_FP32_FACTOR, QC_TIES_UPWARD, NO_SLIP}
-#define TWICE_BUT(which) {31, QC_ROUNDING_TWICE, QC_TIES_AWAY, which}
+#define ONCE(count) {.bits = (count), .ties = QC_TIES_UPWARD}
+#define FROM_FP32 {.bits = 24, .rounding = QC_ROUNDING_FP32_FACTOR, .ties = QC_TIES_UPWARD}
+#define TWICE_BUT(which) {.bits = 31, .rounding = QC_ROUNDING_TWICE, .ties = QC_TIES_AWAY, .slip = (which)}
 #define TWICE TWICE_BUT(NO_SLIP)
-#define TWICE_UPWARD {31, QC_ROUNDING_TWICE, QC_TIES_UPWARD, NO_SLIP}
+#define TWICE_UPWARD {.bits = 31, .rounding = QC_ROUNDING_TWICE, .ties = QC_TIES_UPWARD}
+#define STRICT_EARLY {.rounding = QC_ROUNDING_AFTER_ZERO_POINT, .tier = QC_TIER_STRICT}
 
 static const row rows[] = {
     {"ok-all", QC_OP_CONV, ANY_CONV, 0, FLOATS, FLOATS},
     {"ok-early", QC_OP_CONV, ANY_ACTIVATIONS, 0, EARLY, EARLY},
+    {"ok-strict", QC_OP_CONV, QC_SCHEME_INT32_BIAS | QC_SCHEME_F32_OUTPUT, 0, STRICT_EARLY, STRICT_EARLY},
     {"ok-twice", QC_OP_CONV, QC_SCHEME_CLAMP, UNSIGNED_CONV | QC_SCHEME_ONE_WEIGHT_SCALE, TWICE, TWICE},
     {"ok-twice-upward", QC_OP_CONV, LITE_CONV, TWICE_UPWARD, TWICE_UPWARD},
     {"ok-once-31", QC_OP_CONV, LITE_CONV, ONCE(31), ONCE(31)},
@@ -73,7 +76,7 @@ static const row rows[] = {
     {"ok-early", QC_OP_QUANTIZE, 0, QC_SCHEME_UINT8, EARLY, EARLY},
     {"ok-all", QC_OP_DEQUANTIZE, ANY_ACTIVATIONS, 0, FLOATS, FLOATS},
 
-    {"no-once-for-twice", QC_OP_CONV, LITE_CONV, TWICE, {31, 0, QC_TIES_AWAY, NO_SLIP}},
+    {"no-once-for-twice", QC_OP_CONV, LITE_CONV, TWICE, {.bits = 31, .ties = QC_TIES_AWAY}},
     {"no-twice-for-once", QC_OP_CONV, LITE_CONV, ONCE(31), TWICE_UPWARD},
     {"no-upward-shift", QC_OP_CONV, LITE_CONV, TWICE, TWICE_UPWARD},
     {"no-high-product-away", QC_OP_CONV, LITE_CONV, TWICE, TWICE_BUT(HIGH_PRODUCT_AWAY)},
@@ -85,7 +88,7 @@ static const row rows[] = {
     {"no-16-bits-for-15", QC_OP_CONV, LITE_CONV, ONCE(15), ONCE(16)},
     {"no-fp32-factor", QC_OP_CONV, LITE_CONV, ONCE(24), FROM_FP32},
     {"no-floats-for-once", QC_OP_CONV, LITE_CONV, ONCE(31), {.ties = QC_TIES_UPWARD}},
-    {"no-even-shift", QC_OP_CONV, LITE_CONV, ONCE(31), {31, 0, QC_TIES_TO_EVEN, NO_SLIP}},
+    {"no-even-shift", QC_OP_CONV, LITE_CONV, ONCE(31), {.bits = 31}},
     {"no-late-for-early", QC_OP_CONV, 0, 0, EARLY, FLOATS},
     {"no-early-for-late", QC_OP_CONV, 0, QC_SCHEME_UINT8, FLOATS, EARLY},
     {"no-signed-input", QC_OP_CONV, ANY_CONV, 0, FLOATS, SLIP(SIGNED_INPUT)},
@@ -248,7 +251,9 @@ static void conv(const qc_stage *stage, size_t index, const arithmetic *how) {
     }
     /* A real kernel has only 32 bits. */
     sum = (int32_t)sum;
-    const float real = (float)sum * (input_scale * weight_scale) + bias;
+    const float real = (how->tier == QC_TIER_STRICT ? (float)sum * input_scale * weight_scale
+                                                    : (float)sum * (input_scale * weight_scale)) +
+                       bias;
     if (output->type == QC_TYPE_F32 || output->type == QC_TYPE_F16) {
         store_float(output, index, stage->relu ? fmaxf(real, 0) : real, how);
     } else if (how->bits == 0) {
@@ -361,6 +366,7 @@ const qc_backend *qconform_backend(void) {
                                      .input_layouts = QC_BIT(QC_LAYOUT_NCHW),
                                      .output_layouts = QC_BIT(QC_LAYOUT_NCHW),
                                      .flags = QC_KERNEL_NO_ALPHA,
+                                     .tier = one->declared.tier,
                                      .ties = one->declared.ties,
                                      .family = "cpu",
                                      .user = &one->real,
