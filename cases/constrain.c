@@ -211,7 +211,7 @@ static void bound_groups(qc_spec *spec, const qc_bounds *bounds, int64_t depth) 
         inputs = larger((int32_t)(depth / taps), 1);
     }
     outputs = outputs > 0 ? at_most(outputs, bounds->most_size) : 0;
-    groups = at_most(groups, bounds->most_size / larger(inputs, outputs));
+    groups = at_most(groups, bounds->most_size / larger(larger(inputs, outputs), 1));
     const bool is_grouped = groups > 1 || only_depthwise;
     const int32_t input_multiple = is_grouped && !only_depthwise ? bounds->group_input_multiple : 1;
     inputs = to_multiple(inputs, input_multiple);

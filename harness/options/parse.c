@@ -40,7 +40,7 @@ static bool read_size(const char *text, const qc_option_row *row, uint64_t *byte
     const double number = isdigit((unsigned char)*text) ? strtod(text, &end) : 0;
     const char *unit = end && *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
     const double size = unit ? ldexp(number, 10 * (int)(unit - units + 1)) : 0;
-    if (size < 0x1p20 || size > 0x1p60 ||
+    if (!unit || size < 0x1p20 || size > 0x1p60 ||
         (end[1] && strcasecmp(end + 1, "B") != 0 && strcasecmp(end + 1, "i") != 0 &&
          strcasecmp(end + 1, "iB") != 0)) {
         return qc_error_set(

@@ -39,7 +39,8 @@ class GateTest(limited.TestCase):
         (pinned,) = self.listed("--suite", "smoke", "add.*", "--hash")
         results = self.smoke("add.*", "--expect-cases", pinned.upper())
         self.assertEqual(results.json["selection"]["hash"], pinned)
-        results = self.smoke("add.*", "--expect-cases", pinned, limits="ncnn", told="stated", code=1)
+        results = self.smoke("add.*", "--expect-cases", pinned, limits="ncnn", told="stated",
+                             code=1)
         self.assertIn(results.json["selection"]["hash"], results.json["problems"][0])
         self.assert_refused(("run", "--expect-cases", "abc"), "16 hexadecimal digits")
 
