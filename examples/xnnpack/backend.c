@@ -29,7 +29,8 @@ static const qc_kernel *const kernels[] = {
                        .tile_channels = 16, .multiplier_bits = 21, .ties = QC_TIES_UPWARD,
                        .schemes = ACTIVATIONS | QC_SCHEME_CLAMP | QC_SCHEME_BROADCAST},
     &(const qc_kernel){NHWC_KERNEL, .name = "convert", .op = QC_OP_QUANTIZE,
-                       .float_types = BOTH_FLOATS, .tile_channels = 32, .schemes = ACTIVATIONS},
+                       .flags = QC_KERNEL_INFINITE_INPUTS, .float_types = BOTH_FLOATS,
+                       .tile_channels = 32, .schemes = ACTIVATIONS},
     &(const qc_kernel){NHWC_KERNEL, .name = "convert", .op = QC_OP_DEQUANTIZE,
                        .float_types = BOTH_FLOATS, .tile_channels = 32, .schemes = QC_SCHEME_UINT8},
 };

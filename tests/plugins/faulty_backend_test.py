@@ -27,7 +27,8 @@ class FaultyBackendTest(support.TestCase):
         self.assertEqual({case["facets"]["data"] for case in failed}, {"runs", "peak"})
 
     def test_only_the_special_values_show_their_faults(self):
-        for fault, op, data in (("least-scale", "conv", "extreme"), ("multiplier", "conv", "beside"),
+        for fault, op, data in (("least-scale", "conv", "extreme"),
+                                ("multiplier", "conv", "beside"),
                                 ("infinity", "quantize", "infinite")):
             with self.subTest(fault):
                 failed = self.failures(fault, "smoke", f"{op}.*")

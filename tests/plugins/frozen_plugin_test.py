@@ -30,6 +30,7 @@ class FrozenPluginTest(support.TestCase):
         for side in ("input_layout", "output_layout"):
             self.assertEqual({(each["op"], each[side]) for each in facets},
                              set(itertools.product(("conv", "add"), ("nchw", "nhwc"))))
+        self.assertFalse({"extreme", "infinite"} & {each["data"] for each in facets})
         self.assertEqual(results.json["backend"], {"name": "frozen", "version": "1"})
         self.assertEqual(results.json["spirv_hash"], "f0f1")
         self.assertEqual((results.json["min_ran"], results.json["limits"]), (0, None))
