@@ -7,7 +7,7 @@
 
 /* With their terminators. */
 #define QC_NAME_CAPACITY 256
-#define QC_DESCRIPTION_CAPACITY 512
+#define QC_DESCRIPTION_CAPACITY 768
 
 /* Options that a name either has or has not, in the order in which they are printed. */
 typedef enum qc_option {
