@@ -25,6 +25,8 @@ void qc_kernel_limits(const qc_kernel *kernel, qc_limit_sink *sink, void *user) 
         {"no_cropping", flags & QC_KERNEL_NO_CROPPING, 1},
         {"no_batch", flags & QC_KERNEL_NO_BATCH, 1},
         {"no_alpha", flags & QC_KERNEL_NO_ALPHA, 1},
+        {"whole_bias", flags & QC_KERNEL_WHOLE_BIAS, 1},
+        {"no_extreme_scales", flags & QC_KERNEL_NO_EXTREME_SCALES, 1},
         {"equal_pads", needs & QC_NEEDS_EQUAL_PADS, 1},
         {"square_window", needs & QC_NEEDS_SQUARE_WINDOW, 1},
         {"equal_strides", needs & QC_NEEDS_EQUAL_STRIDES, 1},
@@ -49,12 +51,15 @@ void qc_kernel_limits(const qc_kernel *kernel, qc_limit_sink *sink, void *user) 
     }
 }
 
+bool qc_kernel_states_limits(const qc_kernel *kernel) {
+    return kernel->needs | kernel->input_channel_multiple | kernel->output_channel_multiple |
+           kernel->group_input_multiple | kernel->group_output_multiple | kernel->width_multiple |
+           kernel->most_taps | kernel->most_stride;
+}
+
 bool qc_catalogue_states_limits(const qc_catalogue *catalogue) {
     for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
-        const qc_kernel *kernel = catalogue->kernels[index];
-        if (kernel->needs | kernel->input_channel_multiple | kernel->output_channel_multiple |
-            kernel->group_input_multiple | kernel->group_output_multiple | kernel->width_multiple |
-            kernel->most_taps | kernel->most_stride) {
+        if (qc_kernel_states_limits(catalogue->kernels[index])) {
             return true;
         }
     }

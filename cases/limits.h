@@ -12,7 +12,8 @@ typedef void qc_limit_sink(void *user, const char *name, int64_t value);
 /* Each limit that the kernel has, under the name that results give it. One with no number is 1. */
 void qc_kernel_limits(const qc_kernel *kernel, qc_limit_sink *sink, void *user);
 
-/* Whether some kernel has a limit, beside the flags that the generators keep to by themselves. */
+/* Whether it has a limit, beside the flags that the generators keep to by themselves. */
+bool qc_kernel_states_limits(const qc_kernel *kernel);
 bool qc_catalogue_states_limits(const qc_catalogue *catalogue);
 
 /* A zero point of int8, as a tensor of that type has it. */

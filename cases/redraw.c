@@ -92,14 +92,8 @@ static bool try_guesses(redraw_search *self, uint64_t chosen) {
     return taken;
 }
 
-bool qc_spec_redraw_with(qc_spec *spec, qc_takes *takes) {
-    if (qc_spec_tests_compiler(spec) || qc_spec_is_taken(spec, takes)) {
-        return true;
-    }
+static bool search_guesses(qc_spec *spec, qc_takes *takes) {
     redraw_search search = {.drawn = spec, .takes = takes, .stated = qc_bounds_stated(spec)};
-    char name[QC_NAME_CAPACITY];
-    qc_spec_print(spec, name);
-    qc_dictionary_add(&search.refused, name);
     uint64_t chosen = 0;
     size_t count = 0;
     bool taken = try_guesses(&search, chosen);
@@ -118,6 +112,25 @@ bool qc_spec_redraw_with(qc_spec *spec, qc_takes *takes) {
     qc_dictionary_free(&search.taken);
     qc_dictionary_free(&search.refused);
     return taken;
+}
+
+static bool search_other_layouts(qc_spec *spec, qc_takes *takes) {
+    for (qc_layout layout = 0; layout <= QC_LAYOUT_TEXELS; layout++) {
+        qc_spec other = *spec;
+        other.input_layout = layout;
+        if (layout != spec->input_layout && spec->kernel->input_layouts & QC_BIT(layout) &&
+            search_guesses(&other, takes)) {
+            *spec = other;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool qc_spec_redraw_with(qc_spec *spec, qc_takes *takes) {
+    return qc_spec_tests_compiler(spec) || qc_spec_is_taken(spec, takes) ||
+           search_guesses(spec, takes) ||
+           (takes && spec->op->layout_count > 0 && search_other_layouts(spec, takes));
 }
 
 bool qc_catalogue_has_limits(const qc_catalogue *catalogue) {
@@ -161,7 +174,7 @@ void qc_redrawn_traits(const qc_spec *drawn, const qc_spec *redrawn, qc_trait_si
          zero_points_differ(drawn->input_zero_point, other->input_zero_point) ||
              zero_points_differ(drawn->input_b_zero_point, other->input_b_zero_point) ||
              zero_points_differ(drawn->output_zero_point, other->output_zero_point)},
-        {"layouts", drawn->input_b_layout != other->input_b_layout ||
+        {"layouts", drawn->input_layout != other->input_layout || drawn->input_b_layout != other->input_b_layout ||
                         drawn->output_layout != other->output_layout},
         {"options", drawn->options != other->options || drawn->schemes != other->schemes},
     };

@@ -85,7 +85,7 @@ void qc_window_generate_combinations(qc_generator *generator, const qc_kernel *k
     }
     qc_covering covering = qc_window_covering();
     /* Within stated limits, few draws keep the levels that they aimed at. */
-    covering.attempts = qc_catalogue_states_limits(generator->catalogue) ? 2000 : 400;
+    covering.attempts = !generator->as_drawn && qc_kernel_states_limits(kernel) ? 2000 : 400;
     covering.draw = draw;
     covering.settle = settle;
     covering.keep = keep;

@@ -1,7 +1,8 @@
 /* smoke holds every feasible pair of levels for each family of kernels, and standard every triple.
  *
- * The levels are written here a second time, from docs/cases.md, and are read from the stages that
- * a backend is given. What is feasible is found by enumeration. No generator code takes part. */
+ * The levels are written here a second time, from docs/combinations.md, and are read from the
+ * stages that a backend is given. What is feasible is found by enumeration. No generator code takes
+ * part. */
 #include "cases/generator.h"
 #include "cases/redraw.h"
 #include "gpu/kernels/kernels.h"

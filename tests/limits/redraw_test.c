@@ -64,6 +64,18 @@ UNIT_TEST(guesses_that_were_not_needed_are_taken_back) {
                    takes_channels_in_eights, "mb2ic3ih5iw7oc8oh4kh3kw1ph0");
 }
 
+static bool takes_nhwc(const qc_problem *problem, qc_message *message) {
+    return problem->stages[0]->input->layout == QC_LAYOUT_NHWC &&
+           takes_channels_in_eights(problem, message);
+}
+
+UNIT_TEST(a_layout_that_is_refused_gives_way_to_another) {
+    use_kernel(QC_OP_CONV, (qc_kernel){0});
+    kernel.input_layouts |= QC_BIT(QC_LAYOUT_NHWC);
+    assert_redrawn("conv.k.", "nchw-nchw.mb2ic3ih5oc3kh3ph2dh1", takes_nhwc,
+                   "nhwc-nchw.mb2ic3ih5oc8kh3ph2dh1");
+}
+
 static void check_case(void *count, const qc_spec *spec) {
     char name[QC_NAME_CAPACITY];
     char again[QC_NAME_CAPACITY];
@@ -114,6 +126,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_what_passes_a_limit_changes),
         cmocka_unit_test(guesses_that_were_not_needed_are_taken_back),
+        cmocka_unit_test(a_layout_that_is_refused_gives_way_to_another),
         cmocka_unit_test(no_stated_limit_leaves_a_case_declined_or_the_list_short)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
