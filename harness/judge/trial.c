@@ -88,7 +88,7 @@ static bool is_taken(qc_trial *trial) {
 }
 
 static qc_outcome resize(qc_trial *trial, const qc_case_problem *to) {
-    enter(trial, QC_PHASE_PREPARE);
+    enter(trial, QC_PHASE_RESIZE);
     const qc_outcome outcome =
         trial->subject.backend->resize(trial->prepared, &to->problem, &trial->reason);
     leave(trial);

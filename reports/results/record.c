@@ -36,6 +36,7 @@ const char *qc_phase_name(qc_phase phase) {
         [QC_PHASE_REFERENCE] = "reference",
         [QC_PHASE_POISON] = "poison",
         [QC_PHASE_PREPARE] = "prepare",
+        [QC_PHASE_RESIZE] = "resize",
         [QC_PHASE_RUN] = "run",
         [QC_PHASE_COMPARISON] = "comparison",
         [QC_PHASE_TIMING] = "timing",

@@ -11,9 +11,10 @@
 
 enum { PRESENT = 1, PASSED = 2 };
 
-/* Such facets tell what is wrong with a driver, and not what a case tests. */
-static bool names_a_fault(const char *key) {
-    return strcmp(key, "fault") == 0 || strcmp(key, "confirmed_fault") == 0;
+/* A fault tells what is wrong with a driver, and of a count of groups only its class matters. */
+static bool names_a_kind_of_case(const char *key) {
+    return strcmp(key, "fault") != 0 && strcmp(key, "confirmed_fault") != 0 &&
+           strcmp(key, "groups") != 0;
 }
 
 qc_unproven_value *qc_unproven_find(const qc_table *table, size_t *count) {
@@ -44,7 +45,7 @@ qc_unproven_value *qc_unproven_find(const qc_table *table, size_t *count) {
         for (uint32_t column = 0; column < table->keys.count; column++) {
             for (uint32_t value = 1; value <= table->values[column].count; value++) {
                 if (own[starts[column] + value] == PRESENT &&
-                    !names_a_fault(table->keys.texts[column]) &&
+                    names_a_kind_of_case(table->keys.texts[column]) &&
                     (some_passed || column == op_column)) {
                     found = qc_grow(found, *count, sizeof *found);
                     found[(*count)++] = (qc_unproven_value){op, column, value};

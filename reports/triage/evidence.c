@@ -247,11 +247,11 @@ static const qc_row *pick_example(const qc_row_list *failures, qc_pattern_id pat
 }
 
 static char *make_title(const qc_table *table, const qc_failure_set *set, qc_pattern_id pattern,
-                        const char *where) {
+                        bool has_phase, const char *where) {
     const qc_row *first = set->failures.rows[0];
     const char *symptom = first->raw == QC_STATUS_CRASH     ? "crashes"
                           : first->raw == QC_STATUS_TIMEOUT ? "timeouts"
-                                                            : "wrong results";
+                          : has_phase ? "reported errors" : "wrong results";
     if (pattern) {
         symptom = qc_group_pattern_text(pattern);
     }
@@ -279,12 +279,12 @@ qc_group qc_group_describe(const qc_table *table, const qc_failure_set *set) {
     add_shared(&group, table, set);
     add_patterns(&group, failures);
     qc_pattern_id pattern = leading_pattern(&group);
-    group.title = make_title(table, set, pattern, where);
     group.example = qc_duplicate(pick_example(failures, pattern)->name);
     tell_rule(&group, set, where);
     tell_likeliest(&group, table, set);
     tell_patterns(&group);
     tell_place(&group, table, failures);
+    group.title = make_title(table, set, pattern, group.phase != NULL, where);
     free(where);
     return group;
 }
