@@ -174,7 +174,8 @@ void qc_redrawn_traits(const qc_spec *drawn, const qc_spec *redrawn, qc_trait_si
          zero_points_differ(drawn->input_zero_point, other->input_zero_point) ||
              zero_points_differ(drawn->input_b_zero_point, other->input_b_zero_point) ||
              zero_points_differ(drawn->output_zero_point, other->output_zero_point)},
-        {"layouts", drawn->input_layout != other->input_layout || drawn->input_b_layout != other->input_b_layout ||
+        {"layouts", drawn->input_layout != other->input_layout ||
+                        drawn->input_b_layout != other->input_b_layout ||
                         drawn->output_layout != other->output_layout},
         {"options", drawn->options != other->options || drawn->schemes != other->schemes},
     };

@@ -1,8 +1,11 @@
 #include "harness/session/exclusions.h"
 
+#include "cases/random.h"
 #include "cases/redraw.h"
+#include "reports/results/wording.h"
 #include "util/memory.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -29,10 +32,23 @@ static void note_facet(void *user, const char *key, const char *value) {
     exclusion_count *self = user;
     char text[2 * QC_NAME_CAPACITY];
     (void)snprintf(text, sizeof text, "%s %s=%s", self->kernel, key, value);
-    /* A count of groups has its own value, but stands for no kind of case. */
-    if (strcmp(key, "groups") != 0) {
-        *qc_named_number(&self->values, text) |= self->mark;
+    /* These only label the kernel, and a count of groups stands for no kind of case. */
+    static const char *const ignored[] = {"op", "kernel", "family", "form", "groups"};
+    for (size_t i = 0; i < QC_COUNT(ignored); i++) {
+        if (strcmp(key, ignored[i]) == 0) {
+            return;
+        }
     }
+    *qc_named_number(&self->values, text) |= self->mark;
+}
+
+static void note_drawn(qc_limits_entry *entry, const qc_spec *drawn, bool as_drawn) {
+    char name[QC_NAME_CAPACITY];
+    qc_spec_print(drawn, name);
+    const uint64_t hash = entry->drawn_hash ? strtoull(entry->drawn_hash, NULL, 16) : 0;
+    qc_replace(&entry->drawn_hash, "%016" PRIx64, qc_hash_text(hash, name));
+    qc_replace(&entry->as_drawn, "%s%d", qc_or_empty(entry->as_drawn), as_drawn);
+    entry->drawn++;
 }
 
 static bool is_same_case(const qc_spec *a, const qc_spec *b) {
@@ -49,7 +65,7 @@ static void note_case(void *user, const qc_spec *drawn) {
     qc_spec redrawn = *drawn;
     const bool taken = qc_spec_redraw(&redrawn);
     const bool as_drawn = taken && is_same_case(drawn, &redrawn);
-    entry->drawn++;
+    note_drawn(entry, drawn, as_drawn);
     entry->declined += !taken;
     entry->redrawn += taken && !as_drawn;
     qc_redrawn_traits(drawn, taken ? &redrawn : NULL, note_trait, entry);
@@ -82,19 +98,19 @@ qc_backend_limits *qc_exclusions_find(const qc_catalogue *catalogue, uint32_t ve
     exclusion_count self = {.limits = qc_allocate(1, sizeof *self.limits)};
     self.limits->asked = catalogue->flags & QC_CATALOGUE_ASKED;
     note_stated_limits(&self, catalogue);
-    if (qc_catalogue_has_limits(catalogue)) {
-        qc_suite_generate_as_drawn(catalogue, QC_SUITE_STANDARD, version, note_case, &self);
-    }
+    qc_suite_generate_as_drawn(catalogue, QC_SUITE_STANDARD, version, note_case, &self);
     for (uint32_t i = 0; i < self.values.names.count; i++) {
-        if (self.values.values[i] == DRAWN) {
+        if (self.values.values[i] & DRAWN) {
             char *kernel = qc_duplicate(self.values.names.texts[i]);
             char *value = strchr(kernel, ' ');
             *value++ = '\0';
-            qc_strings_add(&qc_backend_limits_entry(self.limits, kernel)->excluded, value);
+            qc_limits_entry *entry = qc_backend_limits_entry(self.limits, kernel);
+            qc_strings_add(self.values.values[i] & KEPT ? &entry->kept : &entry->excluded, value);
             free(kernel);
         }
     }
     for (uint32_t i = 0; i < self.limits->kernels.count; i++) {
+        qc_strings_sort(&self.limits->entries[i].kept);
         qc_strings_sort(&self.limits->entries[i].excluded);
     }
     qc_named_numbers_free(&self.values);

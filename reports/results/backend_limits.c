@@ -60,7 +60,10 @@ qc_backend_limits *qc_backend_limits_copy(const qc_backend_limits *limits) {
         to->declined = from->declined;
         copy_numbers(&to->stated, &from->stated);
         copy_numbers(&to->changed, &from->changed);
+        qc_strings_add_all(&to->kept, from->kept.items);
         qc_strings_add_all(&to->excluded, from->excluded.items);
+        to->drawn_hash = qc_duplicate(from->drawn_hash);
+        to->as_drawn = qc_duplicate(from->as_drawn);
     }
     return copy;
 }
@@ -72,7 +75,10 @@ void qc_backend_limits_free(qc_backend_limits *limits) {
     for (uint32_t i = 0; i < limits->kernels.count; i++) {
         qc_named_numbers_free(&limits->entries[i].stated);
         qc_named_numbers_free(&limits->entries[i].changed);
+        qc_strings_free(&limits->entries[i].kept);
         qc_strings_free(&limits->entries[i].excluded);
+        free(limits->entries[i].drawn_hash);
+        free(limits->entries[i].as_drawn);
     }
     qc_dictionary_free(&limits->kernels);
     free(limits->entries);

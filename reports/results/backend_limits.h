@@ -26,7 +26,11 @@ typedef struct qc_limits_entry {
      * which the backend takes no other. */
     size_t drawn, redrawn, declined;
     qc_named_numbers changed; /* the redrawn and declined ones, by each trait that they lost */
-    qc_strings excluded;      /* "KEY=VALUE": facet values that no case has kept */
+    /* "KEY=VALUE": the facet values of the drawn cases that some case has kept, and the rest. */
+    qc_strings kept, excluded;
+    /* Of the drawn cases' names, in their order. Where two runs have the same, `as_drawn` compares
+     * case by case: it has a '1' for each that is taken as it is, and a '0' for each other. */
+    char *drawn_hash, *as_drawn;
 } qc_limits_entry;
 
 /* Start from zeros. */

@@ -70,7 +70,7 @@ static void find_more_changed(const qc_limits_entry *now, const qc_limits_entry 
         return;
     }
     /* A change for one limit may happen to meet another. So when a limit is lifted, a few more
-     * cases may need a change of some other trait. */
+     * cases may need a change of some other trait, if that had a limit already. */
     const bool is_lifted = now->redrawn + now->declined <= before->redrawn + before->declined &&
                            sum_of(&now->changed) < sum_of(&before->changed);
     const int64_t few = is_lifted ? (int64_t)now->drawn / 20 : 0;
@@ -78,31 +78,62 @@ static void find_more_changed(const qc_limits_entry *now, const qc_limits_entry 
         const char *trait = now->changed.names.texts[i];
         const int64_t *earlier = qc_named_number_find(&before->changed, trait);
         const int64_t more = now->changed.values[i] - (earlier ? *earlier : 0);
-        if (more > few) {
+        if (more > (earlier ? few : 0)) {
             qc_sentences_add(found, "it refuses the %s of %s", trait,
                              qc_counted((size_t)more, "more drawn case").text);
         }
     }
-    for (size_t i = 0; i < now->excluded.count; i++) {
-        if (!qc_strings_has(&before->excluded, now->excluded.items[i])) {
-            qc_sentences_add(found, "no case has %s", now->excluded.items[i]);
+}
+
+/* A layout, a scheme or a flag that is withdrawn is no stated limit, and shows only here. */
+static void find_lost_values(const qc_limits_entry *now, const qc_limits_entry *before,
+                             qc_strings *found) {
+    for (size_t i = 0; i < before->kept.count; i++) {
+        if (!qc_strings_has(&now->kept, before->kept.items[i])) {
+            qc_sentences_add(found, "no case has %s", before->kept.items[i]);
         }
     }
 }
 
-/* A new list: how `a` takes less than `b`. What `takes` refuses shows only in the counts, and those
- * are of one version of the suites. */
+static bool have_same_draws(const qc_limits_entry *a, const qc_limits_entry *b) {
+    return a->drawn_hash && b->drawn_hash && strcmp(a->drawn_hash, b->drawn_hash) == 0 &&
+           a->as_drawn && b->as_drawn && strlen(a->as_drawn) == strlen(b->as_drawn);
+}
+
+static void find_refused(const qc_limits_entry *now, const qc_limits_entry *before,
+                         qc_strings *found) {
+    size_t refused = 0;
+    for (size_t i = 0; before->as_drawn[i]; i++) {
+        refused += before->as_drawn[i] == '1' && now->as_drawn[i] != '1';
+    }
+    if (refused) {
+        qc_sentences_add(found, "it refuses %s that it took",
+                         qc_counted(refused, "drawn case").text);
+    }
+}
+
+/* A new list: how `a` takes less than `b`, by the first test that shows it. All but the stated
+ * limits are of one version of the suites. */
 static qc_strings find_narrower(const qc_results *a, const qc_results *b, const char *kernel) {
     const qc_limits_entry *own = qc_backend_limits_find(a->limits, kernel);
     const qc_limits_entry *other = qc_backend_limits_find(b->limits, kernel);
-    const bool counts_compare = a->header.suite_version == b->header.suite_version;
+    const bool same_draws = have_same_draws(own, other);
     qc_strings found = {0};
-    /* What is stated in `a` may be what `takes` refuses in `b`. */
-    if (!b->limits->asked) {
+    /* What is stated in `a` may be what `takes` refuses in `b`, and the same draws tell. */
+    if (!b->limits->asked || !same_draws) {
         find_stricter(&own->stated, &other->stated, &found);
     }
-    if (!found.count && counts_compare && (a->limits->asked || b->limits->asked)) {
+    if (found.count || a->header.suite_version != b->header.suite_version) {
+        return found;
+    }
+    if (a->limits->asked || b->limits->asked) {
         find_more_changed(own, other, &found);
+    }
+    if (!found.count) {
+        find_lost_values(own, other, &found);
+    }
+    if (!found.count && same_draws) {
+        find_refused(own, other, &found);
     }
     return found;
 }

@@ -251,7 +251,8 @@ static char *make_title(const qc_table *table, const qc_failure_set *set, qc_pat
     const qc_row *first = set->failures.rows[0];
     const char *symptom = first->raw == QC_STATUS_CRASH     ? "crashes"
                           : first->raw == QC_STATUS_TIMEOUT ? "timeouts"
-                          : has_phase ? "reported errors" : "wrong results";
+                          : has_phase                       ? "reported errors"
+                                                            : "wrong results";
     if (pattern) {
         symptom = qc_group_pattern_text(pattern);
     }

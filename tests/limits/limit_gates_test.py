@@ -23,6 +23,19 @@ class GateTest(limited.TestCase):
         results = self.gate(PLAIN, "--against", "old", limits="executorch", told="stated", code=1)
         self.assertIn("1 kernel with narrower limits", results.json["gate"]["reason"])
 
+    def test_a_limit_that_is_lifted_hides_no_new_one(self):
+        for old, new, how in (
+                (("ncnn", "stated resizes"), (None, None), "no case has resized=once"),
+                (("ncnn", "asked"), ("no-seven", "asked"), "it refuses the window of"),
+                (("ncnn", "asked"), ("no-batch", "asked"), "it states no_batch=1"),
+                (("executorch", "asked"), ("no-thirteen", "asked"), "that it took")):
+            with self.subTest(how):
+                self.gate(PLAIN + ".zi0.zo0", limits=old[0], told=old[1], out="old")
+                results = self.gate(PLAIN + ".zi0.zo0", "--against", "old", limits=new[0],
+                                    told=new[1], code=1)
+                (sentence,) = results.json["against"]["narrowed"]
+                self.assertIn(how, sentence)
+
     def test_a_limit_that_moves_into_prepare_is_no_wider(self):
         self.smoke(GENERAL, limits="executorch", told="stated", out="old")
         results = self.smoke(GENERAL, "--against", "old", limits="executorch", code=1)

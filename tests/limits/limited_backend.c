@@ -4,11 +4,15 @@
  *     LIMITS  executorch  those of ExecuTorch's Vulkan convs: equal pads, and channels in fours
  *             ncnn        zero points fixed at 0
  *             undilated, three-by-three, nothing   what else it takes, which only `takes` can say
+ *             no-seven, no-thirteen   it refuses a window of 7 columns, or 13 output channels
+ *             add-in-fours   its catalogue has that limit, for the add alone
+ *             no-batch    its catalogue has that flag
  *     TOLD    stated      the catalogue has the limits; asked: `takes` has them; else neither
  *             resizes     it has `resize`
  *     FAULTS  dilation    the conv ignores it
  *             stale       the repack keeps the shape that it was prepared for
  *             regrow      a resize never makes a shape larger again
+ *             rigid       it is unable to resize
  *             missing     it says that it resizes, and has no function for that
  *             unable      it finds no kernel for a batch
  *             abort       `takes` crashes on a dilated conv
@@ -71,6 +75,10 @@ static const char *refusal(const qc_stage *stage) {
     }
     if (has("LIMITS", "three-by-three") && (stage->height.taps != 3 || stage->width.taps != 3)) {
         return "a window other than 3x3";
+    }
+    if ((has("LIMITS", "no-seven") && stage->width.taps == 7) ||
+        (has("LIMITS", "no-thirteen") && stage->output->c == 13)) {
+        return "one size";
     }
     return has("LIMITS", "executorch") ? executorch_refusal(stage) : NULL;
 }
@@ -210,6 +218,10 @@ static qc_outcome resize(void *prepared, const qc_problem *problem, qc_message *
             return QC_INVALID;
         }
     }
+    if (has("FAULTS", "rigid")) {
+        qc_message_set(message, "found no kernel for that shape");
+        return QC_UNABLE;
+    }
     if (!has("FAULTS", "regrow") ||
         elements_of(problem->tensors[0]) <= elements_of(self->current->tensors[0])) {
         self->current = problem;
@@ -274,6 +286,8 @@ const qc_backend *qconform_backend(void) {
     if (has("TOLD", "stated")) {
         state_limits();
     }
+    general.flags |= has("LIMITS", "no-batch") ? QC_KERNEL_NO_BATCH : 0;
+    add.input_channel_multiple = has("LIMITS", "add-in-fours") ? 4 : 0;
     backend.takes = has("TOLD", "asked") ? takes : NULL;
     for (size_t index = 0; has("TOLD", "resizes") && index < KERNEL_COUNT; index++) {
         kernels[index]->flags |= QC_KERNEL_RESIZES;

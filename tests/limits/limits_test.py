@@ -28,6 +28,10 @@ class RedrawingTest(limited.TestCase):
         self.assertEqual([name for name in names if "kh3" not in name], [])
         self.assertTrue(any(name.endswith(".peak") for name in names))
 
+    def test_one_kernels_limit_changes_no_case_of_another(self):
+        self.assertEqual(self.listed("--suite", "smoke", "conv.*", limits="add-in-fours"),
+                         self.listed("--suite", "smoke", "conv.*"))
+
     def test_a_shape_of_the_users_is_never_changed(self):
         shapes = self.write("shapes.txt", "mb1ic4ih5oc4kh3ph1 mb1ic4ih5oc4oh4kh3ph0\n")
         results = self.gate("--shapes", shapes, limits="executorch ncnn", told="stated")
@@ -52,6 +56,7 @@ class RedrawingTest(limited.TestCase):
         results = self.gate(batch, PLAIN, faults="unable", code=1)
         self.assertEqual(results.statuses, {batch: "Fail", PLAIN: "Pass"})
         self.assertEqual(results.cases[batch]["reason"], "found no kernel for a batch")
+        self.assertRegex(results.json["groups"][0]["title"], "^Reported errors ")
 
 
 class RecordTest(limited.TestCase):
@@ -73,6 +78,7 @@ class RecordTest(limited.TestCase):
         self.assertEqual(
             sorted((item["op"], item["value"]) for item in results.json["coverage"]["without_pass"]
                    if item["key"] == "dilation"), [("conv", "equal"), ("conv", "unequal")])
+        self.assertNotIn("groups", {item["key"] for item in results.json["coverage"]["without_pass"]})
         for text in (results.text, (self.folder / "out/summary.md").read_text(),
                      "".join(results.json["notes"])):
             self.assertRegex(text, r"No passing case of conv has: .*dilation equal or unequal")

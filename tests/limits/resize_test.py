@@ -45,6 +45,12 @@ class ResizeTest(limited.TestCase):
         failed = self.smoke(RESIZED, told="resizes", faults="regrow", code=1).named("Fail")
         self.assertTrue(failed and all(".via" in name for name in failed))
 
+    def test_a_resize_that_fails_is_told_from_a_prepare(self):
+        name = CLONE + "3.from4"
+        results = self.gate(name, CLONE + "3", told="resizes", faults="rigid", code=1)
+        self.assertEqual((results.cases[name]["status"], results.cases[name]["phase"]),
+                         ("Fail", "resize"))
+
     def test_bad_sizes_are_refused_with_their_cause(self):
         for name, cause in ((CLONE + "2x3.from2x3", "a size that is larger"),
                             (CLONE + "2x3.from1x9", "no size may be larger"),

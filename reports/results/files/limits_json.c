@@ -27,13 +27,16 @@ json_t *qc_backend_limits_to_json(const qc_backend_limits *limits) {
     json_t *kernels = json_object();
     for (uint32_t i = 0; i < limits->kernels.count; i++) {
         const qc_limits_entry *entry = &limits->entries[i];
-        json_object_set_new(
-            kernels, limits->kernels.texts[i],
-            json_pack("{so sI sI sI so so}", "stated", qc_named_numbers_to_json(&entry->stated),
-                      "drawn", (json_int_t)entry->drawn, "redrawn", (json_int_t)entry->redrawn,
-                      "declined", (json_int_t)entry->declined, "changed",
-                      qc_named_numbers_to_json(&entry->changed), "excluded",
-                      qc_strings_json(entry->excluded.items)));
+        json_object_set_new(kernels, limits->kernels.texts[i],
+                            json_pack("{so sI sI sI so so so ss? ss?}", "stated",
+                                      qc_named_numbers_to_json(&entry->stated), "drawn",
+                                      (json_int_t)entry->drawn, "redrawn",
+                                      (json_int_t)entry->redrawn, "declined",
+                                      (json_int_t)entry->declined, "changed",
+                                      qc_named_numbers_to_json(&entry->changed), "kept",
+                                      qc_strings_json(entry->kept.items), "excluded",
+                                      qc_strings_json(entry->excluded.items), "drawn_hash",
+                                      entry->drawn_hash, "as_drawn", entry->as_drawn));
     }
     return json_pack("{sb so}", "asked", limits->asked, "kernels", kernels);
 }
@@ -59,7 +62,11 @@ qc_backend_limits *qc_backend_limits_from_json(json_t *object) {
             entry->redrawn = size_at(stored, "redrawn");
             entry->declined = size_at(stored, "declined");
             entry->changed = qc_named_numbers_from_json(json_object_get(stored, "changed"));
+            qc_strings_add_json(&entry->kept, json_object_get(stored, "kept"));
             qc_strings_add_json(&entry->excluded, json_object_get(stored, "excluded"));
+            entry->drawn_hash =
+                qc_duplicate(json_string_value(json_object_get(stored, "drawn_hash")));
+            entry->as_drawn = qc_duplicate(json_string_value(json_object_get(stored, "as_drawn")));
         }
     }
     return limits;
