@@ -44,7 +44,7 @@ char *qc_parts_describe(const qc_results *results) {
     qc_strings faults = {0};
     for (size_t i = 0; column < QC_MAX_FACETS && i < table->count; i++) {
         const char *fault = qc_row_cell(table, &table->rows[i], column);
-        if (*fault && qc_status_failed(table->rows[i].raw)) {
+        if (*fault && qc_status_failed(table->rows[i].raw) && !qc_strings_has(&faults, fault)) {
             qc_strings_add(&faults, fault);
         }
     }
