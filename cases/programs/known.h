@@ -3,7 +3,7 @@
 #define QC_CASES_PROGRAMS_KNOWN_H
 
 typedef struct qc_known_program {
-    const char *name;  /* the file's, without .txt: FAULT, or FAULT_VARIANT for a further form */
+    const char *name; /* the file's, without .txt: FAULT, or FAULT_VARIANT for a further form */
     const char *fault;
     const char *text;
 } qc_known_program;
