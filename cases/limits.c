@@ -2,11 +2,13 @@
 
 #include "cases/name.h"
 #include "cases/resize.h"
+#include "ref/layout.h"
 #include "util/memory.h"
 
 /* In place of what the seed gives. */
 #define SOME_ZERO_POINT 37
 #define SOME_ALPHA 0.75F
+#define SOME_CLAMP_MARGIN 10
 
 void qc_kernel_limits(const qc_kernel *kernel, qc_limit_sink *sink, void *user) {
     const uint32_t flags = kernel->flags;
@@ -202,6 +204,10 @@ static void set_parameters(qc_case *built, qc_stage *stage) {
     } else if (stage->weights) {
         set_zero_point(built, stage->weights,
                        (qc_zero_point){true, qc_stored_zero_point(0, stage->weights->type)});
+    }
+    if (stage->schemes & QC_SCHEME_CLAMP) {
+        stage->output_min = qc_type_least(stage->output->type) + SOME_CLAMP_MARGIN;
+        stage->output_max = qc_type_most(stage->output->type) - SOME_CLAMP_MARGIN;
     }
     stage->alpha = qc_spec_has(spec, QC_OPTION_ALPHA) ? SOME_ALPHA : 1;
 }

@@ -6,11 +6,21 @@
 
 #include <string.h>
 
+static bool have_same_limits(const qc_kernel *a, const qc_kernel *b) {
+    return a->needs == b->needs && a->input_channel_multiple == b->input_channel_multiple &&
+           a->output_channel_multiple == b->output_channel_multiple &&
+           a->group_input_multiple == b->group_input_multiple &&
+           a->group_output_multiple == b->group_output_multiple &&
+           a->width_multiple == b->width_multiple && a->most_taps == b->most_taps &&
+           a->most_stride == b->most_stride;
+}
+
 qc_suite qc_combination_suite(const qc_generator *generator, const qc_kernel *kernel,
                               qc_suite suite) {
     for (const qc_kernel *const *earlier = generator->catalogue->kernels; *earlier != kernel;
          earlier++) {
         if ((*earlier)->op == kernel->op && (*earlier)->flags == kernel->flags &&
+            have_same_limits(*earlier, kernel) &&
             strcmp(qc_kernel_family(*earlier), qc_kernel_family(kernel)) == 0) {
             return suite == QC_SUITE_SMOKE ? QC_SUITE_STANDARD : QC_SUITE_FULL;
         }

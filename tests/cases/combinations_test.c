@@ -404,6 +404,13 @@ UNIT_TEST(so_does_one_that_states_its_limits) {
     assert_covered(&(const qc_catalogue)CATALOGUE_OF(kernel));
 }
 
+UNIT_TEST(a_narrow_first_form_does_not_stand_for_a_wider_one) {
+    const qc_kernel fast = {CONV, .name = "fast", .family = "direct", .most_taps = 3};
+    const qc_kernel general = {CONV, .name = "general", .family = "direct"};
+    assert_covered(&(const qc_catalogue){.kernels = (const qc_kernel *[]){&fast, &general},
+                                         .kernel_count = 2});
+}
+
 static bool limited_takes(const qc_problem *problem, qc_message *message) {
     (void)message;
     const qc_stage *stage = problem->stages[0];
@@ -434,6 +441,7 @@ int main(void) {
         cmocka_unit_test(the_first_version_lacks_many),
         cmocka_unit_test(a_narrow_plug_in_gets_all_that_it_can_take),
         cmocka_unit_test(so_does_one_that_states_its_limits),
+        cmocka_unit_test(a_narrow_first_form_does_not_stand_for_a_wider_one),
         cmocka_unit_test(one_that_must_be_asked_gets_every_pair_and_nearly_every_triple)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

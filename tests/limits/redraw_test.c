@@ -76,6 +76,18 @@ UNIT_TEST(a_layout_that_is_refused_gives_way_to_another) {
                    "nhwc-nchw.mb2ic3ih5oc8kh3ph2dh1");
 }
 
+static bool takes_wide_clamps(const qc_problem *problem, qc_message *message) {
+    (void)message;
+    const qc_stage *stage = problem->stages[0];
+    return !(stage->schemes & QC_SCHEME_CLAMP) || stage->output_min < stage->output_max;
+}
+
+UNIT_TEST(a_backend_that_refuses_a_clamp_to_one_value_keeps_its_clamps) {
+    use_kernel(QC_OP_CONV, (qc_kernel){.schemes = QC_SCHEME_CLAMP});
+    assert_redrawn("conv.k.nchw-nchw.", "mb1ic2ih3oc2kh1.clamp", takes_wide_clamps,
+                   "mb1ic2ih3oc2kh1.clamp");
+}
+
 static void check_case(void *count, const qc_spec *spec) {
     char name[QC_NAME_CAPACITY];
     char again[QC_NAME_CAPACITY];
@@ -127,6 +139,7 @@ int main(void) {
         cmocka_unit_test(only_what_passes_a_limit_changes),
         cmocka_unit_test(guesses_that_were_not_needed_are_taken_back),
         cmocka_unit_test(a_layout_that_is_refused_gives_way_to_another),
+        cmocka_unit_test(a_backend_that_refuses_a_clamp_to_one_value_keeps_its_clamps),
         cmocka_unit_test(no_stated_limit_leaves_a_case_declined_or_the_list_short)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
