@@ -8,6 +8,14 @@ void qc_case_build(qc_case *built, const qc_spec *spec) {
     memset(built, 0, sizeof *built);
     built->spec = *spec;
     spec->op->build(built);
+    for (uint32_t index = 0; index < built->stage_count; index++) {
+        qc_stage *stage = &built->stages[index];
+        /* A chain may have found no kernel for a stage. */
+        if (stage->kernel && qc_stage_quantizes(stage)) {
+            stage->output_min = qc_type_least(stage->output->type);
+            stage->output_max = qc_type_most(stage->output->type);
+        }
+    }
 }
 
 qc_tensor *qc_case_add_tensor(qc_case *built, const char *label, qc_tensor tensor) {

@@ -7,6 +7,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* So that a backend has one pair of bounds, whether they are those of a clamp or not. */
+static void set_bounds(qc_stage *stage) {
+    if (qc_stage_quantizes(stage)) {
+        const int32_t least = (int32_t)qc_stage_bounds(stage).low;
+        const int32_t zero_point = stage->output->zero_point;
+        stage->output_min = stage->relu && zero_point > least ? zero_point : least;
+    }
+}
+
 bool qc_case_fill(qc_case *built, uint32_t stage, uint64_t seed) {
     for (uint32_t index = 0; index < built->tensor_count; index++) {
         if (!built->values[index] && qc_case_owns_values(built, &built->tensors[index])) {
@@ -18,12 +27,13 @@ bool qc_case_fill(qc_case *built, uint32_t stage, uint64_t seed) {
     }
     if (built->spec.given.values) {
         qc_given_fill(built);
-        return true;
+    } else {
+        char problem[QC_NAME_CAPACITY];
+        qc_spec_print_problem(&built->spec, problem);
+        qc_random random = {qc_hash_number(qc_hash_number(qc_hash_text(0, problem), seed), stage)};
+        qc_case_op_of(built->stages[stage].kernel->op)->fill(built, &built->stages[stage], &random);
     }
-    char problem[QC_NAME_CAPACITY];
-    qc_spec_print_problem(&built->spec, problem);
-    qc_random random = {qc_hash_number(qc_hash_number(qc_hash_text(0, problem), seed), stage)};
-    qc_case_op_of(built->stages[stage].kernel->op)->fill(built, &built->stages[stage], &random);
+    set_bounds(&built->stages[stage]);
     return true;
 }
 

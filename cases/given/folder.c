@@ -319,8 +319,9 @@ static bool read_output_parameters(folder_reader *self, qc_stage *stage) {
     self->given->stale_inverse =
         qc_keys_have(self->keys, "output_inv_scale") &&
         (float)qc_keys_number(self->keys, "output_inv_scale") != output->inverse_scale;
-    stage->output_min = stage->relu ? output->zero_point : qc_type_least(output->type);
-    stage->output_max = qc_type_most(output->type);
+    if (stage->relu) {
+        stage->output_min = output->zero_point;
+    }
     return !(stage->schemes & QC_SCHEME_CLAMP) ||
            (read_code(self, "output_min", output->type, &stage->output_min) &&
             qc_keys_integers(self->keys, "output_max", stage->output_min, stage->output_max, 1,

@@ -71,4 +71,4 @@ class Backend:
         stage, session, feeds = prepared
         (result,) = session.run(None, feeds)
         # QLinearConv has no activation of its own.
-        stage.output.array[...] = result.clip(min=stage.output.zero_point) if stage.relu else result
+        stage.output.array[...] = result.clip(min=stage.output_min) if stage.relu else result

@@ -25,7 +25,7 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
 typedef struct clamp_push {
     float alpha;
     uint32_t value_mask;
-    qc_code_bounds bounds;
+    int32_t output_min, output_max;
 } clamp_push;
 
 static qc_outcome plan_clamp(qc_builder *builder, const qc_stage *stage, const qc_kernel_row *row) {
@@ -34,7 +34,7 @@ static qc_outcome plan_clamp(qc_builder *builder, const qc_stage *stage, const q
     qc_dispatch dispatch = qc_stage_dispatch(builder, stage, pipeline);
     dispatch.bindings[dispatch.binding_count++] = qc_builder_tensor(builder, stage->input_b);
     clamp_push push = {stage->alpha, stage->input->type == QC_TYPE_U8 ? UINT8_MAX : UINT32_MAX,
-                       qc_code_bounds_of(stage)};
+                       stage->output_min, stage->output_max};
     qc_dispatch_push(&dispatch, &push, sizeof push);
     qc_thread_pass(builder, dispatch, qc_tensor_words(stage->output));
     return QC_OK;

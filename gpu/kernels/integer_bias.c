@@ -20,7 +20,7 @@ typedef struct integer_channels {
 typedef struct integer_push {
     uint32_t group_inputs, group_outputs, depth_words, unused_relu;
     uint32_t first_row, end_row, source_origin, unused;
-    qc_code_bounds bounds;
+    int32_t output_min, output_max;
 } integer_push;
 
 static void split_factor(double factor, int32_t *multiplier, int32_t *exponent) {
@@ -85,7 +85,8 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
                          .group_outputs = output->c / stage->groups,
                          .depth_words = qc_depth_words(stage->weights, QC_DEPTH_PADDED_TAPS),
                          .end_row = output->n * output->h,
-                         .bounds = qc_code_bounds_of(stage)};
+                         .output_min = stage->output_min,
+                         .output_max = stage->output_max};
     qc_dispatch_push(&dispatch, &push, sizeof push);
     qc_thread_pass(builder, dispatch,
                    (uint64_t)push.end_row * output->w * qc_divide_up(output->c, 4));

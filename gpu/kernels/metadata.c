@@ -72,14 +72,6 @@ qc_binding qc_metadata_upload(qc_builder *builder, const qc_stage *stage) {
                              sizeof metadata);
 }
 
-qc_code_bounds qc_code_bounds_of(const qc_stage *stage) {
-    if (stage->schemes & QC_SCHEME_CLAMP) {
-        return (qc_code_bounds){stage->output_min, stage->output_max};
-    }
-    int32_t least = stage->output->type == QC_TYPE_U8 ? 0 : INT8_MIN;
-    return (qc_code_bounds){stage->relu ? stage->output->zero_point : least, least + UINT8_MAX};
-}
-
 uint32_t qc_layout_pipeline(qc_builder *builder, const char *module, qc_layout target,
                             qc_layout source, uint32_t own) {
     return qc_builder_pipeline(

@@ -24,13 +24,6 @@ size_t qc_tensor_words(const qc_tensor *tensor);
  * tensors that are NULL stay zero. */
 qc_binding qc_metadata_upload(qc_builder *builder, const qc_stage *stage);
 
-typedef struct qc_code_bounds {
-    int32_t least, most;
-} qc_code_bounds;
-
-/* Of an 8-bit output, with its ReLU or its clamp. */
-qc_code_bounds qc_code_bounds_of(const qc_stage *stage);
-
 /* A pipeline of QC_LOCAL_SIZE whose constants 3 to 5 are the two layouts and one of its own. */
 uint32_t qc_layout_pipeline(qc_builder *builder, const char *module, qc_layout target,
                             qc_layout source, uint32_t own);

@@ -213,7 +213,9 @@ typedef struct qc_stage {
     /* Since interface 2. */
     const qc_tensor *weight_zero_points; /* OC int32 values, in place of weights->zero_point */
     uint32_t schemes;                    /* of qc_scheme; only those that the kernel declares */
-    int32_t output_min, output_max;      /* QC_SCHEME_CLAMP: as stored, with the zero point added */
+    /* Where a quantized output saturates, as stored: at a clamp's bounds, at the zero point with
+     * `relu`, and otherwise at the ends of its range. */
+    int32_t output_min, output_max;
 } qc_stage;
 
 /* One stage, unless the catalogue has QC_CATALOGUE_CHAINS. */
@@ -469,8 +471,9 @@ typedef struct qc_backend {
     /* Since interface 2. Whether the backend takes a problem that its catalogue allows. It gets no
      * session, must not touch a device, and gives the same answer each time. Generators redraw what
      * it refuses, and prepare gets only what it takes. Go by sizes, layouts, types and options, and
-     * read no values: while cases are generated, `data` is NULL, scales are 1, and a zero point or
-     * an alpha that is left to the seed has some value other than 0 and 1. */
+     * read no values: while cases are generated, `data` is NULL, scales are 1, the output's bounds
+     * are its type's, and a zero point or an alpha that is left to the seed has some value other
+     * than 0 and 1. */
     bool (*takes)(const qc_problem *problem, qc_message *message);
     /* Since interface 2, and needed for QC_KERNEL_RESIZES. From now on, execute runs this problem.
      * It is the prepared one with other sizes of its inputs and outputs, none of them larger. Its
