@@ -6,6 +6,7 @@
 #include "cases/redraw.h"
 #include "cases/schemes.h"
 #include "cases/support.h"
+#include "util/memory.h"
 
 #include <string.h>
 
@@ -72,6 +73,32 @@ static bool suit(const qc_given *given, const qc_catalogue *catalogue, const qc_
     return false;
 }
 
+/* Of a spec that `suit` has left. A scheme's name would not tell a user what the values lack. */
+static void explain_refusal(const qc_given *given, const qc_spec *spec, qc_error *error) {
+    const qc_kernel *kernel = spec->kernel;
+    const bool needs_whole_bias =
+        kernel->required_schemes & QC_SCHEME_INT32_BIAS || kernel->flags & QC_KERNEL_WHOLE_BIAS;
+    const uint32_t unmet = kernel->required_schemes & given->impossible;
+    const struct {
+        bool missed;
+        const char *what;
+    } needs[] = {
+        {needs_whole_bias && given->whole.stages->bias && given->impossible & QC_SCHEME_INT32_BIAS,
+         "each bias to be a whole multiple of input_scale * weight_scale"},
+        {unmet & QC_SCHEME_ONE_WEIGHT_SCALE, "all of the weights' scales to be equal"},
+        {unmet & QC_SCHEME_SYMMETRIC_WEIGHTS, "weights from -127 to 127"},
+        {unmet & QC_SCHEME_SYMMETRIC, "activations from -127 to 127"},
+    };
+    for (size_t i = 0; i < QC_COUNT(needs); i++) {
+        if (needs[i].missed) {
+            qc_error_set(error, "%s needs %s", kernel->name, needs[i].what);
+            return;
+        }
+    }
+    qc_error_set(error, "it is past the limits of %s", kernel->name);
+    supports_values(given, *spec, error);
+}
+
 static uint32_t layouts_of(const qc_given *given, const qc_kernel *kernel) {
     return qc_layouts_count(&(qc_spec){.op = given->whole.spec.op, .kernel = kernel});
 }
@@ -124,8 +151,7 @@ bool qc_given_generate(const qc_given *given, const qc_catalogue *catalogue, boo
             } else if (!has_reason) {
                 /* The first kernel is the likeliest to be the general one. */
                 has_reason = true;
-                qc_error_set(error, "it is past the limits of %s", kernel->name);
-                supports_values(given, spec, error);
+                explain_refusal(given, &spec, error);
             }
         }
     }

@@ -5,7 +5,9 @@
 #include "util/memory.h"
 #include "util/text.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -20,11 +22,42 @@ void qc_data_folders_take(qc_data_folders *folders, const qc_spec *spec, qc_sele
 }
 
 /* A folder with only one of the two files is then refused, and not passed over. A reproducer has a
- * case.json of another form, and our own hidden folders hold unfinished work. */
-static bool marks_a_problem(const char *folder, const char *relative, const char *name) {
-    return (strcmp(name, "input.npy") == 0 || (strcmp(name, QC_GIVEN_FILE) == 0 &&
-                                               !qc_file_exists(folder, ".qconform-reproducer"))) &&
-           !strstr(relative, ".qconform/");
+ * case.json of another form. */
+static bool holds_a_problem(const char *folder) {
+    return qc_file_exists(folder, "input.npy") || (qc_file_exists(folder, QC_GIVEN_FILE) &&
+                                                   !qc_file_exists(folder, ".qconform-reproducer"));
+}
+
+/* Our own hidden folders hold unfinished work. */
+static int may_hold_problems(const struct dirent *entry) {
+    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0 &&
+           strcmp(entry->d_name, ".qconform") != 0;
+}
+
+/* It follows links. `seen` has the real path of each folder that it has been in. */
+// NOLINTNEXTLINE(misc-no-recursion): as deep as the folders
+static bool search(const char *path, qc_dictionary *seen, qc_strings *found, qc_error *error) {
+    struct stat about;
+    char real[PATH_MAX];
+    if (stat(path, &about) != 0 || !S_ISDIR(about.st_mode) || !realpath(path, real) ||
+        qc_dictionary_find(seen, real)) {
+        return true;
+    }
+    qc_dictionary_add(seen, real);
+    struct dirent **entries = NULL;
+    const int count = scandir(path, &entries, may_hold_problems, alphasort);
+    bool good = count >= 0 || qc_error_set(error, "%s: %s", path, strerror(errno));
+    if (holds_a_problem(path)) {
+        qc_strings_add(found, path);
+    }
+    for (int i = 0; i < count; i++) {
+        char *inner = qc_format("%s/%s", path, entries[i]->d_name);
+        good = good && search(inner, seen, found, error);
+        free(inner);
+        free(entries[i]);
+    }
+    free(entries);
+    return good;
 }
 
 static bool find_folders(const char *argument, qc_strings *paths, qc_error *error) {
@@ -37,26 +70,18 @@ static bool find_folders(const char *argument, qc_strings *paths, qc_error *erro
     for (size_t length = strlen(top); length > 1 && top[length - 1] == '/';) {
         top[--length] = '\0';
     }
-    qc_strings files = {0};
-    qc_folder_list(top, &files);
-    bool found = false;
-    for (size_t i = 0; i < files.count; i++) {
-        char *folder = qc_format("%s/%s", top, files.items[i]);
-        char *slash = strrchr(folder, '/');
-        *slash = '\0';
-        const bool marked = marks_a_problem(folder, files.items[i], slash + 1);
-        found |= marked;
-        if (marked && !qc_strings_has(paths, folder)) {
-            qc_strings_add(paths, folder);
-        }
-        free(folder);
-    }
-    qc_strings_free(&files);
+    qc_dictionary seen = {0};
+    qc_strings found = {0};
+    const bool good = search(top, &seen, &found, error) &&
+                      (found.count > 0 || qc_error_set(error,
+                                                       "--data %s: there is no " QC_GIVEN_FILE
+                                                       " of `dump` or `import` in it or below it",
+                                                       argument));
+    qc_strings_unite(paths, &found);
+    qc_strings_free(&found);
+    qc_dictionary_free(&seen);
     free(top);
-    return found || qc_error_set(error,
-                                 "--data %s: there is no " QC_GIVEN_FILE
-                                 " of `dump` or `import` in it or below it",
-                                 argument);
+    return good;
 }
 
 typedef struct folder_sink {
@@ -108,9 +133,11 @@ bool qc_data_folders_select(qc_data_folders *folders, const qc_options *options,
         } else if (good && !qc_given_generate(&given, catalogue, options->every_layout, add_case,
                                               &sink, error)) {
             qc_note("no kernel takes %s: %s", sink.path, error->text);
+            qc_strings_add(&selection->untaken_folders, sink.path);
         }
         qc_given_free(&given);
     }
+    selection->folder_count = folders->paths.count;
     if (good && folders->wanted_count > 0) {
         char name[QC_NAME_CAPACITY];
         qc_spec_print(folders->wanted, name);

@@ -94,8 +94,11 @@ size_t qc_selection_find(const qc_selection *selection, const char *name) {
 }
 
 void qc_selection_keep(qc_selection *selection, const bool *kept) {
-    qc_selection rest = {
-        .whole = selection->whole, .suite = selection->suite, .version = selection->version};
+    qc_selection rest = {.whole = selection->whole,
+                         .suite = selection->suite,
+                         .version = selection->version,
+                         .folder_count = selection->folder_count};
+    qc_strings_unite(&rest.untaken_folders, &selection->untaken_folders);
     for (size_t i = 0; i < selection->count; i++) {
         if (kept[i]) {
             add_request(&rest, selection->requests[i], selection->since[i]);
@@ -113,6 +116,7 @@ void qc_selection_free(qc_selection *selection) {
     qc_dictionary_free(&selection->names);
     free(selection->requests);
     free(selection->since);
+    qc_strings_free(&selection->untaken_folders);
     *selection = (qc_selection){0};
 }
 

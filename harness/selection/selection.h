@@ -22,6 +22,8 @@ typedef struct qc_selection {
     /* For each request: the first version whose list of a selected suite holds it, or 0 for a case
      * that another source gave. */
     uint32_t *since;
+    size_t folder_count;        /* of --data; 0 where a glob asks for only some of their cases */
+    qc_strings untaken_folders; /* those whose problem no kernel takes */
 } qc_selection;
 
 /* Unites the sources, filters them by the globs, and takes the shard. With no source it takes

@@ -229,6 +229,7 @@ static void filter(const qc_strings *arguments, qc_selection *selection) {
     if (kept) {
         qc_selection_keep(selection, kept);
         selection->suite = NULL;
+        selection->folder_count = 0;
         free(kept);
     }
 }

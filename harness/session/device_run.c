@@ -5,6 +5,7 @@
 #include "harness/session/libraries.h"
 #include "harness/session/progress.h"
 #include "harness/session/results_header.h"
+#include "reports/results/wording.h"
 #include "util/clock.h"
 #include "util/memory.h"
 #include "util/text.h"
@@ -16,6 +17,7 @@
 
 /* A percentage. Plug-ins of interface 1 had gates before there was a least share. */
 #define DEFAULT_MIN_RAN 10
+#define MOST_NAMED_FOLDERS 12
 
 enum { WAITING, STARTED_EARLIER, RECORDED };
 
@@ -111,6 +113,27 @@ static void check_expected_cases(qc_device_run *run) {
     }
 }
 
+/* A folder that no kernel takes has no case, so no count of cases shows that it did not run. */
+static void check_folders(qc_device_run *run) {
+    const qc_selection *selection = &run->plan->selection;
+    const size_t all = selection->folder_count;
+    const size_t untaken = selection->untaken_folders.count;
+    if (all == 0 || untaken == 0) {
+        return;
+    }
+    char *names = qc_join(&selection->untaken_folders, " and ", MOST_NAMED_FOLDERS);
+    char *note = qc_format("No kernel takes %zu of the %s of --data: %s.", untaken,
+                           qc_counted(all, "folder").text, names);
+    qc_results_add_note(run->results, note);
+    free(note);
+    free(names);
+    const double least = min_ran_of(run->plan);
+    if (100 * (double)(all - untaken) < least * (double)all) {
+        add_problem(run, "Only %zu of the %s of --data can run, and --min-ran asks for %g%%.",
+                    all - untaken, qc_counted(all, "folder").text, least);
+    }
+}
+
 bool qc_device_run_prepare(qc_device_run *run, qc_error *error) {
     const qc_run_plan *plan = run->plan;
     const qc_selection *selection = &plan->selection;
@@ -144,6 +167,7 @@ bool qc_device_run_prepare(qc_device_run *run, qc_error *error) {
     qc_strings_free(&compiler_ops);
     run->results->limits = qc_backend_limits_copy(plan->limits);
     check_expected_cases(run);
+    check_folders(run);
 
     const qc_strings *required = &plan->session.options->required_features;
     for (size_t i = 0; !run->target->death && i < required->count; i++) {

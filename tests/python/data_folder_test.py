@@ -135,6 +135,27 @@ class DataTest(python_support.TestCase):
         numpy.save(self.folder / "floats/input.npy", [1.5, 2.0**91])
         self.assert_refused(["list", "--data", "floats"], "input.npy", "2^90")
 
+    def test_links_to_folders_are_followed(self):
+        (self.folder / "links").mkdir()
+        (self.folder / "links/layer").symlink_to("../data")
+        (self.folder / "links/loop").symlink_to(".")
+        (self.folder / "links/broken").symlink_to("absent")
+        self.assertEqual(self.names("--data", "links"), self.listed())
+
+    def test_a_folder_that_no_kernel_takes_is_in_the_report_and_counts_for_min_ran(self):
+        page = (support.SOURCE / "docs/python.md").read_text()
+        self.write("quantize.py", page.split("```python")[1].split("```")[0])
+        self.write("floats/case.json",
+                   '{"op": "quantize", "output_scale": 1, "output_zero_point": 0}')
+        numpy.save(self.folder / "floats/input.npy", [1.5, -2])
+        both = ("--data", "data", "--data", "floats", "--backend", "quantize.py", "--no-fork")
+        self.run_cases(*both, "--min-ran", "50")
+        self.assertIn("No kernel takes 1 of the 2 folders of --data: data.",
+                      (self.folder / "out/summary.md").read_text().replace("\\", ""))
+        self.assertIn("Only 1 of the 2 folders",
+                      self.qconform("run", *both, "--min-ran", "51", code=1).stdout)
+        self.run_cases(*both, "--min-ran", "100", "quantize.*")
+
     def test_a_kernel_gets_the_form_that_it_declares_or_nothing(self):
         self.write("forms.py", """if True:
             import qconform
@@ -153,7 +174,7 @@ class DataTest(python_support.TestCase):
                     return problem.stages[0].kernel.name != "unwilling"
             """)
         backend = ("--data", "data", "--backend", "forms.py")
-        self.assert_refused(["list", *backend], "no kernel takes data", "wholebias")
+        self.assert_refused(["list", *backend], "no kernel takes data", "a whole multiple of")
         self.set_keys(input_scale=0.5)
         self.save("weight_scales", numpy.arange(1, 11) / 4)
         self.save("bias", numpy.arange(1, 11) * 3 / 8)
