@@ -38,6 +38,8 @@ static void call_or_exit(const char *function, json_t **result) {
     qc_message message = {0};
     if (loaded.python.child.id && call(function, json_array(), result, &message) != QC_OK) {
         qc_note("the backend's %s failed: %s", function, message.text);
+        /* The report then names the method as the phase of the crash. */
+        loaded.python.observer->enter(loaded.python.observer->user, function);
         exit(EXIT_FAILURE);
     }
 }

@@ -78,6 +78,40 @@ class PythonBackendTest(python_support.TestCase):
         self.assertNotIn("<qconform", divided["output"])
         self.assertIn("SystemExit", left["reason"])
 
+    def test_common_slips_are_named(self):
+        replaced, bare = self.by_width(["stage.output.array = stage.output.array + 0",
+                                        "raise qconform.Outcome('bare')"])
+        self.assertIn("array[...] = result", replaced["reason"])
+        self.assertEqual((bare["status"], bare["reason"]), ("Fail", "bare"))
+        self.assertEqual(self.by_width(["stage.output.array += 0"], code=0)[0]["status"], "Pass")
+        cases = self.run_cases(*self.backend("def takes(self, problem): pass"), CASE % 1,
+                               code=1).cases
+        self.assertIn("takes() returned None", cases[CASE % 1]["reason"])
+        self.assert_refused(["run", *self.backend("def open(self, given): return self"), CASE % 1],
+                            "open() gave Backend", "qconform.Device")
+
+    def test_an_exception_in_release_is_a_crash_of_its_case_alone(self):
+        backend = self.backend("def release(self, problem): 1 / (problem.tensors[0].w - 1)")
+        cases = self.run_cases(*backend, CASE % 1, CASE % 2, "--in-order", code=1).cases
+        self.assertEqual([(case["status"], case.get("phase")) for case in cases.values()],
+                         [("Crash", "release"), ("Pass", None)])
+        self.assertRegex(cases[CASE % 1]["output"], r"(?s)^Traceback.*in release.*ZeroDivision")
+
+    def test_every_quantized_output_has_its_bounds(self):
+        backend = self.backend("""
+            kernels = [qconform.Kernel(name="k", op="conv", input_layouts="nchw",
+                                       output_layouts="nchw", schemes=["uint8", "symmetric"])]
+
+            def execute(self, problem):
+                (stage,) = problem.stages
+                raise qconform.Invalid(f"{stage.output_min} {stage.output_max}")
+            """)
+        bounds = {"conv.k.nchw-nchw.mb1ic2ih2oc2kh1" + options: expected for options, expected in {
+            "": "-128 127", ".u8": "0 255", ".sym": "-127 127", ".relu.zo-5": "-5 127",
+            ".sym.relu.zo-128": "-127 127", ".u8.relu.zo9": "9 255"}.items()}
+        cases = self.run_cases(*backend, *bounds, "--no-fork", code=1).cases
+        self.assertEqual({name: case["reason"] for name, case in cases.items()}, bounds)
+
     def test_outcomes_are_exceptions(self):
         names = "MissingFeature PastLimit Declined NotBuilt Invalid Unable DeviceError".split()
         cases = self.by_width([f"raise qconform.{name}('because')" for name in names])

@@ -23,6 +23,14 @@ class Tensor(SimpleNamespace):
     """A qc_tensor. `array` is its elements as its layout has them, `data` the bytes of its buffer,
     and `guarded` those bytes with both guard bands. All three are views of one memory."""
 
+    def __setattr__(self, name: str, value: object) -> None:
+        # `tensor.array += 1` assigns the same array again.
+        held = getattr(self, name, None)
+        if name in ("array", "data", "guarded") and held is not None and value is not held:
+            raise AttributeError(f"a tensor's {name} cannot be replaced; write into it, as in "
+                                 f"{name}[...] = result")
+        super().__setattr__(name, value)
+
 
 class Window(SimpleNamespace):
     """A qc_window."""
@@ -44,7 +52,7 @@ class Expectation(SimpleNamespace):
 class Outcome(Exception):
     """Raise one of the classes below, with the reason, where C would return a qc_outcome."""
 
-    number: int
+    number = 6  # raised itself, it counts as Invalid
 
 
 class MissingFeature(Outcome):

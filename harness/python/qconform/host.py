@@ -73,9 +73,16 @@ def load(path: str) -> dict[str, Any]:
             "has": {name: hasattr(backend, name) for name in OPTIONAL}}
 
 
+def checked_device(device: object, method: str) -> qconform.Device:
+    if not isinstance(device, qconform.Device):
+        raise qconform.Refused(f"the backend's {method}() gave {type(device).__name__}, where a "
+                               "qconform.Device belongs")
+    return device
+
+
 def list_devices() -> list[qconform.Device]:
     if hasattr(backend, "list_devices"):
-        return list(backend.list_devices())
+        return [checked_device(each, "list_devices") for each in backend.list_devices()]
     return [qconform.Device(name=backend.name, driver_version=getattr(backend, "version", None))]
 
 
@@ -87,7 +94,9 @@ def open_device(members: dict[str, Any], options: list[str], tracing: bool) -> A
         device = backend.open(qconform.Parameters(**members, options=given, observer=observer))
     elif given:
         raise qconform.Refused(f"{backend.name} takes no options, so not {options[0]}")
-    return device or list_devices()[members["device_index"]]
+    if device is None:
+        return list_devices()[members["device_index"]]
+    return checked_device(device, "open")
 
 
 def close() -> None:
@@ -96,7 +105,11 @@ def close() -> None:
 
 
 def check_taken(asked: qconform.Problem) -> None:
-    if not backend.takes(asked):
+    taken = backend.takes(asked)
+    if taken is None:
+        # A forgotten `return` would decline cases that nobody meant to.
+        raise qconform.Invalid("the backend's takes() returned None, and not True or False")
+    if not taken:
         raise qconform.Declined("the backend's takes() refuses it")
 
 
