@@ -27,5 +27,7 @@ class OnnxRuntimeTest(python_support.TestCase):
 
     def test_the_standalone_program_shows_the_faults(self):
         said = self.command(self.python, "-B", python_support.EXAMPLE / "faults.py", code=1).stdout
-        self.assertEqual([line.split(" should ")[1] for line in said.splitlines()[:3]],
+        lines = said.splitlines()
+        self.assertEqual([line.split(" should ")[1] for line in lines[0:6:2]],
                          ["give 127, and gives -128"] * 2 + ["give 18, and gives 17"])
+        self.assertEqual([line.split()[-1] for line in lines[1:6:2]], ["127", "127", "18"])
