@@ -5,6 +5,7 @@ its name in lower case, such as "to_even" for QC_TIES_TO_EVEN, and a mask is a s
 """
 
 from types import SimpleNamespace
+from typing import Any
 
 
 class Kernel(SimpleNamespace):
@@ -23,7 +24,7 @@ class Tensor(SimpleNamespace):
     """A qc_tensor. `array` is its elements as its layout has them, `data` the bytes of its buffer,
     and `guarded` those bytes with both guard bands. All three are views of one memory."""
 
-    def __setattr__(self, name: str, value: object) -> None:
+    def __setattr__(self, name: str, value: Any) -> None:
         # `tensor.array += 1` assigns the same array again.
         held = getattr(self, name, None)
         if name in ("array", "data", "guarded") and held is not None and value is not held:
