@@ -86,13 +86,6 @@ std::vector<uint8_t> gather(const qc_stage &stage, size_t group) {
     return columns;
 }
 
-gemmlowp::OutputStageClamp clamp_of(const qc_stage &stage) {
-    if (stage.schemes & QC_SCHEME_CLAMP) {
-        return {stage.output_min, stage.output_max};
-    }
-    return {stage.relu ? stage.output->zero_point : 0, UINT8_MAX};
-}
-
 qc_outcome execute(void *prepared, qc_message *) {
     static gemmlowp::GemmContext context;
     const auto &conv = *static_cast<prepared_conv *>(prepared);
@@ -115,7 +108,8 @@ qc_outcome execute(void *prepared, qc_message *) {
             gemmlowp::OutputStageBiasAddition<channel_vector>{of_group(conv.biases)},
             gemmlowp::OutputStageScaleInt32ByFixedPointAndExponentPC<gemmlowp::VectorShape::Col>{
                 of_group(conv.multipliers), of_group(conv.exponents), output.zero_point},
-            clamp_of(stage), gemmlowp::OutputStageSaturatingCastToUint8{});
+            gemmlowp::OutputStageClamp{stage.output_min, stage.output_max},
+            gemmlowp::OutputStageSaturatingCastToUint8{});
         gemmlowp::GemmWithOutputPipelinePC<uint8_t, uint8_t, gemmlowp::DefaultL8R8BitDepthParams>(
             &context, left, right, &result, of_group(conv.weight_offsets),
             gemmlowp::VectorDup<const int32_t, gemmlowp::VectorShape::Row>(-stage.input->zero_point,
