@@ -20,6 +20,7 @@ static const struct rounding_rule {
     {"adds the zero point before it rounds", QC_TIES_TO_EVEN, 0, QC_ROUNDING_AFTER_ZERO_POINT},
     {"rounds twice in fixed point, as gemmlowp does", QC_TIES_AWAY, 31, QC_ROUNDING_TWICE},
     {"rounds twice in fixed point, with all ties upward", QC_TIES_UPWARD, 31, QC_ROUNDING_TWICE},
+    {"rounds once in fixed point, as ruy does", QC_TIES_UPWARD, 31, 0},
 };
 
 static bool can_have(const qc_stage *stage, const struct rounding_rule *rule) {

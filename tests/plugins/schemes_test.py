@@ -60,6 +60,7 @@ class SchemesTest(support.TestCase):
         causes = {"conv.no-early-for-late.nchw-nchw.ic9ih9oc9kh3.u8.exact.zo127": "the zero point",
                   "conv.no-twice-for-once.nchw-nchw.ic9ih9oc9kh3.i32bias.halves": "rounds twice",
                   "conv.no-once-for-twice.nchw-nchw.ic9ih9oc9kh3.i32bias.halves": "rounds once",
+                  "conv.no-once-for-twice.nchw-nchw.mb1ic12ih11oc11kh4.i32bias.threshold": "as ruy",
                   "conv.no-30-bits-for-31.nchw-nchw.ic9ih9oc99kh3.i32bias.threshold": "precision"}
         for name, cause in causes.items():
             (case,) = self.run_cases(*PLUGIN, name, code=1).cases.values()
