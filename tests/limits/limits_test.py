@@ -78,7 +78,8 @@ class RecordTest(limited.TestCase):
         self.assertEqual(
             sorted((item["op"], item["value"]) for item in results.json["coverage"]["without_pass"]
                    if item["key"] == "dilation"), [("conv", "equal"), ("conv", "unequal")])
-        self.assertNotIn("groups", {item["key"] for item in results.json["coverage"]["without_pass"]})
+        self.assertNotIn("groups",
+                         {item["key"] for item in results.json["coverage"]["without_pass"]})
         for text in (results.text, (self.folder / "out/summary.md").read_text(),
                      "".join(results.json["notes"])):
             self.assertRegex(text, r"No passing case of conv has: .*dilation equal or unequal")
