@@ -126,7 +126,8 @@ class Model:
                 of = self.named[each.operands[0]]
                 stride = of.bits // 8 * (4 if of.count == 3 else of.count)
                 for i in range(self.invocations):
-                    data += to_bytes(of.kind, of.bits, each.results.get(i, [])).ljust(stride, b"\xa5")
+                    written = to_bytes(of.kind, of.bits, each.results.get(i, []))
+                    data += written.ljust(stride, b"\xa5")
         return data
 
     def run(self, block):
@@ -232,7 +233,8 @@ class Model:
             fields = [round(clamp(x, -is_signed, 1) * (2**(bits - is_signed) - 1)) for x in of[0]]
             return from_bytes("u", 32, to_bytes("u", bits, [x % 2**bits for x in fields]))
         whole = {
-            "Bitcast": lambda a: from_bytes(each.kind, each.bits, to_bytes(first.kind, first.bits, a)),
+            "Bitcast": lambda a: from_bytes(each.kind, each.bits,
+                                            to_bytes(first.kind, first.bits, a)),
             "PackHalf2x16": lambda a: from_bytes("u", 32, to_bytes("f", 16, a)),
             "UnpackHalf2x16": lambda a: from_bytes("f", 16, to_bytes("u", 32, a)),
             "Any": lambda a: [any(a)], "All": lambda a: [all(a)],
