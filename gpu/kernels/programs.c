@@ -156,7 +156,10 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
 
 #define ROW(kernel_name, kernel_family)                                                            \
     {                                                                                              \
-        .kernel = {.name = kernel_name, .op = QC_OP_PROGRAM, .family = kernel_family, .since = 2}, \
+        .kernel = {.name = (kernel_name),                                                          \
+                   .op = QC_OP_PROGRAM,                                                            \
+                   .family = (kernel_family),                                                      \
+                   .since = 2},                                                                    \
         .plan = plan                                                                               \
     }
 

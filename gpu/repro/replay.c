@@ -6,7 +6,7 @@
  *
  * Exit code 1: a wrong result, a crash or a hang. 0: none of these. 2: it could not run. */
 #ifndef _GNU_SOURCE
-#define _GNU_SOURCE
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): the C library's name */
 #endif
 #include <getopt.h>
 #include <math.h>

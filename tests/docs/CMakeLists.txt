@@ -1,3 +1,3 @@
 qc_add_e2e_test(links_test)
 qc_add_e2e_test(tutorial_test)
-qc_add_e2e_test(driver_faults_test)
+qc_add_e2e_test(fault_list_test)

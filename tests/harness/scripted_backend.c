@@ -67,8 +67,10 @@ static void start_child(bool own_session) {
     if (child == 0 && own_session) {
         setsid();
     }
-    while (child == 0) {
-        pause();
+    if (child == 0) {
+        for (;;) {
+            pause();
+        }
     }
     FILE *children = fopen("children", "a");
     (void)fprintf(children, "%ld\n", (long)child);
