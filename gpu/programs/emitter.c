@@ -117,16 +117,17 @@ uint32_t qc_emit_builtin(qc_emitter *emitter, SpvBuiltIn builtin, unsigned count
 
 uint32_t qc_emit(qc_emitter *emitter, uint32_t opcode, uint32_t type, const uint32_t *operands,
                  size_t count) {
+    const uint32_t id = qc_spirv_new_id(&emitter->writer);
     if (!emitter->folding) {
-        return qc_spirv_put(&emitter->function->body, opcode, type,
-                            qc_spirv_new_id(&emitter->writer), operands, count);
+        return qc_spirv_put(&emitter->function->body, opcode, type, id, operands, count);
     }
+    qc_spirv_words *section = &emitter->writer.sections[QC_SPIRV_CONSTANT_OPERATIONS];
     if (opcode == SpvOpCompositeConstruct) {
-        return qc_emit_global(emitter, SpvOpSpecConstantComposite, type, operands, count);
+        return qc_spirv_put(section, SpvOpSpecConstantComposite, type, id, operands, count);
     }
     uint32_t words[8] = {opcode};
     memcpy(words + 1, operands, count * sizeof *words);
-    return qc_emit_global(emitter, SpvOpSpecConstantOp, type, words, count + 1);
+    return qc_spirv_put(section, SpvOpSpecConstantOp, type, id, words, count + 1);
 }
 
 void qc_emit_statement(qc_emitter *emitter, uint32_t opcode, const uint32_t *operands,

@@ -31,6 +31,9 @@ typedef enum qc_spirv_section {
     QC_SPIRV_DEBUG,
     QC_SPIRV_ANNOTATIONS,
     QC_SPIRV_GLOBALS, /* types, constants, and variables outside functions */
+    /* Operations on specialization constants. The validation layer folds them with spirv-opt, which
+     * breaks a module that has a constant of the result's value further down. */
+    QC_SPIRV_CONSTANT_OPERATIONS,
     QC_SPIRV_FUNCTIONS,
     QC_SPIRV_SECTION_COUNT
 } qc_spirv_section;

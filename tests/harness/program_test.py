@@ -71,8 +71,9 @@ class Programs(support.TestCase):
         ran = len(tests) - len(results.named("Skip"))
         self.assertEqual((conformance["kernels"], conformance["compiler_tests"]),
                          ({"ran": 2, "failed": 0}, {"ran": ran, "failed": len(failed)}))
+        faults = {name.split("_")[0] for name in failed}
         self.assertIn(f"Kernels: all 2 passed. Compiler tests: {len(failed)} of {ran} failed. "
-                      f"The driver has {len(failed)} confirmed compiler fault",
+                      f"The driver has {len(faults)} confirmed compiler fault",
                       conformance["reason"])
         self.qconform("report", "out", "--out", "again", code=1)
         self.assertEqual(self.results("again").json["conformance"], conformance)

@@ -26,7 +26,12 @@ static void check_case(void *count, const qc_spec *spec) {
     }
     for (const qc_stage *stage = built.stages; stage < built.stages + built.stage_count; stage++) {
         assert_true(stage->depth_order <= interface_1.last_depth_order);
-        assert_zero_past(stage, interface_1.stage_bytes, sizeof *stage);
+        qc_stage rest = *stage;
+        /* The ends of int8 say nothing new. */
+        if (rest.output_min == INT8_MIN && rest.output_max == INT8_MAX) {
+            rest.output_min = rest.output_max = 0;
+        }
+        assert_zero_past(&rest, interface_1.stage_bytes, sizeof rest);
     }
     ++*(size_t *)count;
 }
