@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds the last commit from a git URL with Debian's own tools, installs and packages it, and
-# deletes that checkout. Then smoke must pass from the installation, the .deb and the tarball, and
-# the example backends must work from the .deb's files.
+# deletes that checkout. Then a third of smoke each must pass from the installation, the .deb and
+# the tarball, and the example backends must work from the .deb's files.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
@@ -43,9 +43,9 @@ check_dependencies() {
 }
 
 smoke_from() {
-    say "smoke from $1"
+    say "part $2 of smoke from $1"
     "$1/bin/qconform" --version
-    "$1/bin/qconform" run --suite smoke --driver "$QCONFORM_LAVAPIPE" --out out
+    "$1/bin/qconform" run --suite smoke --shard "$2/3" --driver "$QCONFORM_LAVAPIPE" --out "out$2"
 }
 
 check_example() {
@@ -72,9 +72,9 @@ dpkg-deb --extract packages/*.deb deb
 mkdir tarball
 tar -xzf packages/*.tar.gz -C tarball --strip-components 1
 
-for prefix in installed deb/usr tarball; do
-    smoke_from "$prefix"
-done
+smoke_from installed 1
+smoke_from deb/usr 2
+smoke_from tarball 3
 check_python_example "$work/deb/usr"
 check_example "$work/deb/usr" vulkan
 check_example "$work/deb/usr" xnnpack

@@ -33,6 +33,9 @@ class LegalVariationsTest(support.TestCase):
     def test_smoke_fits_the_least_limits(self):
         results = self.run_cases("--suite", "smoke", "--driver", support.lavapipe(),
                                  "--backend-option", "limits=minimum")
-        skips = {case.get("skip_kind") for case in results.cases.values()}
-        self.assertNotIn("limit", skips)
+        # A program's name fixes its subgroup size, and no device has them all.
+        self.assertEqual({case["reason"] for case in results.cases.values()
+                          if case.get("skip_kind") == "limit"},
+                         {"minSubgroupSize is 8, and program needs 4",
+                          "maxSubgroupSize is 8, and program needs 32"})
         self.assertGreater(len(results.named("Pass")), 3000)
