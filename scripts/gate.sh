@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Our own gate, used as a backend team would: `smoke` on three drivers in one run and under the
-# validation layer, `standard` on lavapipe 26 in a small board's memory, and the first release's probes on Debian's lavapipe
-# against its baseline. Run scripts/test.sh first.
+# validation layer, and `standard` on lavapipe 26 in a small board's memory. Then the probes on
+# Debian's lavapipe and the programs on SwiftShader, against their baselines. Run scripts/test.sh first.
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"

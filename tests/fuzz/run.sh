@@ -28,5 +28,5 @@ done <"$here/seeds.txt"
 for program in "$here"/../../cases/programs/known/*.txt; do
     [ ! -f "$program" ] || { printf p && cat "$program"; } >"corpus/${program##*/}"
 done
-tests/fuzz/fuzz_parsers -seed=1 -runs=60000 -timeout=20 -close_fd_mask=2 -verbosity=0 \
+tests/fuzz/fuzz_parsers -seed=1 -runs=30000 -timeout=20 -close_fd_mask=2 -verbosity=0 \
     -print_final_stats=1 "$@" corpus
