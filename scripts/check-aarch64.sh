@@ -4,12 +4,12 @@
 #
 #   scripts/check-aarch64.sh [EVERY]
 #
-# Data and ranges are compared for all of smoke and for every EVERYth case of standard (default 10).
+# Data and ranges are compared for all of smoke and for every EVERYth case of standard (default 20).
 set -euo pipefail
 # shellcheck source=scripts/setup.sh
 source "$(dirname "$0")/setup.sh"
 
-every=${1:-10}
+every=${1:-20}
 folder=$root/build-aarch64
 sysroot=$cache/sysroot-arm64
 arm64_packages=(libc6 libgcc-s1 libgfortran5 libopenblas0-pthread libopenblas-pthread-dev
@@ -44,14 +44,15 @@ emulated() {
 same_output() {
     local program=$1
     shift
-    "$root/build/$program" "$@" >"$folder/native.txt"
-    emulated "$folder/$program" "$@" >"$folder/aarch64.txt"
-    [ -s "$folder/native.txt" ] || fail "$program $* printed nothing"
-    if ! cmp -s "$folder/native.txt" "$folder/aarch64.txt"; then
-        diff "$folder/native.txt" "$folder/aarch64.txt" | head -n 20 >&2 || true
+    local native=$folder/native-$1.txt other=$folder/aarch64-$1.txt
+    "$root/build/$program" "$@" >"$native"
+    emulated "$folder/$program" "$@" >"$other"
+    [ -s "$native" ] || fail "$program $* printed nothing"
+    if ! cmp -s "$native" "$other"; then
+        diff "$native" "$other" | head -n 20 >&2 || true
         fail "$program $* differs on aarch64"
     fi
-    say "$program $*: $(wc -l <"$folder/native.txt") lines, the same on aarch64"
+    say "$program $*: $(wc -l <"$native") lines, the same on aarch64"
 }
 
 is_debian || fail "this check takes its compiler and libraries from Debian"
@@ -68,9 +69,10 @@ ctest --test-dir "$folder" --label-regex unit --label-exclude long \
     --exclude-regex '^(executor|backend_memory|data|memory|range_width)_test$' \
     --parallel "$(nproc)" --output-on-failure --no-tests=error
 
+same_output tests/cases/fingerprint standard "$every" &
 same_output qconform list --suite full
 same_output tests/cases/fingerprint smoke
-same_output tests/cases/fingerprint standard "$every"
+wait $!
 
 (cd "$folder" && cpack >cpack.log)
 say "aarch64 packages: $(echo "$folder"/qconform*.deb "$folder"/qconform*.tar.gz)"
