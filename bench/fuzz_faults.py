@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures how long `fuzz` needs for each narrow planted fault. docs/selftest.md has the figures.
+"""Measures how long `fuzz` needs for each narrow planted fault.
 
     bench/fuzz_faults.py QCONFORM SECONDS SEED [--only GLOB] [OPTION...]
 
