@@ -177,24 +177,12 @@ static void search_for_a_while(searcher *self) {
 
 /* ---- Reducing ---- */
 
-static bool keep_record(void *kept, size_t request, qc_record *record) {
-    (void)request;
-    *(qc_record *)kept = *record;
-    *record = (qc_record){0};
-    return true;
-}
-
 /* Unlike qc_session_try, it does not take a device that no longer opens for a candidate's result.
  */
 static bool try_candidate(void *user, const qc_batch *batch, const qc_request *request,
                           qc_record *record, qc_error *error) {
     searcher *self = user;
-    qc_batch one = *batch;
-    one.requests = request;
-    one.count = 1;
-    one.user = record;
-    one.finished = keep_record;
-    *record = (qc_record){0};
+    const qc_batch one = qc_batch_of_one(*batch, request, record);
     run_batch(self, &one);
     show_progress(self->search);
     if (!going(self)) {

@@ -315,6 +315,22 @@ static void take_turn(batch_run *run) {
     }
 }
 
+static bool keep_record(void *user, size_t request, qc_record *record) {
+    (void)request;
+    *(qc_record *)user = *record;
+    *record = (qc_record){0};
+    return true;
+}
+
+qc_batch qc_batch_of_one(qc_batch batch, const qc_request *request, qc_record *record) {
+    *record = (qc_record){0};
+    batch.requests = request;
+    batch.count = 1;
+    batch.user = record;
+    batch.finished = keep_record;
+    return batch;
+}
+
 qc_ending qc_runner_run(qc_pool *pool, const qc_batch *batch, qc_error *why) {
     const size_t count = qc_pool_slots(pool);
     batch_run run = {.pool = pool,

@@ -23,6 +23,9 @@ typedef struct qc_batch {
     bool (*is_unexpected)(void *user, size_t request, qc_status status);
 } qc_batch;
 
+/* The batch for one request, whose result goes to `record`. That is zeros until then. */
+qc_batch qc_batch_of_one(qc_batch batch, const qc_request *request, qc_record *record);
+
 typedef enum qc_ending {
     QC_ENDING_COMPLETE, /* every request was finished */
     QC_ENDING_STOPPED,  /* by a callback */

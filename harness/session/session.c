@@ -151,20 +151,9 @@ qc_batch qc_session_batch(const qc_session *session, qc_action action) {
     };
 }
 
-static bool keep_record(void *user, size_t request, qc_record *record) {
-    (void)request;
-    *(qc_record *)user = *record;
-    *record = (qc_record){0};
-    return true;
-}
-
 bool qc_session_try(const qc_session *session, qc_pool *pool, qc_batch batch,
                     const qc_request *request, qc_record *record, qc_error *error) {
-    *record = (qc_record){0};
-    batch.requests = request;
-    batch.count = 1;
-    batch.user = record;
-    batch.finished = keep_record;
+    batch = qc_batch_of_one(batch, request, record);
     const qc_ending ending = qc_runner_run(pool, &batch, error);
     if (ending == QC_ENDING_GAVE_UP) {
         qc_record_free(record);
