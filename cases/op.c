@@ -10,6 +10,16 @@ const qc_case_op *const qc_case_ops[] = {
     &qc_case_program,    NULL,
 };
 
+qc_strings qc_case_op_names(bool only_compiler_tests) {
+    qc_strings names = {0};
+    for (const qc_case_op *const *op = qc_case_ops; *op; op++) {
+        if (!only_compiler_tests || (*op)->tests_compiler) {
+            qc_strings_add(&names, (*op)->name);
+        }
+    }
+    return names;
+}
+
 const qc_case_op *qc_case_op_of(qc_op kernel_op) {
     const qc_case_op *const *op = qc_case_ops;
     while (*op && (*op)->kernel_op != kernel_op) {

@@ -4,6 +4,7 @@
 
 #include "cases/random.h"
 #include "cases/spec.h"
+#include "util/strings.h"
 
 struct qc_case;
 struct qc_generator_kind;
@@ -85,6 +86,9 @@ extern const qc_case_op qc_case_pack, qc_case_unpack, qc_case_repack, qc_case_pr
 
 /* In the order of the suites. Ends with NULL. */
 extern const qc_case_op *const qc_case_ops[];
+
+/* A new list: the names of all ops, or of those alone that test the compiler. */
+qc_strings qc_case_op_names(bool only_compiler_tests);
 
 /* The first with that `kernel_op`, or NULL. */
 const qc_case_op *qc_case_op_of(qc_op kernel_op);

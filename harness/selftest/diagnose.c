@@ -80,8 +80,7 @@ bool qc_selftest_diagnose(qc_selftest *test, const qc_fault *fault, qc_detection
         return true;
     }
     detection->cases_run = 0;
-    qc_strings compiler_ops = {0};
-    qc_strings_add(&compiler_ops, qc_case_program.name);
+    qc_strings compiler_ops = qc_case_op_names(true);
     survey now = {test, qc_results_new(&(qc_header){.compiler_ops = compiler_ops.items}), detection,
                   error, false};
     qc_strings_free(&compiler_ops);

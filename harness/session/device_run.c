@@ -152,14 +152,8 @@ bool qc_device_run_prepare(qc_device_run *run, qc_error *error) {
     header.must_pass = plan->must_pass_list;
     header.min_ran = min_ran_of(plan);
     header.started = plan->started;
-    qc_strings ops = {0};
-    qc_strings compiler_ops = {0};
-    for (const qc_case_op *const *op = qc_case_ops; *op; op++) {
-        qc_strings_add(&ops, (*op)->name);
-        if ((*op)->tests_compiler) {
-            qc_strings_add(&compiler_ops, (*op)->name);
-        }
-    }
+    qc_strings ops = qc_case_op_names(false);
+    qc_strings compiler_ops = qc_case_op_names(true);
     header.ops = ops.items;
     header.compiler_ops = compiler_ops.items;
     run->results = qc_results_new(&header);
