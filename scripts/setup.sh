@@ -92,6 +92,10 @@ need_test_tools() {
     if need_conda "$cache/lavapipe" mesa-lavapipe=26; then
         export QCONFORM_LAVAPIPE_26=$cache/lavapipe/share/vulkan/icd.d/lvp_icd.$arch.json
     fi
+    # Debian's loader is too old to read a settings file.
+    if need_conda "$cache/loader" libvulkan-loader; then
+        export QCONFORM_NEW_LOADER=$cache/loader/lib/libvulkan.so.1
+    fi
     # Debian has no ONNX Runtime. The example's baseline is for this version.
     if need_conda "$cache/onnxruntime" onnxruntime=1.24 onnx python=3.12; then
         export QCONFORM_ONNXRUNTIME_PYTHON=$cache/onnxruntime/bin/python3

@@ -7,6 +7,7 @@
 #include "gpu/repro/files.h"
 #include "gpu/repro/repro.h"
 #include "gpu/spirv/numbers.h"
+#include "gpu/spirv/scopes.h"
 #include "gpu/vulkan/executor.h"
 #include "util/memory.h"
 
@@ -141,6 +142,18 @@ static qc_outcome resolve_modules(qc_job *job, const qc_module *table, qc_error 
     return QC_OK;
 }
 
+/* The device is opened with the memory model if it has that, and then no module may use Device
+ * scope unless the device has a feature for it. */
+static void note_device_scope(qc_job *job, const qc_traits *traits) {
+    const qc_features both = QC_FEATURE(MEMORY_MODEL) | QC_FEATURE(DEVICE_SCOPE);
+    const bool is_forbidden = (traits->features & both) == QC_FEATURE(MEMORY_MODEL);
+    for (uint32_t i = 0; is_forbidden && i < job->pipeline_count; i++) {
+        if (qc_spirv_uses_device_scope(job->pipelines[i].code, job->pipelines[i].code_words)) {
+            job->features |= QC_FEATURE(DEVICE_SCOPE);
+        }
+    }
+}
+
 static qc_outcome plant(const session *self, const qc_problem *problem, qc_job *job,
                         qc_error *error) {
     const qc_fault *fault = self->options.fault;
@@ -151,6 +164,7 @@ static qc_outcome plant(const session *self, const qc_problem *problem, qc_job *
         qc_error_set(error, "the fault does not alter this case");
         return QC_SKIP_DECLINED;
     }
+    note_device_scope(job, &self->traits);
     return qc_job_fits(job, &self->traits, error);
 }
 

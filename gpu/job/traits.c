@@ -102,7 +102,9 @@ void qc_traits_list_features(const qc_traits *traits, qc_strings *names) {
             qc_strings_add(names, qc_feature_name(feature));
         }
     }
-    for (uint32_t size = 1; size <= 128 && traits->features & QC_FEATURE(SUBGROUP_SIZE_CONTROL);
+    const bool has_one_size = traits->min_subgroup_size == traits->max_subgroup_size &&
+                              traits->features & QC_FEATURE(FULL_SUBGROUPS);
+    for (uint32_t size = 1; size <= 128 && (traits->can_require_subgroup_size || has_one_size);
          size *= 2) {
         if (size >= traits->min_subgroup_size && size <= traits->max_subgroup_size) {
             char name[32] = "";

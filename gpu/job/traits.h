@@ -99,7 +99,8 @@ typedef struct qc_traits {
     uint32_t max_image_3d;
     uint64_t max_allocation;
     uint32_t subgroup_size, min_subgroup_size, max_subgroup_size;
-    uint32_t max_subgroups; /* in a workgroup that requires a subgroup size */
+    bool can_require_subgroup_size; /* it has the feature, and lists the compute stage for it */
+    uint32_t max_subgroups;         /* in a workgroup that requires a subgroup size */
     qc_matrix_configuration matrices[QC_MAX_MATRICES];
     uint32_t matrix_count;
 } qc_traits;
@@ -117,7 +118,7 @@ uint32_t qc_traits_spirv_version(const qc_traits *traits);
 bool qc_matrix_is_int8(const qc_matrix_configuration *matrix);
 
 /* Adds what `devices` lists and --require-feature tests: each feature's name, "subgroupSize8" for
- * each size that a pipeline can require, and "matrix16x16x32-s8-u8-s32" for each configuration,
+ * each size that a pipeline can count on, and "matrix16x16x32-s8-u8-s32" for each configuration,
  * with the result's type too where it is not C's, and "-saturating" where it is so. */
 void qc_traits_list_features(const qc_traits *traits, qc_strings *names);
 

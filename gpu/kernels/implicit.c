@@ -142,7 +142,7 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
 #define DOT QC_FEATURE(INTEGER_DOT_PRODUCT)
 #define MATRICES                                                                                   \
     (QC_FEATURE(COOPERATIVE_MATRIX) | QC_FEATURE(MEMORY_MODEL) | QC_FEATURE(INT8) |                \
-     QC_FEATURE(SUBGROUP_SIZE_CONTROL) | QC_FEATURE(FULL_SUBGROUPS))
+     QC_FEATURE(FULL_SUBGROUPS))
 
 #define INT8 .op = QC_OP_CONV, .output_layouts = QC_CHANNEL_LAYOUTS, .flags = QC_KERNEL_ACCUMULATORS
 #define FP16 .op = QC_OP_FCONV, .output_layouts = QC_BIT(QC_LAYOUT_NCHW)

@@ -2,6 +2,7 @@
 
 #include "gpu/job/fits.h"
 #include "gpu/kernels/rows.h"
+#include "gpu/kernels/subgroups.h"
 #include "util/memory.h"
 
 #include <threads.h>
@@ -56,5 +57,6 @@ qc_outcome qc_kernels_plan(const qc_problem *problem, const qc_traits *traits, q
         }
     }
     qc_builder_finish(&builder);
-    return qc_job_fits(job, traits, error);
+    const qc_outcome settled = qc_settle_subgroup_sizes(job, traits, error);
+    return settled == QC_OK ? qc_job_fits(job, traits, error) : settled;
 }

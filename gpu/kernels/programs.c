@@ -20,7 +20,7 @@ static qc_features device_features(const qc_program *program) {
         }
     }
     if (program->header.subgroup_size) {
-        features |= QC_FEATURE(SUBGROUP_SIZE_CONTROL) | QC_FEATURE(FULL_SUBGROUPS);
+        features |= QC_FEATURE(FULL_SUBGROUPS);
     }
     return features | (program->header.matrix_m ? QC_FEATURE(COOPERATIVE_MATRIX) : 0);
 }

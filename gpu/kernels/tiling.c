@@ -108,7 +108,9 @@ static qc_tiling for_device(tile_shape shape, const qc_gemm *gemm, const qc_trai
 
 static bool runs_on(const qc_tiling *tiling, const qc_traits *traits) {
     uint32_t threads = qc_tiling_threads(tiling);
+    bool requires_size = tiling->matrix.k != 0 && traits->can_require_subgroup_size;
     return threads <= qc_smaller(traits->max_invocations, traits->max_local_size[0]) &&
+           (!requires_size || threads / tiling->worker_threads <= traits->max_subgroups) &&
            threads >= tiling->step_quads && threads >= tiling->channels / 4 &&
            qc_tiling_shared_bytes(tiling) <= traits->max_shared_bytes;
 }

@@ -83,9 +83,9 @@ static void query_subgroups(qc_physical *physical) {
     traits->min_subgroup_size = control.minSubgroupSize;
     traits->max_subgroup_size = control.maxSubgroupSize;
     traits->max_subgroups = control.maxComputeWorkgroupSubgroups;
-    if (!(control.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT)) {
-        traits->features &= ~QC_FEATURE(SUBGROUP_SIZE_CONTROL);
-    }
+    traits->can_require_subgroup_size =
+        traits->features & QC_FEATURE(SUBGROUP_SIZE_CONTROL) &&
+        control.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT;
 }
 
 static void query_memory(qc_physical *physical) {

@@ -3,6 +3,7 @@
 #include "util/memory.h"
 
 #include <dirent.h>
+#include <dlfcn.h>
 #include <fnmatch.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -66,6 +67,30 @@ static void add_home_folder(search *self, const char *name, const char *under_ho
     add_places(self, own ? own : getenv("HOME"), own ? "/vulkan/icd.d" : under_home);
 }
 
+/* A loader that is installed in PREFIX/lib, or in a folder below that, reads PREFIX/etc. */
+static void add_loaders_own_folder(search *self) {
+    void *loader = dlopen("libvulkan.so.1", RTLD_LAZY | RTLD_LOCAL);
+    if (!loader) {
+        return;
+    }
+    Dl_info place;
+    if (dladdr(dlsym(loader, "vkGetInstanceProcAddr"), &place)) {
+        char *prefix = qc_duplicate(place.dli_fname);
+        char *slash = strrchr(prefix, '/');
+        for (int depth = 0; slash && depth < 2; depth++) {
+            *slash = '\0';
+            slash = strrchr(prefix, '/');
+            if (slash && strncmp(slash, "/lib", 4) == 0) {
+                *slash = '\0';
+                add_places(self, prefix, "/etc/vulkan/icd.d");
+                break;
+            }
+        }
+        free(prefix);
+    }
+    dlclose(loader);
+}
+
 void qc_loader_find_manifests(qc_dictionary *paths) {
     search self = {.paths = paths};
     const char *only = variable("VK_DRIVER_FILES", variable("VK_ICD_FILENAMES", NULL));
@@ -75,6 +100,7 @@ void qc_loader_find_manifests(qc_dictionary *paths) {
         add_places(&self, getenv("VK_ADD_DRIVER_FILES"), "");
         add_home_folder(&self, "XDG_CONFIG_HOME", "/.config/vulkan/icd.d");
         add_places(&self, variable("XDG_CONFIG_DIRS", "/etc/xdg"), "/vulkan/icd.d");
+        add_loaders_own_folder(&self);
         add_places(&self, "/etc", "/vulkan/icd.d");
         add_home_folder(&self, "XDG_DATA_HOME", "/.local/share/vulkan/icd.d");
         add_places(&self, variable("XDG_DATA_DIRS", "/usr/local/share:/usr/share"),

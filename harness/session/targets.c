@@ -66,6 +66,25 @@ static bool list_driver(qc_session *session, const char *manifest, bool named, q
     return good;
 }
 
+/* Whether the loader finds a device although it is given no driver. It then takes drivers from
+ * somewhere else, and a device that it lists for a manifest may be another driver's. */
+static bool loader_overrides(const qc_session *session, qc_error *finding) {
+    qc_options builtin_options = *session->options;
+    builtin_options.backend = NULL;
+    const qc_session builtin = {.options = &builtin_options};
+    qc_reply reply = qc_session_ask(&builtin, QC_ACTION_LIST, "/dev/null/no-driver.json");
+    const bool overrides = reply.device_count > 0;
+    if (overrides) {
+        qc_error_set(finding,
+                     "the Vulkan loader lists %s whichever driver is asked for. The usual cause is "
+                     "additional_drivers in a vk_loader_settings.json, as Vulkan Configurator "
+                     "writes it; VK_LOADER_DEBUG=info vulkaninfo shows that file's path",
+                     reply.devices[0].name);
+    }
+    qc_reply_free(&reply);
+    return overrides;
+}
+
 static bool list_drivers(qc_session *session, qc_error *error) {
     const qc_strings *named = &session->options->drivers;
     qc_dictionary manifests = {0};
@@ -78,6 +97,15 @@ static bool list_drivers(qc_session *session, qc_error *error) {
      * no manifests. */
     if (named->count == 0 && !session->options->backend) {
         qc_loader_find_manifests(&manifests);
+    }
+    qc_error finding;
+    if (good && manifests.count > 0 && loader_overrides(session, &finding)) {
+        qc_dictionary_free(&manifests);
+        if (named->count > 0) {
+            return qc_error_set(error, "--driver cannot choose the driver: %s", finding.text);
+        }
+        qc_note("all drivers share their processes, because %s", finding.text);
+        return list_driver(session, NULL, false, error);
     }
     if (manifests.count == 0) {
         good = list_driver(session, NULL, false, error);

@@ -5,6 +5,9 @@
 #ifndef FORM_PLAIN
 #extension GL_EXT_shader_8bit_storage : require
 #endif
+#ifdef FORM_NEIGHBOURS
+#extension GL_KHR_memory_scope_semantics : require
+#endif
 #define WHOLE_GROUPS
 #include "probes/probe.glsl"
 
@@ -37,7 +40,7 @@ void run(uint item) {
         output_bytes[4 * item + lane] = uint8_t(byte_of(own, lane));
     }
 #ifdef FORM_NEIGHBOURS
-    memoryBarrierBuffer();
+    memoryBarrier(gl_ScopeWorkgroup, gl_StorageSemanticsBuffer, gl_SemanticsAcquireRelease);
     barrier();
 #endif
     for (uint lane = 0; lane < 4; lane++) {

@@ -3,6 +3,7 @@
 // The sum of the workgroup's words, less the item's own: the same at any subgroup size.
 #ifdef FORM_ADD
 #extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_memory_scope_semantics : require
 #endif
 #define WHOLE_GROUPS
 #include "probes/probe.glsl"
@@ -20,7 +21,7 @@ void run(uint item) {
     barrier();
     uint part = subgroupAdd(own);
     if (subgroupElect()) {
-        atomicAdd(total, part);
+        atomicAdd(total, part, gl_ScopeWorkgroup, gl_StorageSemanticsNone, gl_SemanticsRelaxed);
     }
     barrier();
 #else

@@ -1,6 +1,7 @@
 /* What --shader-dir reads of a user's SPIR-V. */
 #include "cases/random.h"
 #include "gpu/spirv/interface.h"
+#include "gpu/spirv/scopes.h"
 #include "shaders/modules.h"
 #include "tests/unit.h"
 
@@ -23,6 +24,15 @@ UNIT_TEST(each_kind_of_binding_is_told_apart) {
     assert_null(uniforms.bindings[3]);
     assert_string_equal(interface_of("probe-load-sampled-image").bindings[2], "a sampled 2D image");
     assert_string_equal(interface_of("probe-load-storage-image").bindings[2], "a 2D storage image");
+}
+
+UNIT_TEST(no_kernel_or_probe_uses_device_scope) {
+    for (const qc_module *module = qc_modules; module->name; module++) {
+        if (module->code &&
+            qc_spirv_uses_device_scope(module->code, module->code_end - module->code)) {
+            fail_msg("%s", module->name);
+        }
+    }
 }
 
 /* On a block of just that size, so that the sanitizers see any read past its end. */
@@ -57,6 +67,7 @@ UNIT_TEST(a_cut_or_damaged_module_is_read_safely) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_binding_is_told_apart),
+        cmocka_unit_test(no_kernel_or_probe_uses_device_scope),
         cmocka_unit_test(a_cut_or_damaged_module_is_read_safely),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -22,6 +22,7 @@ qc_traits large_gpu(void) {
                        .subgroup_size = 32,
                        .min_subgroup_size = 32,
                        .max_subgroup_size = 32,
+                       .can_require_subgroup_size = true,
                        .max_subgroups = 32,
                        .matrices = {INT8_MATRIX(16, 8, 32), INT8_MATRIX(16, 16, 32)},
                        .matrix_count = 2};

@@ -143,6 +143,43 @@ UNIT_TEST(a_skip_names_the_feature_or_the_limit) {
     assert_skipped("repack.word.4c-4w.1x1x8192x4096", bare, QC_SKIP_LIMIT, "maxStorageBufferRange");
 }
 
+/* The size that the last pipeline of the case requires. */
+static uint32_t required_size(const char *name, qc_traits traits) {
+    planned *plan = plan_name(name, &traits);
+    assert_int_equal(plan->outcome, QC_OK);
+    const uint32_t size = plan->job.pipelines[plan->job.pipeline_count - 1].subgroup_size;
+    assert_int_equal((plan->job.features & QC_FEATURE(SUBGROUP_SIZE_CONTROL)) != 0, size != 0);
+    planned_free(plan);
+    return size;
+}
+
+UNIT_TEST(a_subgroup_size_is_required_only_of_a_device_that_allows_it) {
+    qc_traits one_size = large_gpu();
+    one_size.can_require_subgroup_size = false;
+    qc_traits two_sizes = one_size;
+    two_sizes.min_subgroup_size = 16;
+    const char *const names[] = {"conv.implicit-coop.4c-4c.mb1ic4ih4oc4kh1",
+                                 "probe.subgroup-sum-add.s32"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        assert_int_equal(required_size(names[i], large_gpu()), 32);
+        assert_int_equal(required_size(names[i], one_size), 0);
+        assert_int_equal(required_size(names[i], two_sizes), 0);
+    }
+    const char *narrow = "probe.subgroup-sum-add.s16";
+    assert_skipped(narrow, one_size, QC_SKIP_LIMIT, "minSubgroupSize is 32");
+    assert_skipped(narrow, two_sizes, QC_SKIP_FEATURE, "requiredSubgroupSizeStages");
+    one_size.features &= ~QC_FEATURE(SUBGROUP_SIZE_CONTROL);
+    assert_skipped(narrow, one_size, QC_SKIP_FEATURE, "lacks subgroupSizeControl");
+    one_size.missing_mandatory = QC_FEATURE(SUBGROUP_SIZE_CONTROL);
+    assert_skipped(names[1], one_size, QC_INVALID, "requires subgroupSizeControl");
+}
+
+UNIT_TEST(a_tile_keeps_within_the_subgroups_of_a_workgroup) {
+    qc_traits traits = large_gpu();
+    traits.max_subgroups = 2;
+    assert_int_equal(required_size("conv.implicit-coop.4c-4c.mb1ic128ih128oc128kh1", traits), 32);
+}
+
 UNIT_TEST(auto_follows_the_device_and_the_shape) {
     enum { MALI, ADRENO, MATRICES, NO_MATRICES, CPU, NO_DOT, DEVICES };
     qc_traits devices[DEVICES];
@@ -191,6 +228,8 @@ int main(void) {
         cmocka_unit_test(a_chain_reuses_buffers_or_aliases_their_memory),
         cmocka_unit_test(a_chain_is_one_submit_unless_it_asks_for_more),
         cmocka_unit_test(a_skip_names_the_feature_or_the_limit),
+        cmocka_unit_test(a_subgroup_size_is_required_only_of_a_device_that_allows_it),
+        cmocka_unit_test(a_tile_keeps_within_the_subgroups_of_a_workgroup),
         cmocka_unit_test(auto_follows_the_device_and_the_shape),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -47,6 +47,26 @@ class Devices(support.TestCase):
         results = self.run_on(DOT, PLAIN, minor=2, no_dot=1)
         self.assertEqual(results.statuses, {DOT: "Skip", PLAIN: "Pass"})
 
+    def test_the_only_subgroup_size_need_not_be_required(self):
+        program = self.write("sum.txt", "program 1\nlocal_size 8 1 1\nsubgroup_size 8\n"
+                                        "%lane = u32 lane\noutput %lane\n")
+        other_size = "probe.subgroup-sum-add.n1000x64s16"
+        results = self.run_cases(
+            "probe.matrix-coop.n128k2v1", "conv.implicit-coop.4c-4c.mb1ic4ih4oc4kh1", other_size,
+            "probe.subgroup-sum-add.x8s8", "--program", program,
+            "--driver", support.driver("LAVAPIPE_26"), env=device(no_size_stage=1))
+        self.assertEqual(len(results.named("Pass")), 4)
+        self.assertIn("maxSubgroupSize is 8", results.cases[other_size]["reason"])
+        self.assertLessEqual({"subgroupSizeControl", "subgroupSize8"},
+                             self.features(no_size_stage=1))
+
+    def test_device_scope_is_used_only_where_it_is_allowed(self):
+        atomic = "program.known.float-bits"
+        results = self.run_on(atomic, "probe.subgroup-sum-add.n1000x64",
+                              "probe.bytes-update-neighbours.n1000x64", minor=2, no_scope=1)
+        self.assertEqual(len(results.named("Pass")), 2)
+        self.assertIn("lacks vulkanMemoryModelDeviceScope", results.cases[atomic]["reason"])
+
     def test_devices_lists_versions_sizes_and_matrices(self):
         self.assertLessEqual({"spirv1.6", "bufferDeviceAddress", "maintenance4", "subgroupSize8",
                               "shaderSharedInt64Atomics", "VK_SUBGROUP_FEATURE_CLUSTERED_BIT",

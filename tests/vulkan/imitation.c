@@ -8,6 +8,7 @@
 
 #define HOOKS(HOOK)                                                                                \
     HOOK(vkGetPhysicalDeviceProperties)                                                            \
+    HOOK(vkGetPhysicalDeviceProperties2)                                                           \
     HOOK(vkEnumerateDeviceExtensionProperties)                                                     \
     HOOK(vkCreateDevice)                                                                           \
     HOOK(vkGetPhysicalDeviceFeatures2)                                                             \
@@ -45,6 +46,16 @@ static void own_vkGetPhysicalDeviceProperties(VkPhysicalDevice device,
     }
 }
 
+static void own_vkGetPhysicalDeviceProperties2(VkPhysicalDevice device,
+                                               VkPhysicalDeviceProperties2 *properties) {
+    next_vkGetPhysicalDeviceProperties2(device, properties);
+    VkPhysicalDeviceSubgroupSizeControlProperties *control = find_in_chain(
+        properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES);
+    if (control && number("IMITATE_NO_SIZE_STAGE")) {
+        control->requiredSubgroupSizeStages = 0;
+    }
+}
+
 static VkResult own_vkEnumerateDeviceExtensionProperties(VkPhysicalDevice device, const char *layer,
                                                          uint32_t *count,
                                                          VkExtensionProperties *extensions) {
@@ -69,6 +80,11 @@ static void own_vkGetPhysicalDeviceFeatures2(VkPhysicalDevice device,
         features, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_INTEGER_DOT_PRODUCT_FEATURES);
     if (dot && number("IMITATE_NO_DOT")) {
         dot->shaderIntegerDotProduct = VK_FALSE;
+    }
+    VkPhysicalDeviceVulkanMemoryModelFeatures *model =
+        find_in_chain(features, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES);
+    if (model && number("IMITATE_NO_SCOPE")) {
+        model->vulkanMemoryModelDeviceScope = VK_FALSE;
     }
 }
 

@@ -99,9 +99,6 @@ static draft begin(qc_builder *builder, const qc_stage *stage, const qc_kernel_r
 }
 
 static void dispatch(qc_builder *builder, draft *probe) {
-    if (probe->pipeline.subgroup_size) {
-        builder->job->features |= QC_FEATURE(SUBGROUP_SIZE_CONTROL);
-    }
     probe->dispatch.pipeline = qc_builder_pipeline(builder, probe->pipeline);
     qc_dispatch_push(&probe->dispatch, &probe->push, sizeof probe->push);
     qc_builder_dispatch(builder, &probe->dispatch);
@@ -181,7 +178,6 @@ qc_outcome qc_plan_probe_quads(qc_builder *builder, const qc_stage *stage,
 qc_outcome qc_plan_probe_matrices(qc_builder *builder, const qc_stage *stage,
                                   const qc_kernel_row *row) {
     const qc_traits *traits = builder->traits;
-    const bool can_require = traits->features & QC_FEATURE(SUBGROUP_SIZE_CONTROL);
     draft probe = begin(builder, stage, row);
     for (uint32_t i = 0; i < traits->matrix_count; i++) {
         const qc_matrix_size size = traits->matrices[i].size;
@@ -192,7 +188,7 @@ qc_outcome qc_plan_probe_matrices(qc_builder *builder, const qc_stage *stage,
                 .constants = {traits->subgroup_size, 1, 1, size.m, size.n, size.k},
                 .constant_count = 6,
                 .shared_bytes = size.m * (size.k + 4 * size.n),
-                .subgroup_size = can_require ? traits->subgroup_size : 0,
+                .subgroup_size = traits->subgroup_size,
                 .full_subgroups = true,
             };
             return dispatch_grid(builder, &probe, size.n, size.m);
