@@ -11,15 +11,17 @@ typedef struct error_bin {
 static const error_bin integer_bins[QC_ERROR_BINS] = {
     {1, "1"}, {2, "2"}, {8, "3 to 8"}, {32, "9 to 32"}, {255, "33 to 255"}, {INFINITY, "over 255"}};
 
-/* Relative to the expected value. */
+/* Relative to the nearest accepted value. */
 static const error_bin float_bins[QC_ERROR_BINS] = {
     {1e-6, "up to 1e-6"}, {1e-4, "up to 1e-4"},  {1e-2, "up to 1%"},
     {1, "up to 100%"},    {0x1p1000, "greater"}, {INFINITY, "not finite"}};
 
 static void count(qc_wrong_values *values, const qc_tensor *output, const qc_element *element) {
     const double error = qc_element_error(element);
-    const double size = values->floats ? error / fmax(fabs(element->lowest), 0x1p-149) : error;
-    size_t bin = 0;
+    const double nearest = element->actual > element->highest ? element->highest : element->lowest;
+    const double size = values->floats ? error / fmax(fabs(nearest), 0x1p-149) : error;
+    /* Beside an accepted infinity the quotient is a NaN. */
+    size_t bin = isnan(size) ? QC_ERROR_BINS - 1 : 0;
     while (size > (values->floats ? float_bins : integer_bins)[bin].most) {
         bin++;
     }

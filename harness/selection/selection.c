@@ -19,6 +19,8 @@ static void add_request(qc_selection *selection, qc_request request, uint32_t si
     request.data = qc_duplicate(request.data);
     selection->since = qc_grow(selection->since, selection->count, sizeof since);
     selection->since[selection->count] = since;
+    selection->origins = qc_grow(selection->origins, selection->count, sizeof(char *));
+    selection->origins[selection->count] = NULL;
     selection->requests = qc_grow(selection->requests, selection->count, sizeof request);
     selection->requests[selection->count++] = request;
 }
@@ -84,6 +86,12 @@ bool qc_selection_add_program_file(qc_selection *selection, const qc_catalogue *
     return added;
 }
 
+void qc_selection_set_origin(qc_selection *selection, size_t first, const char *origin) {
+    for (size_t i = first; origin && *origin && i < selection->count; i++) {
+        qc_replace(&selection->origins[i], "%s", origin);
+    }
+}
+
 void qc_selection_add_request(qc_selection *selection, const qc_request *request) {
     add_request(selection, *request, 0);
 }
@@ -102,6 +110,7 @@ void qc_selection_keep(qc_selection *selection, const bool *kept) {
     for (size_t i = 0; i < selection->count; i++) {
         if (kept[i]) {
             add_request(&rest, selection->requests[i], selection->since[i]);
+            qc_selection_set_origin(&rest, rest.count - 1, selection->origins[i]);
         }
     }
     qc_selection_free(selection);
@@ -112,10 +121,13 @@ void qc_selection_free(qc_selection *selection) {
     for (size_t i = 0; i < selection->count; i++) {
         free((char *)selection->requests[i].program);
         free((char *)selection->requests[i].data);
+        free(selection->origins[i]);
     }
     qc_dictionary_free(&selection->names);
     free(selection->requests);
     free(selection->since);
+    free(selection->origins);
+    qc_dictionary_free(&selection->other_shards);
     qc_strings_free(&selection->untaken_folders);
     *selection = (qc_selection){0};
 }

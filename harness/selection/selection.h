@@ -22,6 +22,9 @@ typedef struct qc_selection {
     /* For each request: the first version whose list of a selected suite holds it, or 0 for a case
      * that another source gave. */
     uint32_t *since;
+    /* For each request: its layer's name in --shapes, its file of --program, or NULL. */
+    char **origins;
+    qc_dictionary other_shards; /* the names that sharding took away */
     size_t folder_count;        /* of --data; 0 where a glob asks for only some of their cases */
     qc_strings untaken_folders; /* those whose problem no kernel takes */
 } qc_selection;
@@ -51,6 +54,9 @@ bool qc_selection_add_program(qc_selection *selection, const qc_catalogue *catal
 /* The same, from a file in the text form. */
 bool qc_selection_add_program_file(qc_selection *selection, const qc_catalogue *catalogue,
                                    const char *path, qc_error *error);
+
+/* Gives an origin to the requests from `first` on. */
+void qc_selection_set_origin(qc_selection *selection, size_t first, const char *origin);
 
 /* A copy of another selection's request. */
 void qc_selection_add_request(qc_selection *selection, const qc_request *request);

@@ -26,7 +26,7 @@ typedef struct omission {
 
 typedef struct listed_shape {
     qc_shape shape;
-    uint32_t path; /* its number among the reader's */
+    uint32_t path, layer; /* their numbers among the reader's */
     unsigned line;
 } listed_shape;
 
@@ -38,7 +38,7 @@ typedef struct open_file {
 typedef struct shape_reader {
     listed_shape *shapes;
     size_t shape_count;
-    qc_dictionary paths;
+    qc_dictionary paths, layers;
     open_file files[QC_MAX_INCLUDE_DEPTH + 1]; /* the outermost first */
     size_t depth, includes, words;
     size_t driver; /* the last one named */
@@ -127,6 +127,16 @@ static void read_option(shape_reader *self, const qc_batch_word *word) {
     omit(&self->options, word, "");
 }
 
+/* No key has an n, so the first one starts the name. */
+static uint32_t add_layer(shape_reader *self, const char *text) {
+    const char *name = strchr(text, 'n');
+    name = name ? name + 1 + (name[1] == '"') : "";
+    char *layer = qc_format("%.*s", (int)strcspn(name, "\""), name);
+    const uint32_t number = qc_dictionary_add(&self->layers, layer);
+    free(layer);
+    return number;
+}
+
 static bool read_shape(shape_reader *self, const qc_batch_word *word, qc_error *error) {
     qc_shape shape;
     qc_shape_reading reading = qc_shape_parse(word->text, &shape, error);
@@ -135,7 +145,8 @@ static bool read_shape(shape_reader *self, const qc_batch_word *word, qc_error *
     } else if (reading == QC_SHAPE_OK) {
         self->shapes = qc_grow(self->shapes, self->shape_count, sizeof *self->shapes);
         self->shapes[self->shape_count++] =
-            (listed_shape){shape, qc_dictionary_add(&self->paths, word->path), word->line};
+            (listed_shape){shape, qc_dictionary_add(&self->paths, word->path),
+                           add_layer(self, word->text), word->line};
     }
     return reading != QC_SHAPE_BAD || fail_at(word, error);
 }
@@ -176,7 +187,7 @@ bool qc_shapes_read(const char *path, int32_t batch, qc_shape_sink *sink, void *
     for (size_t index = 0; good && index < self.shape_count; index++) {
         listed_shape *listed = &self.shapes[index];
         listed->shape.batch = batch ? batch : listed->shape.batch;
-        if (!sink(user, &listed->shape, error)) {
+        if (!sink(user, &listed->shape, qc_dictionary_text(&self.layers, listed->layer), error)) {
             char text[QC_SHAPE_CAPACITY];
             qc_shape_print(&listed->shape, text);
             good =
@@ -188,6 +199,7 @@ bool qc_shapes_read(const char *path, int32_t batch, qc_shape_sink *sink, void *
     note_omission(self.volumes, good, "skipped 3-D shapes");
     note_omission(self.other_ops, good, "skipped problems that are not convs");
     qc_dictionary_free(&self.paths);
+    qc_dictionary_free(&self.layers);
     free(self.shapes);
     return good;
 }

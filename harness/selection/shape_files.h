@@ -8,8 +8,8 @@
 #define QC_MAX_INCLUDES 10000
 #define QC_MAX_SHAPE_TOKENS 1000000
 
-/* To stop, fill the error with the cause and return false. */
-typedef bool qc_shape_sink(void *user, const qc_shape *shape, qc_error *error);
+/* `layer` is the shape's name, or "". To stop, fill the error with the cause and return false. */
+typedef bool qc_shape_sink(void *user, const qc_shape *shape, const char *layer, qc_error *error);
 
 /* Reads a file and its `--batch` includes to the end, and only then gives the shapes to the sink. A
  * `batch` other than 0 replaces each shape's own. What it leaves out, it notes on standard error.

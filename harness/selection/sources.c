@@ -122,8 +122,9 @@ static void add_shape_case(void *user, const qc_spec *spec) {
     qc_selection_add(self->selection, spec);
 }
 
-static bool add_shape(void *user, const qc_shape *shape, qc_error *error) {
+static bool add_shape(void *user, const qc_shape *shape, const char *layer, qc_error *error) {
     gathering *self = user;
+    const size_t earlier = self->selection->count;
     uint32_t first = self->shape_number++;
     self->supported = false;
     for (uint32_t i = 0; i < (self->options->every_layout ? LAYOUT_PAIRS : 1); i++) {
@@ -132,6 +133,7 @@ static bool add_shape(void *user, const qc_shape *shape, qc_error *error) {
             return false;
         }
     }
+    qc_selection_set_origin(self->selection, earlier, layer);
     self->unsupported_shapes += !self->supported;
     return has_room(self, error);
 }
@@ -141,7 +143,7 @@ static bool add_default_shapes(gathering *self, const char *const *shapes, qc_er
         qc_shape shape = {0};
         bool read = qc_shape_parse(*shapes, &shape, error) == QC_SHAPE_OK;
         shape.batch = self->options->batch ? (int32_t)self->options->batch : shape.batch;
-        if (!read || !add_shape(self, &shape, error)) {
+        if (!read || !add_shape(self, &shape, "", error)) {
             return qc_error_set(error, "%s: %s", *shapes, error->text);
         }
     }
@@ -163,8 +165,10 @@ static bool add_own_cases(gathering *self, qc_error *error) {
            qc_data_folders_select(&self->folders, options, self->catalogue, self->selection, error);
     qc_data_folders_free(&self->folders);
     for (size_t i = 0; good && i < options->programs.count; i++) {
-        good = qc_selection_add_program_file(self->selection, self->catalogue,
-                                             options->programs.items[i], error);
+        const size_t earlier = self->selection->count;
+        const char *path = options->programs.items[i];
+        good = qc_selection_add_program_file(self->selection, self->catalogue, path, error);
+        qc_selection_set_origin(self->selection, earlier, path);
     }
     for (size_t i = 0; good && i < options->shapes.count; i++) {
         self->shape_number = 0;
@@ -237,10 +241,15 @@ static void filter(const qc_strings *arguments, qc_selection *selection) {
 static void take_shard(qc_shard shard, qc_selection *selection) {
     uint32_t *assigned = qc_shards_assign(selection->requests, selection->count, shard.count);
     bool *kept = qc_allocate(selection->count, sizeof *kept);
+    qc_dictionary others = {0};
     for (size_t i = 0; i < selection->count; i++) {
         kept[i] = assigned[i] + 1 == shard.index;
+        if (!kept[i]) {
+            qc_dictionary_add(&others, selection->requests[i].name);
+        }
     }
     qc_selection_keep(selection, kept);
+    selection->other_shards = others;
     free(kept);
     free(assigned);
 }

@@ -152,6 +152,10 @@ bool qc_device_run_prepare(qc_device_run *run, qc_error *error) {
     header.must_pass = plan->must_pass_list;
     header.min_ran = min_ran_of(plan);
     header.started = plan->started;
+    header.environment = plan->environment.items;
+    if (plan->environment.count) {
+        header.manifest = run->target->manifest;
+    }
     qc_strings ops = qc_case_op_names(false);
     qc_strings compiler_ops = qc_case_op_names(true);
     header.ops = ops.items;
@@ -160,6 +164,7 @@ bool qc_device_run_prepare(qc_device_run *run, qc_error *error) {
     qc_strings_free(&ops);
     qc_strings_free(&compiler_ops);
     run->results->limits = qc_backend_limits_copy(plan->limits);
+    run->results->other_shards = header.shard_count > 1 ? &selection->other_shards : NULL;
     check_expected_cases(run);
     check_folders(run);
 
@@ -184,6 +189,12 @@ static bool record_case(qc_device_run *run, size_t index, qc_record *record, qc_
     run->unexpected += !qc_status_expected(judged(run, index, record->status));
     qc_session_complete(&plan->session, &plan->selection.requests[index], record);
     record->since = plan->selection.since[index];
+    const char *origin = plan->selection.origins[index];
+    if (origin && plan->selection.requests[index].program) {
+        qc_record_add_facet(record, QC_FILE_FACET, origin);
+    } else if (origin) {
+        qc_replace(&record->layer, "%s", origin);
+    }
     return qc_results_add(run->results, record, plan->must_pass[index], error);
 }
 

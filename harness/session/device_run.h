@@ -41,6 +41,7 @@ typedef struct qc_run_plan {
     qc_name_set must_pass_list;
     qc_backend_limits *limits; /* or NULL */
     int64_t started;
+    qc_strings environment; /* as in qc_header */
     qc_journal *journal;
 } qc_run_plan;
 

@@ -182,10 +182,8 @@ void qc_session_complete(const qc_session *session, const qc_request *request, q
             qc_record_add_facet(record, "folder", request->data);
         }
     }
-    if (qc_status_failed(record->status) || record->timing) {
-        char description[QC_DESCRIPTION_CAPACITY];
-        qc_spec_describe(&read.spec, description);
-        qc_replace(&record->description, "%s", description);
-    }
+    char description[QC_DESCRIPTION_CAPACITY];
+    qc_spec_describe(&read.spec, description);
+    qc_replace(&record->description, "%s", description);
     qc_text_case_free(&read);
 }

@@ -59,8 +59,7 @@ qc_batch qc_session_batch(const qc_session *session, qc_action action);
 bool qc_session_try(const qc_session *session, qc_pool *pool, qc_batch batch,
                     const qc_request *request, qc_record *record, qc_error *error);
 
-/* Adds what needs no device to a record: the name, the facets, and for a case that failed or was
- * timed, its description. */
+/* Adds what needs no device to a record: the name, the facets and the description. */
 void qc_session_complete(const qc_session *session, const qc_request *request, qc_record *record);
 
 void qc_target_explain_death(const qc_target *target, qc_error *text);

@@ -4,6 +4,7 @@
 #include "harness/output/publish.h"
 #include "harness/session/exclusions.h"
 #include "harness/session/targets.h"
+#include "reports/results/wording.h"
 #include "util/memory.h"
 #include "util/text.h"
 
@@ -35,6 +36,28 @@ static bool claim_folder(suite_run *run, const qc_options *options, qc_error *er
     return (options->resume || (qc_journal_inspect(options->out, &version, &started, error) &&
                                 qc_output_discard(run->output, QC_JOURNAL_NAME, error))) &&
            qc_output_withdraw(run->output, error);
+}
+
+static void add_setting(qc_strings *settings, const char *name) {
+    const char *value = getenv(name);
+    if (value && *value) {
+        qc_sentences_add(settings, "%s=%s", name, value);
+    }
+}
+
+/* Before a driver is chosen, which changes some of them. */
+static qc_strings read_environment(const qc_options *options) {
+    static const char *const loader[] = {"VK_DRIVER_FILES", "VK_ICD_FILENAMES",
+                                         "VK_ADD_DRIVER_FILES", "VK_LOADER_DRIVERS_SELECT",
+                                         "VK_LOADER_DRIVERS_DISABLE"};
+    qc_strings settings = {0};
+    for (size_t i = 0; i < QC_COUNT(loader); i++) {
+        add_setting(&settings, loader[i]);
+    }
+    if (options->backend) {
+        add_setting(&settings, "QCONFORM_PYTHON");
+    }
+    return settings;
 }
 
 static bool select_cases(qc_run_plan *plan, qc_error *error) {
@@ -172,6 +195,11 @@ static bool run_devices(suite_run *run, qc_error *error) {
 static bool publish(suite_run *run, const qc_options *options, qc_error *error) {
     const bool compared = !options->against || qc_report_compare(&run->report, &run->old, error);
     qc_report_free(&run->old);
+    if (!compared) {
+        qc_report_add_note(&run->report,
+                           "The run of --against has none of these devices, so qconform exited 2. "
+                           "The gate here is that of a run with no comparison.");
+    }
     qc_publication how = {.failed = !compared || qc_report_gate(&run->report) != QC_EXIT_OK};
     for (size_t i = 0; i < run->device_count; i++) {
         how.ended_early = how.ended_early || run->devices[i].ended_early;
@@ -184,7 +212,7 @@ static bool publish(suite_run *run, const qc_options *options, qc_error *error) 
 }
 
 int qc_suite_run(const qc_options *options, const qc_run_kind *kind) {
-    suite_run run = {.plan.kind = kind};
+    suite_run run = {.plan.kind = kind, .plan.environment = read_environment(options)};
     qc_error error;
     if (!options->no_fork) {
         qc_interrupt_catch();
@@ -210,6 +238,7 @@ int qc_suite_run(const qc_options *options, const qc_run_kind *kind) {
     qc_journal_close(run.plan.journal);
     qc_output_close(run.output);
     free(run.plan.must_pass);
+    qc_strings_free(&run.plan.environment);
     qc_backend_limits_free(run.plan.limits);
     qc_selection_free(&run.plan.selection);
     qc_session_end(&run.plan.session);

@@ -2,11 +2,11 @@
 
 #include "reports/results/wording.h"
 #include "util/memory.h"
-#include "util/text.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
+#include <time.h>
+
+#define MAX_DEVICES_NAMED 12
 
 char *qc_describe_device(const qc_header *header) {
     const char *driver = qc_or_empty(header->device->driver_name);
@@ -38,89 +38,53 @@ char *qc_describe_status(const qc_row *row) {
     if (row->change == QC_RUN_CHANGE_ADDED_FAILURE) {
         return qc_format("%s (added in suite version %d)", status, row->since);
     }
+    if (row->change == QC_RUN_CHANGE_SLOWDOWN) {
+        return qc_format("%s (slowdown)", status);
+    }
     return qc_format("%s (%s, was %s)", status, qc_run_change_name(row->change),
                      qc_status_name(row->before));
 }
 
-static char *quote_words(const char *const *words, size_t count) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *file = qc_allocated(open_memstream(&text, &size));
-    for (size_t i = 0; i < count; i++) {
-        fputs(i ? " " : "", file);
-        qc_text_print_shell(file, words[i]);
+char *qc_describe_earlier_run(const qc_earlier_run *earlier) {
+    qc_strings parts = {0};
+    if (*qc_or_empty(earlier->driver_version)) {
+        qc_sentences_add(&parts, "driver %.100s", earlier->driver_version);
     }
-    fclose(file);
-    return qc_allocated(text);
+    if (*qc_or_empty(earlier->label)) {
+        qc_sentences_add(&parts, "label %.100s", earlier->label);
+    }
+    const time_t started = (time_t)earlier->started;
+    struct tm moment;
+    char date[64];
+    if (started && gmtime_r(&started, &moment) &&
+        strftime(date, sizeof date, "started %Y-%m-%d %H:%M UTC", &moment)) {
+        qc_strings_add(&parts, date);
+    }
+    char *text = qc_join(&parts, ", ", SIZE_MAX);
+    const char *source = earlier->source ? earlier->source : "an earlier run";
+    if (!qc_earlier_run_had_device(earlier)) {
+        qc_replace(&text, "an earlier run that did not have this device");
+    } else {
+        qc_replace(&text, "%s%s%s%s", source, *text ? " (" : "", text, *text ? ")" : "");
+    }
+    qc_strings_free(&parts);
+    return text;
 }
 
-char *qc_describe_command_line(const qc_header *header) {
-    return quote_words(header->command, qc_header_list(header->command).count);
+char *qc_describe_lost_devices(const qc_report *report) {
+    qc_strings slugs = qc_report_lost_devices(report);
+    char *text = slugs.count ? qc_join(&slugs, " and ", MAX_DEVICES_NAMED) : NULL;
+    if (text) {
+        qc_replace(&text, "The earlier run has devices that this one lacks: %s.", text);
+    }
+    qc_strings_free(&slugs);
+    return text;
 }
 
-char *qc_describe_program(const qc_header *header) {
-    const char *program = header->command ? qc_or_empty(header->command[0]) : "";
-    return *program ? quote_words(&program, 1) : qc_duplicate("qconform");
-}
-
-static void print_option(FILE *file, const char *option, const char *value) {
-    if (value && *value) {
-        fprintf(file, " %s ", option);
-        qc_text_print_shell(file, value);
+char *qc_describe_gate_share(const qc_ranked_group *ranked) {
+    if (ranked->failing && ranked->failing < ranked->group->cases) {
+        return qc_format("%s of them %s the gate", qc_number(ranked->failing).text,
+                         ranked->failing == 1 ? "fails" : "fail");
     }
-}
-
-char *qc_describe_options(const qc_header *header) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *file = qc_allocated(open_memstream(&text, &size));
-    print_option(file, "--driver", header->manifest);
-    print_option(file, "--device", header->device_argument);
-    print_option(file, "--backend", header->backend_library);
-    for (const char *const *option = header->backend_options; option && *option; option++) {
-        print_option(file, "--backend-option", *option);
-    }
-    print_option(file, "--shader-dir", header->shader_dir);
-    print_option(file, "--fault", header->fault);
-    if (header->seed) {
-        fprintf(file, " --seed %" PRIu64, header->seed);
-    }
-    if (header->repeat) {
-        fprintf(file, " --repeat %" PRIu32, header->repeat);
-    }
-    if (header->timeout > 0) {
-        fprintf(file, " --timeout %g", header->timeout);
-    }
-    fputs(header->validate ? " --validate" : "", file);
-    fclose(file);
-    return qc_allocated(text);
-}
-
-char *qc_describe_data(const qc_header *header) {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *file = qc_allocated(open_memstream(&text, &size));
-    for (const char *const *word = header->command; word && *word; word++) {
-        /* It may be abbreviated, and no other option starts with these letters. */
-        if (strncmp(*word, "--da", strlen("--da")) == 0) {
-            print_option(file, "--data", strchr(*word, '=') ? strchr(*word, '=') + 1 : word[1]);
-        }
-    }
-    fclose(file);
-    return qc_allocated(text);
-}
-
-char *qc_describe_command(const qc_header *header, const char *verb, const char *name) {
-    char *program = qc_describe_program(header);
-    char *options = qc_describe_options(header);
-    /* Such a name is only a hash of the file's text. */
-    const bool needs_file = strncmp(name, "program.text.", strlen("program.text.")) == 0;
-    char *data = strstr(name, ".data-") ? qc_describe_data(header) : qc_duplicate("");
-    char *command = qc_format("%s %s %s%s%s --out qconform-%s", program, verb,
-                              needs_file ? "--program FILE" : name, data, options,
-                              strcmp(verb, "run") == 0 ? "rerun" : verb);
-    free(data);
-    free(program);
-    free(options);
-    return command;
+    return qc_duplicate(ranked->failing ? "fails the gate" : "does not fail the gate");
 }

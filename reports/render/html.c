@@ -1,5 +1,6 @@
 #include "reports/render/html.h"
 
+#include "reports/render/commands.h"
 #include "reports/render/describe.h"
 #include "reports/render/page_columns.h"
 #include "reports/results/files/bench_json.h"
@@ -83,15 +84,34 @@ static json_t *list_details(const qc_page_rows *rows, size_t budget) {
     return devices;
 }
 
+static void mark_groups(json_t *groups, const qc_results *results) {
+    qc_ranked_group *ranked = qc_groups_rank(results);
+    for (size_t i = 0; i < results->group_count; i++) {
+        json_t *group = json_array_get(groups, (size_t)(ranked[i].group - results->groups));
+        json_object_set_new(group, "failing", json_integer((json_int_t)ranked[i].failing));
+        json_object_set_new(group, "example", qc_text_json(ranked[i].example));
+        set_owned(group, "command", qc_command_for_example(results, ranked[i].example));
+    }
+    free(ranked);
+}
+
 static json_t *list_devices(const qc_report *report) {
     json_t *devices = json_array();
     for (size_t i = 0; i < report->count; i++) {
         const qc_results *results = report->devices[i];
+        const qc_header *header = &results->header;
         json_t *device = qc_results_to_json(results);
-        set_owned(device, "program", qc_describe_program(&results->header));
-        set_owned(device, "options", qc_describe_options(&results->header));
-        set_owned(device, "data", qc_describe_data(&results->header));
-        set_owned(device, "command", qc_describe_command_line(&results->header));
+        set_owned(device, "program", qc_command_program(header));
+        set_owned(device, "options", qc_command_options(header));
+        set_owned(device, "data", qc_command_data(header));
+        set_owned(device, "again", qc_command_again(header));
+        set_owned(device, "command_line", qc_command_line(header));
+        json_object_set_new(device, "salt", json_integer(qc_command_salt(header)));
+        json_object_set_new(device, "caveats", qc_strings_json(results->caveats.items));
+        if (results->against) {
+            set_owned(device, "earlier_run", qc_describe_earlier_run(results->against));
+        }
+        mark_groups(json_object_get(device, "groups"), results);
         json_array_append_new(devices, device);
     }
     return devices;

@@ -1,5 +1,6 @@
 #include "reports/render/junit.h"
 
+#include "reports/render/commands.h"
 #include "reports/render/describe.h"
 #include "reports/results/verdict.h"
 #include "reports/results/wording.h"
@@ -49,6 +50,11 @@ static void print_properties(FILE *file, const qc_results *results) {
     print_property(file, "conformance_reason", results->conformance.reason);
     print_property(file, "gate", qc_verdict_name(results->gate.kind));
     print_property(file, "gate_reason", results->gate.reason);
+    if (results->against) {
+        char *earlier = qc_describe_earlier_run(results->against);
+        print_property(file, "against", earlier);
+        free(earlier);
+    }
     const qc_strings *scope = qc_results_scope(results);
     for (size_t i = 0; i < scope->count; i++) {
         print_property(file, "scope", scope->items[i]);
@@ -77,7 +83,7 @@ static void print_details(FILE *file, const qc_results *results, const qc_row *r
         print_line(file, details.mismatch->patterns[i].text);
     }
     print_line(file, details.output);
-    char *command = qc_describe_command(&results->header, "run", row->name);
+    char *command = qc_command_for_case(results, "run", row->name);
     print_xml(file, command);
     free(command);
     qc_record_free(&details);
@@ -100,7 +106,7 @@ static void print_case(FILE *file, const qc_results *results, const qc_row *row,
     fputs(row->reason ? ": " : "", file);
     print_xml(file, qc_row_reason(&results->table, row));
     fputs("\">", file);
-    if (kind != SKIPPED && (*detailed)++ < MAX_DETAILED) {
+    if (kind != SKIPPED && qc_status_ran(row->raw) && (*detailed)++ < MAX_DETAILED) {
         print_details(file, results, row);
     }
     fprintf(file, "</%s></testcase>\n", tags[kind]);
@@ -115,6 +121,26 @@ static void print_gate_case(FILE *file, const qc_results *results) {
     fputs("\"/></testcase>\n", file);
 }
 
+/* It has no folder, so it stands in the file of another device, as a suite of its own. */
+static void print_lost_device(FILE *file, const char *slug) {
+    fputs("  <testsuite name=\"", file);
+    print_xml(file, slug);
+    fputs("\" tests=\"1\" failures=\"0\" errors=\"1\" skipped=\"0\" time=\"0\">\n"
+          "    <testcase name=\"gate\" classname=\"",
+          file);
+    print_xml(file, slug);
+    fputs(
+        "\" time=\"0\"><error type=\"failed\" message=\"The earlier run has this device, and this "
+        "one lacks it.\"/></testcase>\n  </testsuite>\n",
+        file);
+}
+
+static void print_totals(FILE *file, const size_t *counts, size_t more_errors, double seconds) {
+    fprintf(file, " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\">\n",
+            counts[PASSED] + counts[FAILURE] + counts[ERROR] + counts[SKIPPED] + more_errors,
+            counts[FAILURE], counts[ERROR] + more_errors, counts[SKIPPED], seconds);
+}
+
 bool qc_write_junit(FILE *file, const void *content) {
     const qc_results *results = content;
     size_t counts[OUTCOMES] = {0};
@@ -126,15 +152,11 @@ bool qc_write_junit(FILE *file, const void *content) {
     bool needs_gate_case =
         results->gate.kind != QC_VERDICT_PASSED && !counts[FAILURE] && !counts[ERROR];
     counts[ERROR] += needs_gate_case;
-    char totals[256];
-    snprintf(totals, sizeof totals,
-             "tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\" time=\"%.3f\"",
-             results->table.count + needs_gate_case, counts[FAILURE], counts[ERROR],
-             counts[SKIPPED], seconds);
-    fprintf(file,
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"qconform\" %s>\n"
-            "  <testsuite name=\"%s\" %s>\n",
-            totals, results->header.slug, totals);
+    const qc_strings lost = results->against ? results->against->lost_devices : (qc_strings){0};
+    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"qconform\"", file);
+    print_totals(file, counts, lost.count, seconds);
+    fprintf(file, "  <testsuite name=\"%s\"", results->header.slug);
+    print_totals(file, counts, 0, seconds);
     print_properties(file, results);
     size_t detailed = 0;
     for (size_t i = 0; i < results->table.count; i++) {
@@ -143,6 +165,10 @@ bool qc_write_junit(FILE *file, const void *content) {
     if (needs_gate_case) {
         print_gate_case(file, results);
     }
-    fputs("  </testsuite>\n</testsuites>\n", file);
+    fputs("  </testsuite>\n", file);
+    for (size_t i = 0; i < lost.count; i++) {
+        print_lost_device(file, lost.items[i]);
+    }
+    fputs("</testsuites>\n", file);
     return true;
 }

@@ -1,5 +1,6 @@
 #include "reports/render/markdown.h"
 
+#include "reports/render/commands.h"
 #include "reports/render/describe.h"
 #include "reports/results/report.h"
 #include "reports/results/verdict.h"
@@ -87,11 +88,17 @@ static void print_items(FILE *file, const char *label, const qc_strings *sentenc
 }
 
 static void print_skips(FILE *file, const qc_results *results) {
+    size_t left =
+        results->status_counts[QC_STATUS_SKIP] + results->status_counts[QC_STATUS_UNEXPECTED_SKIP];
     for (size_t i = 0; i < results->coverage.skip_count && i < MAX_SKIP_REASONS; i++) {
         const qc_skip_reason *skip = &results->coverage.skips[i];
         char *label = qc_format("Skipped, %s", qc_counted(skip->cases, "case").text);
         print_item(file, label, qc_dictionary_text(&results->table.reasons, skip->reason));
         free(label);
+        left -= skip->cases;
+    }
+    if (results->coverage.skip_count > MAX_SKIP_REASONS) {
+        fprintf(file, "- Skipped, %s: other reasons\n", qc_counted(left, "case").text);
     }
 }
 
@@ -99,42 +106,62 @@ static void print_groups(FILE *file, const qc_results *results) {
     if (!results->group_count) {
         return;
     }
+    qc_ranked_group *ranked = qc_groups_rank(results);
+    const bool marked = qc_gate_excuses_failures(results);
     fputs("\n| Cases | Failure group | Example |\n|--:|---|---|\n", file);
     for (size_t i = 0; i < results->group_count && i < MAX_GROUPS; i++) {
-        const qc_group *group = &results->groups[i];
+        const qc_group *group = ranked[i].group;
         fprintf(file, "| %s | ", qc_number(group->cases).text);
         print_text(file, group->title);
-        fprintf(file, " | `%s` |\n", group->example);
+        if (marked) {
+            char *share = qc_describe_gate_share(&ranked[i]);
+            fprintf(file, ranked[i].failing ? " (**%s**)" : " (%s)", share);
+            free(share);
+        }
+        fprintf(file, " | `%s` |\n", ranked[i].example);
     }
     if (results->group_count > MAX_GROUPS) {
         fprintf(file, "| | and %zu more | |\n", results->group_count - MAX_GROUPS);
     }
-    char *command = qc_describe_command(&results->header, "shrink", results->groups[0].example);
-    fprintf(file, "\nTo shrink the first example and get a reproducer:\n\n    %s\n", command);
+    char *command = qc_command_for_example(results, ranked->example);
+    fprintf(file, "\nThe next step for the first example:\n\n    %s\n", command);
     free(command);
+    free(ranked);
 }
 
 /* Those with this change; or with QC_RUN_CHANGE_NONE, those that fail the gate. */
 static void print_cases(FILE *file, const qc_results *results, qc_run_change change,
                         const char *heading) {
-    size_t count = 0;
-    for (size_t i = 0; i < results->table.count; i++) {
-        const qc_row *row = &results->table.rows[i];
-        bool wanted = change ? row->change == change : qc_row_fails_gate(results, row);
-        if (!wanted || count++ >= MAX_CASES) {
-            continue;
-        }
-        if (count == 1) {
-            fprintf(file, "\n| %s | Status | Reason |\n|---|---|---|\n", heading);
-        }
-        fprintf(file, "| `%s` | ", row->name);
-        print_owned(file, qc_describe_status(row));
+    const qc_row *rows[MAX_CASES];
+    const size_t count = qc_first_rows(results, change, rows, MAX_CASES);
+    if (count) {
+        fprintf(file, "\n| %s | Status | Reason |\n|---|---|---|\n", heading);
+    }
+    for (size_t i = 0; i < count && i < MAX_CASES; i++) {
+        fprintf(file, "| `%s` | ", rows[i]->name);
+        print_owned(file, qc_describe_status(rows[i]));
         fputs(" | ", file);
-        print_text(file, qc_row_reason(&results->table, row));
+        print_text(file, qc_row_reason(&results->table, rows[i]));
         fputs(" |\n", file);
     }
     if (count > MAX_CASES) {
         fprintf(file, "| and %s more | | |\n", qc_number(count - MAX_CASES).text);
+    }
+}
+
+static void print_comparison(FILE *file, const qc_results *results) {
+    char *earlier = qc_describe_earlier_run(results->against);
+    print_item(file, "Against", earlier);
+    free(earlier);
+    const qc_strings *names = &results->against->vanished_names;
+    const size_t shown = names->count < MAX_CASES ? names->count : MAX_CASES;
+    if (results->vanished) {
+        fprintf(file, "- No longer selected: %s", qc_counted(results->vanished, "case").text);
+        for (size_t i = 0; i < shown; i++) {
+            fputs(i ? ", " : results->vanished > shown ? ", among them " : ": ", file);
+            print_text(file, names->items[i]);
+        }
+        fputc('\n', file);
     }
 }
 
@@ -144,6 +171,9 @@ static void print_section(FILE *file, const qc_results *results) {
     fputs("\n\n", file);
     print_item(file, "Gate", results->gate.reason);
     print_item(file, "Conformance", results->conformance.reason);
+    if (results->against) {
+        print_comparison(file, results);
+    }
     print_items(file, "Scope", qc_results_scope(results));
     print_items(file, "**Problem**", &results->problems);
     print_items(file, "**Note**", &results->notes);
@@ -182,8 +212,13 @@ static size_t print_parts(FILE *file, const qc_report *report, size_t limit,
 bool qc_write_markdown(FILE *file, const void *content) {
     static const char *const outcomes[] = {"the gate passed", "the gate failed", "no case ran"};
     const qc_report *report = content;
-    fprintf(file, "## qconform: %s\n\n| Device | Gate | Conformance | Cases |\n|---|---|---|---|\n",
-            outcomes[qc_report_gate(report)]);
+    fprintf(file, "## qconform: %s\n\n", outcomes[qc_report_gate(report)]);
+    char *lost = qc_describe_lost_devices(report);
+    if (lost) {
+        print_owned(file, lost);
+        fputs(" That fails the gate.\n\n", file);
+    }
+    fputs("| Device | Gate | Conformance | Cases |\n|---|---|---|---|\n", file);
     size_t rows = print_parts(file, report, MAX_BYTES / 2, print_row);
     if (rows) {
         fprintf(file, "| and %zu more | | | |\n", rows);

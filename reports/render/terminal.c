@@ -1,5 +1,6 @@
 #include "reports/render/terminal.h"
 
+#include "reports/render/commands.h"
 #include "reports/render/describe.h"
 #include "reports/results/verdict.h"
 #include "reports/results/wording.h"
@@ -58,31 +59,56 @@ static void print_case(FILE *terminal, const qc_table *table, const qc_row *row)
 
 /* The first few with this change; or with QC_RUN_CHANGE_NONE, of those that fail the gate. */
 static void print_first_cases(FILE *terminal, const qc_results *results, qc_run_change change) {
-    size_t count = 0;
-    for (size_t i = 0; i < results->table.count; i++) {
-        const qc_row *row = &results->table.rows[i];
-        bool wanted = change ? row->change == change : qc_row_fails_gate(results, row);
-        if (wanted && count++ < MAX_CASES) {
-            print_case(terminal, &results->table, row);
-        }
+    const qc_row *rows[MAX_CASES];
+    const size_t count = qc_first_rows(results, change, rows, MAX_CASES);
+    for (size_t i = 0; i < count && i < MAX_CASES; i++) {
+        print_case(terminal, &results->table, rows[i]);
     }
     if (count > MAX_CASES) {
         fprintf(terminal, "    and %s more\n", qc_number(count - MAX_CASES).text);
     }
 }
 
+static void print_vanished(FILE *terminal, const qc_results *results, size_t most) {
+    const qc_strings *names = &results->against->vanished_names;
+    const size_t shown = names->count < most ? names->count : most;
+    for (size_t i = 0; i < shown; i++) {
+        fputs("    ", terminal);
+        qc_text_print(terminal, names->items[i]);
+        fputs(": missing from the new run\n", terminal);
+    }
+    if (results->vanished > shown) {
+        fprintf(terminal, "    %s %s missing from the new run\n",
+                qc_counted(results->vanished - shown, shown ? "more case" : "case").text,
+                results->vanished - shown == 1 ? "is" : "are");
+    }
+}
+
 static void print_groups(FILE *terminal, const qc_results *results) {
+    qc_ranked_group *ranked = qc_groups_rank(results);
+    const bool marked = qc_gate_excuses_failures(results);
     for (size_t i = 0; i < results->group_count && i < MAX_GROUPS; i++) {
-        const qc_group *group = &results->groups[i];
-        fprintf(terminal, "  Group %zu, %s:", i + 1, qc_counted(group->cases, "case").text);
+        const qc_group *group = ranked[i].group;
+        char *share = qc_describe_gate_share(&ranked[i]);
+        fprintf(terminal, "  Group %zu, %s%s%s:", (size_t)(group - results->groups) + 1,
+                qc_counted(group->cases, "case").text, marked ? ", " : "", marked ? share : "");
+        free(share);
         print_line(terminal, " ", group->title);
         print_lines(terminal, "    ", &group->evidence);
-        print_owned_line(terminal, "    $ ",
-                         qc_describe_command(&results->header, "shrink", group->example));
+        print_owned_line(terminal, "    $ ", qc_command_for_example(results, ranked[i].example));
     }
     if (results->group_count > MAX_GROUPS) {
         fprintf(terminal, "  The report has %s.\n",
                 qc_counted(results->group_count - MAX_GROUPS, "more group").text);
+    }
+    free(ranked);
+}
+
+static void print_lost_devices(FILE *terminal, const qc_report *report, const char *end) {
+    char *sentence = qc_describe_lost_devices(report);
+    if (sentence) {
+        print_owned_line(terminal, "The run's gate failed. ", sentence);
+        fputs(end, terminal);
     }
 }
 
@@ -91,6 +117,9 @@ static void print_heading(FILE *terminal, const qc_results *results) {
     fprintf(terminal, "  %s in %.1f s:", qc_counted(results->table.count, "case").text,
             results->wall_seconds);
     print_owned_line(terminal, " ", qc_describe_counts(results));
+    if (results->against) {
+        print_owned_line(terminal, "  Against: ", qc_describe_earlier_run(results->against));
+    }
     print_lines(terminal, "  Problem: ", &results->problems);
     print_lines(terminal, "  Note: ", &results->notes);
 }
@@ -112,6 +141,9 @@ void qc_report_print(const qc_report *report, const char *folder, FILE *terminal
         print_verdict(terminal, "Conformance", &results->conformance);
         print_verdict(terminal, "Gate", &results->gate);
         print_first_cases(terminal, results, QC_RUN_CHANGE_NONE);
+        if (results->vanished) {
+            print_vanished(terminal, results, MAX_CASES);
+        }
         print_lines(terminal, "  ", qc_results_scope(results));
         if (print_change_heading(terminal, results, QC_RUN_CHANGE_ADDED_FAILURE)) {
             print_first_cases(terminal, results, QC_RUN_CHANGE_ADDED_FAILURE);
@@ -119,20 +151,10 @@ void qc_report_print(const qc_report *report, const char *folder, FILE *terminal
         print_groups(terminal, results);
         fputc('\n', terminal);
     }
+    print_lost_devices(terminal, report, "\n");
     fputs("Report: ", terminal);
     qc_text_print(terminal, folder);
     fputs("/index.html\n", terminal);
-}
-
-static void print_vanished(FILE *terminal, const qc_results *results) {
-    const qc_strings *names = &results->against->vanished_names;
-    for (size_t i = 0; i < names->count; i++) {
-        fprintf(terminal, "    %s: missing from the new run\n", names->items[i]);
-    }
-    if (results->vanished > names->count) {
-        fprintf(terminal, "    and %s more that are missing from the new run\n",
-                qc_number(results->vanished - names->count).text);
-    }
 }
 
 static void print_changes(FILE *terminal, const qc_results *results, qc_run_change change) {
@@ -145,7 +167,7 @@ static void print_changes(FILE *terminal, const qc_results *results, qc_run_chan
         }
     }
     if (change == QC_RUN_CHANGE_LOSS && results->vanished) {
-        print_vanished(terminal, results);
+        print_vanished(terminal, results, SIZE_MAX);
     }
 }
 
@@ -159,5 +181,6 @@ int qc_render_diff(const qc_report *report, FILE *terminal) {
         print_verdict(terminal, "Gate", &results->gate);
         print_lines(terminal, "  ", &results->gate.scope.sentences);
     }
+    print_lost_devices(terminal, report, "");
     return qc_report_gate(report);
 }

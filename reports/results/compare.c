@@ -28,14 +28,28 @@ static void compare_timings(const qc_table *table, qc_row *row, const qc_table *
     qc_record_free(&before);
 }
 
+/* A case that ran in the earlier run, and has no result here. */
+static void note_absence(const qc_results *results, const char *name) {
+    qc_earlier_run *earlier = results->against;
+    const bool may_be_elsewhere = results->other_shards
+                                      ? qc_dictionary_find(results->other_shards, name) != 0
+                                      : earlier->partial || qc_results_lack_shards(results);
+    if (may_be_elsewhere) {
+        return;
+    }
+    earlier->unselected++;
+    if (earlier->vanished_names.count < MAX_VANISHED_LISTED &&
+        !qc_is_of_widened_kernel(earlier, name)) {
+        qc_strings_add(&earlier->vanished_names, name);
+    }
+}
+
 /* Steps over the earlier rows whose names come before this one; over all where it is NULL. */
-static size_t pass_vanished(qc_earlier_run *earlier, const qc_table *old, size_t next,
+static size_t pass_vanished(const qc_results *results, const qc_table *old, size_t next,
                             const char *name) {
     for (; next < old->count && (!name || strcmp(old->rows[next].name, name) < 0); next++) {
-        if (!earlier->partial && qc_status_ran(old->rows[next].raw) &&
-            earlier->vanished_names.count < MAX_VANISHED_LISTED &&
-            !qc_is_of_widened_kernel(earlier, old->rows[next].name)) {
-            qc_strings_add(&earlier->vanished_names, old->rows[next].name);
+        if (qc_status_ran(old->rows[next].raw)) {
+            note_absence(results, old->rows[next].name);
         }
     }
     return next;
@@ -46,7 +60,7 @@ static void compare_cases(qc_results *results, const qc_table *old) {
     size_t next = 0;
     for (size_t i = 0; i < results->table.count; i++) {
         qc_row *row = &results->table.rows[i];
-        next = pass_vanished(results->against, old, next, row->name);
+        next = pass_vanished(results, old, next, row->name);
         bool paired = next < old->count && strcmp(old->rows[next].name, row->name) == 0;
         const qc_row *before = paired ? &old->rows[next++] : NULL;
         row->before = before ? before->raw : QC_STATUS_COUNT;
@@ -56,7 +70,7 @@ static void compare_cases(qc_results *results, const qc_table *old) {
             compare_timings(&results->table, row, old, before);
         }
     }
-    pass_vanished(results->against, old, next, NULL);
+    pass_vanished(results, old, next, NULL);
 }
 
 static qc_earlier_run describe_earlier(const qc_results *results, const qc_results *old) {
@@ -66,10 +80,12 @@ static qc_earlier_run describe_earlier(const qc_results *results, const qc_resul
         now->shard_index == before->shard_index && now->shard_count == before->shard_count;
     qc_earlier_run earlier = {
         .source = qc_duplicate(old->source),
+        .slug = qc_duplicate(before->slug),
         .driver_version = qc_duplicate(before->device->driver_version),
         .label = qc_duplicate(before->label),
         .started = before->started,
         .suite_version = before->suite_version,
+        .knows_unselected = results->other_shards != NULL,
         .is_shard = before->shard_count > 0,
         /* A saved shard is held to the whole of the old run, since diff has no merge to come. */
         .partial = !results->source && now->shard_count > 1 && !same_shard,

@@ -27,9 +27,9 @@ static const size_t text_offsets[] = {offsetof(qc_header, release),
                                       offsetof(qc_header, manifest),
                                       offsetof(qc_header, device_argument),
                                       offsetof(qc_header, slug)};
-static const size_t list_offsets[] = {offsetof(qc_header, command), offsetof(qc_header, ops),
-                                      offsetof(qc_header, compiler_ops),
-                                      offsetof(qc_header, backend_options)};
+static const size_t list_offsets[] = {
+    offsetof(qc_header, command), offsetof(qc_header, ops), offsetof(qc_header, compiler_ops),
+    offsetof(qc_header, backend_options), offsetof(qc_header, environment)};
 
 static void *member_at(qc_header *header, size_t offset) {
     return (char *)header + offset;

@@ -33,7 +33,9 @@ typedef struct qc_header {
     const char *backend_library;        /* NULL for the built-in backend */
     const char *const *backend_options; /* without those that stand for the next two */
     const char *fault, *shader_dir;
-    const char *manifest;        /* --driver, or NULL */
+    /* "NAME=VALUE" for each variable that chose the drivers, or a plug-in's Python. */
+    const char *const *environment;
+    const char *manifest;        /* for --driver, or NULL where there was no choice */
     const char *device_argument; /* the --device that picks this one alone, or NULL for no need */
     double timeout;              /* 0 where not given, like the repeats */
     uint32_t repeat;

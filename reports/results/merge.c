@@ -96,11 +96,15 @@ static void merge_comparisons(qc_earlier_run *own, const qc_earlier_run *other) 
                  own->is_shard && other->is_shard);
     if (own->is_shard && other->is_shard) {
         own->ran += other->ran;
+        own->unselected += other->unselected;
     } else {
         own->ran = own->ran > other->ran ? own->ran : other->ran;
+        own->unselected = own->unselected > other->unselected ? own->unselected : other->unselected;
         own->is_shard = false;
     }
+    own->knows_unselected = own->knows_unselected && other->knows_unselected;
     qc_strings_unite(&own->vanished_names, &other->vanished_names);
+    qc_strings_sort(&own->vanished_names);
     qc_strings_unite(&own->lost_devices, &other->lost_devices);
     qc_strings_unite(&own->notes, &other->notes);
     qc_strings_unite(&own->narrowed, &other->narrowed);
@@ -229,10 +233,11 @@ static void explain_split_shards(const qc_report *report, qc_results *results) {
         "but the driver's files differ. Shards of two builds are not merged.";
     for (size_t i = 0; i < report->count; i++) {
         const qc_results *other = report->devices[i];
-        if (results->merged.present_count < results->merged.count && other->merged.count &&
+        if (qc_results_lack_shards(results) && other->merged.count &&
             qc_same_device(&results->header, &other->header) &&
             !qc_same_driver_build(&results->header, &other->header)) {
             qc_strings_add(&results->notes, note);
+            qc_strings_add(&results->caveats, note);
             return;
         }
     }
@@ -266,6 +271,28 @@ static void give_slugs(qc_report *report) {
     free(devices);
 }
 
+static bool has_partner_named(const qc_report *report, const char *slug) {
+    for (size_t i = 0; i < report->count; i++) {
+        const qc_earlier_run *earlier = report->devices[i]->against;
+        if (earlier && !differ(earlier->slug, slug)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Where each job ran one driver against a run of several, each lacked those of the others. */
+static void drop_found_devices(const qc_report *report, qc_earlier_run *earlier) {
+    qc_strings lost = {0};
+    for (size_t i = 0; i < earlier->lost_devices.count; i++) {
+        if (!has_partner_named(report, earlier->lost_devices.items[i])) {
+            qc_strings_add(&lost, earlier->lost_devices.items[i]);
+        }
+    }
+    qc_strings_free(&earlier->lost_devices);
+    earlier->lost_devices = lost;
+}
+
 bool qc_report_merge(qc_report *report, qc_error *error) {
     size_t given = report->count;
     bool ok = true;
@@ -281,6 +308,9 @@ bool qc_report_merge(qc_report *report, qc_error *error) {
         qc_results *results = report->devices[i];
         ok = qc_table_sort(&results->table, error) ||
              qc_error_set(error, "the shards of %s overlap: %s", source(results), error->text);
+        if (results->against) {
+            drop_found_devices(report, results->against);
+        }
         qc_results_judge(results);
         explain_split_shards(report, results);
     }

@@ -128,9 +128,13 @@ static void note_comparison(qc_strings *notes, const qc_results *results) {
                          "of %s of the earlier run. That is no loss.",
                          qc_number(results->replaced).text);
     }
-    note_list(notes,
-              "The earlier run has devices that this one lacks: ", &results->against->lost_devices,
-              ".");
+    if (!qc_earlier_run_had_device(results->against)) {
+        qc_strings_add(notes, "The earlier run did not have this device, so each failure that is "
+                              "not expected counts as a regression.");
+    } else if (qc_results_lack_shards(results) && !results->against->knows_unselected) {
+        qc_strings_add(notes, "With a shard missing, it is not known whether this run has dropped "
+                              "cases of the earlier one.");
+    }
     note_other_failures(notes, &results->table);
     size_t added = results->change_counts[QC_RUN_CHANGE_ADDED_FAILURE];
     if (added) {
@@ -158,16 +162,19 @@ static void note_lines(qc_strings *notes, const qc_list_lines *lines, const char
     }
 }
 
-static void note_lists(qc_strings *notes, const qc_results *results) {
-    const qc_applied_lists *lists = results->lists;
-    note_list(notes, "There is no ", &lists->absent_baselines,
-              ", so the baseline folder expects no failure on this device.");
+static void note_all_excused(qc_strings *notes, const qc_applied_lists *lists) {
     note_lines(notes, &lists->flakes_matching_all, "Every selected case matches the flakes line ",
                ", so every failure is excused.");
     if (lists->all_are_flakes && !lists->flakes_matching_all.count) {
         note_list(notes, "Every selected case matches some line of ", &lists->flakes,
                   ", so every failure is excused.");
     }
+}
+
+static void note_lists(qc_strings *notes, const qc_results *results) {
+    const qc_applied_lists *lists = results->lists;
+    note_list(notes, "There is no ", &lists->absent_baselines,
+              ", so the baseline folder expects no failure on this device.");
     note_lines(notes, &lists->inert, "No failure is excused by ",
                ": a baseline expects only Fail, Crash, Timeout and ExpectedFail. List flaky cases "
                "with --flakes.");
@@ -182,7 +189,7 @@ static void note_lists(qc_strings *notes, const qc_results *results) {
     }
 }
 
-qc_strings qc_notes_find(const qc_results *results) {
+qc_strings qc_caveats_find(const qc_results *results) {
     qc_strings notes = {0};
     note_kernels(&notes, &results->header);
     qc_strings_add_all(&notes, results->run_notes.items);
@@ -191,6 +198,14 @@ qc_strings qc_notes_find(const qc_results *results) {
     if (results->against) {
         note_comparison(&notes, results);
     }
+    if (results->lists) {
+        note_all_excused(&notes, results->lists);
+    }
+    return notes;
+}
+
+qc_strings qc_notes_find(const qc_results *results) {
+    qc_strings notes = qc_caveats_find(results);
     if (results->lists) {
         note_lists(&notes, results);
     }

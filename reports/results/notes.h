@@ -4,7 +4,9 @@
 
 #include "reports/results/results.h"
 
-/* A new list, from results whose cases have been counted. */
+/* New lists, from results whose cases have been counted. The caveats are the notes that limit what
+ * the verdicts say. The other notes are for whoever maintains the run's lists or the backend. */
+qc_strings qc_caveats_find(const qc_results *results);
 qc_strings qc_notes_find(const qc_results *results);
 
 /* A new list: how an earlier run differs in ways that weaken a comparison with it. */

@@ -54,6 +54,7 @@ qc_record qc_record_copy(const qc_record *record) {
     copy.name = qc_duplicate(record->name);
     copy.reason = qc_duplicate(record->reason);
     copy.description = qc_duplicate(record->description);
+    copy.layer = qc_duplicate(record->layer);
     copy.backend_phase = qc_duplicate(record->backend_phase);
     copy.output = qc_duplicate(record->output);
     copy.needs_case = qc_duplicate(record->needs_case);
@@ -79,6 +80,7 @@ void qc_record_free(qc_record *record) {
     free(record->name);
     free(record->reason);
     free(record->description);
+    free(record->layer);
     free(record->backend_phase);
     free(record->output);
     free(record->needs_case);

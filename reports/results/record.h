@@ -53,6 +53,9 @@ typedef struct qc_proof {
 /* The facet in which `fuzz` names the fault that a failure was reduced to. */
 #define QC_FAULT_FACET "fault"
 
+/* The facet that names the file of a case of --program. */
+#define QC_FILE_FACET "file"
+
 typedef struct qc_facet {
     char *key, *value;
 } qc_facet;
@@ -65,6 +68,7 @@ typedef struct qc_record {
     double seconds;
     char *reason;
     char *description;
+    char *layer; /* the name that a file of shapes gives it */
     /* The version of the selected suite that added the case; 0 where it came from no suite. */
     uint32_t since;
     qc_facet *facets;

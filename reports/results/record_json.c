@@ -51,6 +51,7 @@ json_t *qc_record_to_json(const qc_record *record) {
     qc_json_set_text(object, "needs_case", record->needs_case);
     qc_json_set_text(object, "chosen_kernel", record->chosen_kernel);
     qc_json_set_text(object, "description", record->description);
+    qc_json_set_text(object, "layer", record->layer);
     if (record->since) {
         json_object_set_new(object, "since", json_integer(record->since));
     }
@@ -113,6 +114,7 @@ qc_record qc_record_from_json(const json_t *object) {
         .seconds = qc_json_number(object, "seconds"),
         .reason = qc_duplicate(qc_json_text(object, "reason")),
         .description = qc_duplicate(qc_json_text(object, "description")),
+        .layer = qc_duplicate(qc_json_text(object, "layer")),
         .since = (uint32_t)json_integer_value(json_object_get(object, "since")),
         .output = qc_duplicate(qc_json_text(object, "output")),
         .needs_case = qc_duplicate(qc_json_text(object, "needs_case")),

@@ -20,8 +20,14 @@ typedef struct qc_report {
 void qc_report_add(qc_report *report, qc_results *results);
 void qc_report_free(qc_report *report);
 
-/* The exit code: 0, all as expected; 1, something was not, or one device ran no case; 2, none did.
- */
+/* As qc_results_add_note, for every device. */
+void qc_report_add_note(qc_report *report, const char *text);
+
+/* A new list: the slugs of the earlier run's devices that this run lacks. */
+qc_strings qc_report_lost_devices(const qc_report *report);
+
+/* The exit code: 0, all as expected; 1, something was not, or one device ran no case or is gone; 2,
+ * no device ran a case. */
 int qc_report_gate(const qc_report *report);
 
 /* ---- files/load.c ---- */

@@ -25,6 +25,7 @@ void qc_earlier_run_free(qc_earlier_run *earlier) {
         return;
     }
     free(earlier->source);
+    free(earlier->slug);
     free(earlier->driver_version);
     free(earlier->label);
     qc_strings_free(&earlier->vanished_names);
@@ -42,6 +43,10 @@ qc_results *qc_results_new(const qc_header *header) {
     results->header = qc_header_copy(header);
     results->table.details = qc_details_new();
     return results;
+}
+
+bool qc_results_lack_shards(const qc_results *results) {
+    return results->merged.present_count < results->merged.count;
 }
 
 void qc_results_drop_groups(qc_results *results) {
@@ -72,6 +77,7 @@ void qc_results_free(qc_results *results) {
     qc_verdict_free(&results->conformance);
     qc_verdict_free(&results->gate);
     qc_strings_free(&results->notes);
+    qc_strings_free(&results->caveats);
     qc_run_coverage_free(&results->coverage);
     qc_results_drop_groups(results);
     free(results);

@@ -45,21 +45,31 @@ typedef struct qc_merged_shards {
 /* The earlier run that the results were compared with. Each row has its own change. */
 typedef struct qc_earlier_run {
     char *source; /* its results.json; NULL where it did not have this device */
-    char *driver_version, *label;
+    char *slug, *driver_version, *label;
     int64_t started;
     uint32_t suite_version; /* 0 where unknown */
     size_t ran;             /* how many of its cases did */
+    /* How many of those no shard of this run has. Only a shard that was compared as it ran knows.
+     */
+    size_t unselected;
+    bool knows_unselected;
     bool is_shard;
     /* These results are a shard, and other shards may have the cases that it lacks. */
     bool partial;
     qc_strings vanished_names; /* the first of those that ran there and have no result here */
-    qc_strings lost_devices;   /* the slugs of its devices that have no partner in this run */
-    qc_strings notes;          /* how it differs from this run in ways that weaken the comparison */
-    qc_strings narrowed;       /* a sentence for each kernel that now takes less */
+    /* The slugs of its devices that have no partner in this run. They fail the run's gate, and not
+     * this device's. The first device of a run holds them. */
+    qc_strings lost_devices;
+    qc_strings notes;    /* how it differs from this run in ways that weaken the comparison */
+    qc_strings narrowed; /* a sentence for each kernel that now takes less */
     /* By each kernel that now takes more: how many of its cases ran there, and were declined. */
     qc_named_numbers widened_ran, widened_declined;
     char *unknown_members; /* JSON text, or NULL */
 } qc_earlier_run;
+
+static inline bool qc_earlier_run_had_device(const qc_earlier_run *earlier) {
+    return earlier->source || earlier->ran;
+}
 
 /* Frees the struct too. It may be NULL. */
 void qc_earlier_run_free(qc_earlier_run *earlier);
@@ -79,6 +89,8 @@ typedef struct qc_results {
     char *source; /* the file that it was loaded from, or NULL */
     /* Names of the renamed device folders that it, or results merged into it, were loaded from. */
     qc_strings read_from;
+    /* Borrowed, while a shard runs: the names that the other shards have. Otherwise NULL. */
+    const qc_dictionary *other_shards;
     size_t twin; /* how many devices just like it came before it in the same run */
 
     /* Worked out from the above, by qc_results_judge: */
@@ -87,7 +99,8 @@ typedef struct qc_results {
     size_t replaced; /* those that do not count among them, since wider limits brought others */
     qc_part_counts kernels, compiler_tests;
     qc_verdict conformance, gate;
-    qc_strings notes; /* what a reader must know to weigh the run */
+    qc_strings notes;   /* what a reader must know to weigh the run */
+    qc_strings caveats; /* those notes that limit what the verdicts say of the driver */
     qc_run_coverage coverage;
 
     /* After qc_groups_find. The largest is first. */
@@ -112,6 +125,9 @@ void qc_results_add_note(qc_results *results, const char *text);
 
 /* After the last record. Refuses a name that came twice. */
 bool qc_results_finish(qc_results *results, double wall_seconds, qc_error *error);
+
+/* Whether it was merged from only some of its shards. */
+bool qc_results_lack_shards(const qc_results *results);
 
 void qc_results_drop_groups(qc_results *results);
 

@@ -203,6 +203,15 @@ uint32_t qc_table_column(const qc_table *table, const char *key) {
     return number ? number - 1 : QC_MAX_FACETS;
 }
 
+static int compare_with_row(const void *name, const void *row) {
+    return strcmp(name, ((const qc_row *)row)->name);
+}
+
+const qc_row *qc_table_find(const qc_table *table, const char *name) {
+    return table->count ? bsearch(name, table->rows, table->count, sizeof(qc_row), compare_with_row)
+                        : NULL;
+}
+
 const char *qc_row_cell(const qc_table *table, const qc_row *row, uint32_t column) {
     return column < QC_MAX_FACETS
                ? qc_dictionary_text(&table->values[column], qc_row_value(row, column))

@@ -105,6 +105,9 @@ bool qc_table_append(qc_table *table, const qc_row *row, const char *name, qc_er
 /* The entry of a row's `facets` that holds the key, or QC_MAX_FACETS where no row has it. */
 uint32_t qc_table_column(const qc_table *table, const char *key);
 
+/* In a sorted table. NULL where it has no such case. */
+const qc_row *qc_table_find(const qc_table *table, const char *name);
+
 /* These give "" for none. */
 const char *qc_row_cell(const qc_table *table, const qc_row *row, uint32_t column);
 const char *qc_row_facet(const qc_table *table, const qc_row *row, const char *key);

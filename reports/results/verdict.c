@@ -74,6 +74,17 @@ static void find_changes(qc_table *table, const qc_earlier_run *earlier) {
     }
 }
 
+/* The cases that ran in the earlier run and are not in this one. Those of a missing shard still
+ * are. */
+static size_t count_absent(const qc_results *results, size_t ran_before) {
+    const qc_earlier_run *earlier = results->against;
+    if (earlier->knows_unselected) {
+        return earlier->unselected;
+    }
+    return !qc_results_lack_shards(results) && earlier->ran > ran_before ? earlier->ran - ran_before
+                                                                         : 0;
+}
+
 static tally count_cases(qc_results *results) {
     tally sums = {0};
     const bool own_limits = !qc_header_lowers_limits(&results->header);
@@ -93,11 +104,11 @@ static tally count_cases(qc_results *results) {
             sums.must_pass_excused += is_excused(row, own_limits);
         }
     }
-    const qc_earlier_run *earlier = results->against;
-    const bool whole = earlier && !earlier->partial;
-    results->replaced = whole ? qc_replaced_cases(results) : 0;
-    const size_t kept = sums.ran_before + results->replaced;
-    results->vanished = whole && earlier->ran > kept ? earlier->ran - kept : 0;
+    const bool whole = results->against && !results->against->partial;
+    const size_t absent = whole ? count_absent(results, sums.ran_before) : 0;
+    const size_t replaced = whole ? qc_replaced_cases(results) : 0;
+    results->replaced = replaced < absent ? replaced : absent;
+    results->vanished = absent - results->replaced;
     return sums;
 }
 
@@ -116,7 +127,14 @@ __attribute__((format(printf, 2, 3))) static qc_verdict verdict(qc_verdict_kind 
 static qc_verdict judge_must_pass(const qc_results *results, const tally *sums, const char *suite) {
     size_t size = results->header.must_pass.count;
     size_t unexcused = sums->must_pass.count - sums->must_pass_passed - sums->must_pass_excused;
-    if (!qc_name_set_equal(&sums->must_pass, &results->header.must_pass)) {
+    const bool has_all = qc_name_set_equal(&sums->must_pass, &results->header.must_pass);
+    if (!has_all && sums->must_pass_passed < sums->must_pass.count) {
+        return verdict(
+            QC_VERDICT_INCOMPLETE,
+            "No case failed, but conformance needs all of %s, and only %s of its %s ran.", suite,
+            qc_number(sums->must_pass_passed).text, qc_counted(size, "case").text);
+    }
+    if (!has_all) {
         return verdict(QC_VERDICT_INCOMPLETE,
                        "No case failed, but conformance needs all of %s, and this run has %s of "
                        "its %s.",
@@ -182,6 +200,10 @@ static qc_verdict judge_conformance(const qc_results *results, const tally *sums
         free(parts);
         return failed;
     }
+    if (!sums->ran) {
+        return verdict(QC_VERDICT_INCOMPLETE, "No case ran, and conformance needs all of %s.",
+                       suite);
+    }
     if (results->driver_changed) {
         return verdict(QC_VERDICT_INCOMPLETE,
                        "No case failed, but the driver or the backend changed during the run, so "
@@ -220,9 +242,6 @@ static void add_changes(qc_strings *objections, const qc_results *results) {
     add_count(objections, results->against->narrowed.count, "kernel with narrower limits",
               "kernels with narrower limits");
     add_count(objections, counts[QC_RUN_CHANGE_SLOWDOWN], "slowdown", "slowdowns");
-    /* Not "lost", which in Vulkan is something else. */
-    add_count(objections, results->against->lost_devices.count, "missing device",
-              "missing devices");
 }
 
 static void add_unexpected(qc_strings *objections, const qc_results *results) {
@@ -244,7 +263,7 @@ static void add_unexpected(qc_strings *objections, const qc_results *results) {
 static void add_absences(qc_strings *objections, const qc_results *results, const tally *sums) {
     const qc_merged_shards *merged = &results->merged;
     const qc_name_set *selection = &results->header.selection;
-    if (merged->present_count < merged->count) {
+    if (qc_results_lack_shards(results)) {
         add_count(objections, merged->count - merged->present_count, "missing shard",
                   "missing shards");
     } else if (results->header.shard_count <= 1 && selection->count &&
@@ -277,7 +296,11 @@ static qc_verdict judge_evidence(const qc_results *results, const tally *sums, c
                        qc_number(sums->ran).text, qc_counted(sums->all.count, "case").text,
                        header->min_ran);
     }
-    if (results->against) {
+    if (results->against && sums->failed) {
+        return verdict(QC_VERDICT_PASSED, "%s has %s, and no regression.", run,
+                       qc_counted(sums->failed, "failure").text);
+    }
+    if (results->against && qc_earlier_run_had_device(results->against)) {
         return verdict(QC_VERDICT_PASSED, "%s is no worse than the earlier run.", run);
     }
     if (sums->failed) {
@@ -300,7 +323,8 @@ static qc_verdict judge_gate(const qc_results *results, const tally *sums) {
     }
     add_absences(&objections, results, sums);
     char *text = qc_join(&objections, " and ", SIZE_MAX);
-    qc_verdict gate = objections.count ? verdict(QC_VERDICT_FAILED, "%s has %s.", run, text)
+    qc_verdict gate = objections.count ? verdict(QC_VERDICT_FAILED, "%s%s has %s.",
+                                                 sums->ran ? "" : "No case ran. ", run, text)
                                        : judge_evidence(results, sums, run);
     free(text);
     qc_strings_free(&objections);
@@ -313,6 +337,7 @@ void qc_results_judge(qc_results *results) {
     qc_verdict_free(&results->gate);
     qc_run_coverage_free(&results->coverage);
     qc_strings_free(&results->notes);
+    qc_strings_free(&results->caveats);
     if (results->against) {
         find_changes(&results->table, results->against);
     }
@@ -328,6 +353,7 @@ void qc_results_judge(qc_results *results) {
     if (results->gate.kind == QC_VERDICT_PASSED) {
         results->gate.scope = qc_scope_find(&results->header, &results->table, false, "The gate");
     }
+    results->caveats = qc_caveats_find(results);
     results->notes = qc_notes_find(results);
 }
 

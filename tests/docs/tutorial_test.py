@@ -9,6 +9,8 @@ PAGE = support.SOURCE / "docs/tutorial.md"
 END_OF_STEP = "-- end of step --"
 # What differs between two machines that have lavapipe.
 VARYING = re.compile(r"llvmpipe \(.*?\)(, llvmpipe [\d.]+)?|(?<= in )\d+\.\d s\b")
+# The test chooses its driver by a variable, so the commands that qconform prints name it.
+DRIVER_OPTION = re.compile(r" --driver \S+(?= --fault)")
 
 
 def steps(page):
@@ -22,7 +24,7 @@ def shows(shown, printed):
     """A line of three dots stands for one or more lines; all else must be the same."""
     pattern = "".join(r"(.*\n)+" if line == "..." else re.escape(line) + "\n"
                       for line in VARYING.sub("*", shown).splitlines())
-    return re.fullmatch(pattern, VARYING.sub("*", printed)) is not None
+    return re.fullmatch(pattern, VARYING.sub("*", DRIVER_OPTION.sub("", printed))) is not None
 
 
 class TutorialTest(support.TestCase):

@@ -78,7 +78,8 @@ static void parse_program(const char *text) {
     qc_program_free(&program);
 }
 
-static bool check_shape(void *user, const qc_shape *shape, qc_error *error) {
+static bool check_shape(void *user, const qc_shape *shape, const char *layer, qc_error *error) {
+    require(!strchr(layer, '"'));
     return qc_shape_generate(qc_kernels_catalogue(), QC_SUITE_VERSION, shape, 0, check_spec, user,
                              error);
 }

@@ -88,8 +88,7 @@ function runView() {
         ["Features", device.device.features &&
           h("span.tags", device.device.features.map((feature) => h("span.chip", feature)))],
         ...methodTerms(device), ...expectationTerms(device.expectations), ["Folder", device.slug]]),
-      device.command &&
-        commandLine(device.merged_shards ? "Command of one shard" : "Command", device.command))),
+      device.again && commandLine("Run again", device.again))),
     verdictsSection(),
     contentsSection(),
   ];
@@ -115,7 +114,7 @@ function statementPart(device) {
         counts.map(([status, count]) => `${number(count)} ${status}`).join(", ")],
       ["Failures", shortList(groups, 5)],
       ["Skipped", shortList(skips, 6)],
-      ...methodTerms(device), ["Command", device.command && h("code", device.command)]]));
+      ...methodTerms(device), ["Command", device.again && h("code", device.again)]]));
 }
 
 function statement() {

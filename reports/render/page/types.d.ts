@@ -78,7 +78,7 @@ interface Device {
   groups: Group[];
   coverage: { skips: { kind: string; reason: string; cases: number }[]; weak: number };
   // These three are already quoted for the shell.
-  command: string;
+  again: string;
   program: string;
   options: string;
   data: string;

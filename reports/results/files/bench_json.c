@@ -6,11 +6,11 @@
 
 static json_t *timed_case(const qc_table *table, const qc_row *row) {
     json_t *details = qc_row_details_json(table, row);
-    json_t *entry =
-        json_pack("{ss ss so sO* sO*}", "name", row->name, "status", qc_status_name(row->status),
-                  "kernel", qc_text_json(qc_row_facet(table, row, "kernel")), "chosen_kernel",
-                  json_object_get(details, "chosen_kernel"), "description",
-                  json_object_get(details, "description"));
+    json_t *entry = json_pack(
+        "{ss ss so sO* sO* sO*}", "name", row->name, "status", qc_status_name(row->status),
+        "kernel", qc_text_json(qc_row_facet(table, row, "kernel")), "chosen_kernel",
+        json_object_get(details, "chosen_kernel"), "description",
+        json_object_get(details, "description"), "layer", json_object_get(details, "layer"));
     json_object_update(entry, json_object_get(details, "timing"));
     if (row->median_before > 0) {
         json_object_set_new(entry, "median_before", json_real(row->median_before));

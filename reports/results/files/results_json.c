@@ -73,6 +73,7 @@ static json_t *header_json(const qc_header *header) {
     set(object, "backend_options", qc_strings_json(header->backend_options));
     set(object, "fault", qc_text_json(header->fault));
     set(object, "shader_dir", qc_text_json(header->shader_dir));
+    set(object, "environment", qc_strings_json(header->environment));
     set(object, "manifest", qc_text_json(header->manifest));
     set(object, "device_argument", qc_text_json(header->device_argument));
     set(object, "repeat", count_json(header->repeat));
@@ -120,11 +121,14 @@ static json_t *against_json(const qc_results *results) {
     const qc_earlier_run *earlier = results->against;
     json_t *object = json_object();
     set(object, "source", qc_text_json(earlier->source));
+    set(object, "slug", qc_text_json(earlier->slug));
     set(object, "driver_version", qc_text_json(qc_or_empty(earlier->driver_version)));
     set(object, "label", qc_text_json(qc_or_empty(earlier->label)));
     set(object, "started", time_json(earlier->started, json_string("")));
     set(object, "suite_version", count_json(earlier->suite_version));
     set(object, "ran", count_json(earlier->ran));
+    set(object, "unselected",
+        earlier->knows_unselected ? count_json(earlier->unselected) : json_null());
     set(object, "of_shard", json_boolean(earlier->is_shard));
     set(object, "partial", json_boolean(earlier->partial));
     set(object, "vanished_names", qc_strings_json(earlier->vanished_names.items));
@@ -247,6 +251,7 @@ static bool read_header(qc_header *into, const json_t *object, qc_error *error) 
     qc_strings ops = strings_at(object, "ops");
     qc_strings compiler_ops = strings_at(object, "compiler_ops");
     qc_strings options = strings_at(object, "backend_options");
+    qc_strings environment = strings_at(object, "environment");
     qc_identity device = qc_identity_from_json(json_object_get(object, "device"));
     if (qc_json_text(object, "spirv_hash")) {
         qc_replace(&device.code_hash, "%s", qc_json_text(object, "spirv_hash"));
@@ -271,6 +276,7 @@ static bool read_header(qc_header *into, const json_t *object, qc_error *error) 
         .backend_options = options.items,
         .fault = option_at(object, "fault"),
         .shader_dir = qc_json_text(object, "shader_dir"),
+        .environment = environment.items,
         .manifest = qc_json_text(object, "manifest"),
         .device_argument = qc_json_text(object, "device_argument"),
         .timeout = qc_json_number(object, "timeout"),
@@ -283,6 +289,7 @@ static bool read_header(qc_header *into, const json_t *object, qc_error *error) 
     qc_header_replace(into, &header);
     qc_identity_free(&device);
     qc_strings_free(&options);
+    qc_strings_free(&environment);
     qc_strings_free(&ops);
     qc_strings_free(&compiler_ops);
     qc_strings_free(&command);
@@ -348,6 +355,9 @@ static qc_earlier_run *read_against(const json_t *object) {
         .started = time_at(object, "started"),
         .suite_version = small_count_at(object, "suite_version"),
         .ran = count_at(object, "ran"),
+        .slug = qc_duplicate(qc_json_text(object, "slug")),
+        .knows_unselected = json_is_integer(json_object_get(object, "unselected")),
+        .unselected = count_at(object, "unselected"),
         .is_shard = flag_at(object, "of_shard"),
         .partial = flag_at(object, "partial"),
         .vanished_names = strings_at(object, "vanished_names"),

@@ -1,0 +1,35 @@
+/* The commands that reports offer to copy. Each function gives a new string, quoted for the shell.
+ * page/commands.js puts a case's commands together from the same parts, by the same rules. */
+#ifndef QC_REPORTS_RENDER_COMMANDS_H
+#define QC_REPORTS_RENDER_COMMANDS_H
+
+#include "reports/results/results.h"
+
+/* `verb` is run, dump or shrink. Each command has an output folder of its own, so none replaces a
+ * report or what another command wrote. */
+char *qc_command_for_case(const qc_results *results, const char *verb, const char *name);
+
+/* `shrink`; or `run` where the case fails only after another, since `shrink` runs it alone. */
+char *qc_command_for_example(const qc_results *results, const char *name);
+
+/* The run's command line as it was given. */
+char *qc_command_line(const qc_header *header);
+
+/* The whole run once more: no --resume, and for merged results no --shard. */
+char *qc_command_again(const qc_header *header);
+
+/* ---- The parts of a case's command ---- */
+
+/* The program as the user called it, after the variables that no option stands for. */
+char *qc_command_program(const qc_header *header);
+
+/* The options that put a case on this very device with this very data, each after a space. */
+char *qc_command_options(const qc_header *header);
+
+/* The run's --data options in the same way, for the cases whose values they give. */
+char *qc_command_data(const qc_header *header);
+
+/* The start of the hash that names an output folder. */
+uint32_t qc_command_salt(const qc_header *header);
+
+#endif
