@@ -1,5 +1,6 @@
 #include "gpu/builtin/builtin.h"
 
+#include "gpu/builtin/compile.h"
 #include "gpu/builtin/options.h"
 #include "gpu/builtin/shader_dir.h"
 #include "gpu/job/fits.h"
@@ -19,6 +20,7 @@ typedef struct session {
     qc_traits traits; /* the device's, as the options leave them */
     qc_module_set modules;
     const qc_observer *observer;
+    qc_compiler compiler;
 } session;
 
 typedef struct prepared {
@@ -41,6 +43,7 @@ typedef struct call {
     double *seconds;
     const qc_expectation *const *expectations;
     const char *folder;
+    const qc_compile_parameters *compiling;
     qc_outcome outcome;
     qc_error error;
 } call;
@@ -73,6 +76,7 @@ static void close_session(void *handle) {
     session *self = handle;
     qc_device_close(&self->device);
     qc_module_set_free(&self->modules);
+    qc_compiler_free(&self->compiler);
     free(self);
 }
 
@@ -80,6 +84,8 @@ static qc_outcome open_body(call *made) {
     const qc_open_parameters *parameters = made->parameters;
     session *self = made->session = qc_allocate(1, sizeof *self);
     self->observer = parameters->observer;
+    self->compiler = (qc_compiler){.device = &self->device, .observer = self->observer};
+    self->device.wants_statistics = parameters->compile_only;
     if (!qc_builtin_options_parse(parameters->options, &self->options, &made->error) ||
         !qc_module_set_load(&self->modules, self->options.shader_dir, &made->error)) {
         return QC_REFUSED;
@@ -232,6 +238,18 @@ static qc_outcome execute(void *handle, qc_message *message) {
     return make_call(&(call){.body = execute_body, .prepared = handle}, message);
 }
 
+static qc_outcome compile_body(call *made) {
+    const prepared *self = made->prepared;
+    return qc_compiler_build(&self->session->compiler, self->problem, &self->job, made->compiling,
+                             &made->error);
+}
+
+static qc_outcome compile(void *handle, const qc_compile_parameters *parameters,
+                          qc_message *message) {
+    return make_call(&(call){.body = compile_body, .prepared = handle, .compiling = parameters},
+                     message);
+}
+
 static qc_outcome time_body(call *made) {
     return qc_execute_timed(&made->prepared->resources, made->runs, made->seconds, &made->error);
 }
@@ -288,6 +306,7 @@ const qc_backend *qc_builtin_backend(void) {
         .time = time_runs,
         .export_job = export_job,
         .chosen_kernel = chosen_kernel,
+        .compile = compile,
     };
     backend.catalogue = qc_kernels_catalogue();
     return &backend;

@@ -1,5 +1,7 @@
 #include "gpu/vulkan/device.h"
 
+#include "gpu/vulkan/statistics.h"
+
 qc_outcome qc_device_list(qc_device_found *found, void *user, qc_error *error) {
     qc_instance instance = {0};
     qc_outcome outcome = qc_instance_open(&instance, false, error);
@@ -21,7 +23,7 @@ static bool create_device(qc_device *device, qc_error *error) {
     const qc_physical *physical = &device->physical;
     qc_feature_chain chain;
     qc_features_enable(physical->traits.features, physical->traits.features, &chain);
-    const char *extensions[QC_FEATURE_COUNT + 1] = {"VK_KHR_portability_subset"};
+    const char *extensions[QC_FEATURE_COUNT + 2] = {"VK_KHR_portability_subset"};
     uint32_t extension_count = qc_extensions_have(&physical->api.extensions, extensions[0]);
     for (uint32_t i = 0; i < chain.requirement_count; i++) {
         if (!qc_device_api_has(&physical->api, NULL, chain.requirements[i].core)) {
@@ -35,7 +37,7 @@ static bool create_device(qc_device *device, qc_error *error) {
         .queueCount = 1,
         .pQueuePriorities = &priority,
     };
-    const VkDeviceCreateInfo info = {
+    VkDeviceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = chain.blocks,
         .queueCreateInfoCount = 1,
@@ -43,6 +45,9 @@ static bool create_device(qc_device *device, qc_error *error) {
         .enabledExtensionCount = extension_count,
         .ppEnabledExtensionNames = extensions,
     };
+    VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR statistics;
+    device->has_statistics = device->wants_statistics &&
+                             qc_statistics_enable(&physical->api, extensions, &statistics, &info);
     VkDevice handle = VK_NULL_HANDLE;
     QC_VK(vkCreateDevice, physical->api.handle, &info, NULL, &handle);
     volkLoadDevice(handle);

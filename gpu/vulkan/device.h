@@ -7,6 +7,9 @@
 #include "gpu/vulkan/pipelines.h"
 
 typedef struct qc_device {
+    /* Set before it is opened: enable VK_KHR_pipeline_executable_properties, if it has that. */
+    bool wants_statistics;
+    bool has_statistics;
     qc_instance instance;
     qc_physical physical;
     VkDevice handle;

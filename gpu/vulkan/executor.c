@@ -102,15 +102,6 @@ static bool run_commands(const qc_resources *resources, const qc_observer *obser
     return ok;
 }
 
-static qc_outcome validation_outcome(qc_instance *instance, qc_error *error) {
-    if (!instance->message_count) {
-        return QC_OK;
-    }
-    instance->message_count = 0;
-    *error = instance->first_message;
-    return QC_INVALID;
-}
-
 qc_outcome qc_execute(qc_resources *resources, const qc_observer *observer, qc_error *error) {
     if (!resources->dispatches && !load(resources, observer, error)) {
         return qc_vk_failure();
@@ -120,7 +111,7 @@ qc_outcome qc_execute(qc_resources *resources, const qc_observer *observer, qc_e
         return qc_vk_failure();
     }
     copy_outputs(resources, observer);
-    const qc_outcome outcome = validation_outcome(&resources->device->instance, error);
+    const qc_outcome outcome = qc_instance_objection(&resources->device->instance, error);
     if (outcome == QC_INVALID) {
         /* The layer sees a pipeline only as it is built: a kept one would pass the next case. */
         qc_resources_free(resources);
@@ -196,5 +187,5 @@ qc_outcome qc_execute_timed(const qc_resources *resources, uint32_t runs, double
     qc_timer timer = {.device = resources->device};
     const bool ok = time_runs(resources, runs, &timer, seconds, error);
     qc_timer_close(&timer);
-    return ok ? validation_outcome(&resources->device->instance, error) : qc_vk_failure();
+    return ok ? qc_instance_objection(&resources->device->instance, error) : qc_vk_failure();
 }

@@ -176,6 +176,15 @@ qc_outcome qc_instance_open(qc_instance *instance, bool validate, qc_error *erro
     return find_devices(instance, error) ? QC_OK : qc_vk_failure();
 }
 
+qc_outcome qc_instance_objection(qc_instance *instance, qc_error *error) {
+    if (!instance->message_count) {
+        return QC_OK;
+    }
+    instance->message_count = 0;
+    *error = instance->first_message;
+    return QC_INVALID;
+}
+
 void qc_instance_close(qc_instance *instance) {
     if (instance->messenger) {
         vkDestroyDebugUtilsMessengerEXT(instance->handle, instance->messenger, NULL);

@@ -20,6 +20,9 @@ typedef struct qc_instance {
 qc_outcome qc_instance_open(qc_instance *instance, bool validate, qc_error *error);
 void qc_instance_close(qc_instance *instance);
 
+/* QC_INVALID, with its first message, if the validation layer has objected since the last call. */
+qc_outcome qc_instance_objection(qc_instance *instance, qc_error *error);
+
 typedef struct qc_extensions {
     VkExtensionProperties *list; /* the holder frees it */
     uint32_t count;

@@ -1,5 +1,6 @@
 #include "gpu/vulkan/physical.h"
 
+#include "gpu/vulkan/accelerated.h"
 #include "gpu/vulkan/memory.h"
 #include "util/memory.h"
 
@@ -98,6 +99,10 @@ static void query_memory(qc_physical *physical) {
     vkGetPhysicalDeviceMemoryProperties2(physical->api.handle, &all);
     const VkPhysicalDeviceMemoryProperties *memory = &all.memoryProperties;
     physical->memory = *memory;
+    for (uint32_t i = 0; i < memory->memoryHeapCount; i++) {
+        const VkMemoryHeap *heap = &memory->memoryHeaps[i];
+        physical->heaps[i] = (qc_heap){heap->size, heap->flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT};
+    }
     uint32_t type = 0;
     if (qc_memory_type_choose(memory, UINT32_MAX, QC_MEMORY_DEVICE, &type)) {
         const uint32_t heap = memory->memoryTypes[type].heapIndex;
@@ -185,6 +190,9 @@ static bool query_abilities(const qc_instance *instance, qc_physical *physical, 
     qc_features_query(instance, api, &physical->traits);
     query_subgroups(physical);
     query_memory(physical);
+    if (physical->traits.features & QC_FEATURE(INTEGER_DOT_PRODUCT)) {
+        qc_list_accelerated(api, &physical->accelerated);
+    }
 #ifdef VK_KHR_cooperative_matrix
     if (!query_matrices(instance, physical, error)) {
         return false;
@@ -212,6 +220,7 @@ bool qc_physical_query(const qc_instance *instance, uint32_t index, qc_physical 
 void qc_physical_free(qc_physical *physical) {
     free(physical->api.extensions.list);
     qc_strings_free(&physical->feature_names);
+    qc_strings_free(&physical->accelerated);
 }
 
 qc_device_info qc_physical_info(const qc_physical *physical) {
@@ -230,5 +239,11 @@ qc_device_info qc_physical_info(const qc_physical *physical) {
         .device_id = physical->properties.deviceID,
         .features = physical->feature_names.items ? physical->feature_names.items : none,
         .memory_bytes = physical->memory_bytes,
+        .accelerated = physical->accelerated.items,
+        .subgroup_size = physical->traits.subgroup_size,
+        .min_subgroup_size = physical->traits.min_subgroup_size,
+        .max_subgroup_size = physical->traits.max_subgroup_size,
+        .heaps = physical->heaps,
+        .heap_count = physical->memory.memoryHeapCount,
     };
 }

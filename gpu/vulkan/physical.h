@@ -10,8 +10,9 @@ typedef struct qc_physical {
     VkPhysicalDeviceDriverProperties driver; /* zero where the driver does not say */
     char driver_version[32];
     char api_version[32];
-    qc_strings feature_names;
+    qc_strings feature_names, accelerated;
     VkPhysicalDeviceMemoryProperties memory;
+    qc_heap heaps[VK_MAX_MEMORY_HEAPS];
     uint64_t memory_bytes; /* of the heap that holds the tensors: its budget, or else its size */
     qc_traits traits;
     bool usable; /* has Vulkan 1.1 and a compute queue; otherwise only its identity is known */

@@ -73,7 +73,9 @@ static bool create_layouts(VkDevice device, const qc_dispatch *dispatch, entry *
     return true;
 }
 
-static bool compile(VkDevice device, const qc_job_pipeline *wanted, entry *fresh, qc_error *error) {
+static bool compile(const qc_pipeline_cache *cache, const qc_job_pipeline *wanted, entry *fresh,
+                    qc_error *error) {
+    VkDevice device = cache->device;
     const VkShaderModuleCreateInfo module = {
         .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
         .codeSize = wanted->code_words * 4,
@@ -109,6 +111,7 @@ static bool compile(VkDevice device, const qc_job_pipeline *wanted, entry *fresh
     };
     const VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .flags = cache->flags,
         .stage = stage,
         .layout = fresh->pipeline.layout,
     };
@@ -140,7 +143,7 @@ bool qc_pipeline_cache_get(qc_pipeline_cache *cache, const qc_job_pipeline *want
         found = qc_allocate(1, sizeof *found);
         found->key = sought;
         if (!create_layouts(cache->device, dispatch, found, error) ||
-            !compile(cache->device, wanted, found, error)) {
+            !compile(cache, wanted, found, error)) {
             qc_error_set(error, "module %s: %s", wanted->module, error->text);
             destroy(cache->device, found);
             return false;

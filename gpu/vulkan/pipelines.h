@@ -13,6 +13,7 @@ typedef struct qc_pipeline {
 
 typedef struct qc_pipeline_cache {
     VkDevice device;
+    VkPipelineCreateFlags flags; /* for new pipelines */
     struct qc_cached_pipeline *newest;
     uint32_t count;
 } qc_pipeline_cache;

@@ -5,6 +5,7 @@
 #include "harness/options/options.h"
 
 extern const qc_command_row qc_command_bench;
+extern const qc_command_row qc_command_compile;
 extern const qc_command_row qc_command_devices;
 extern const qc_command_row qc_command_diff;
 extern const qc_command_row qc_command_dump;

@@ -2,13 +2,54 @@
 #include "harness/session/targets.h"
 #include "reports/results/identity_json.h"
 #include "reports/results/record_json.h"
+#include "util/memory.h"
 #include "util/text.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
 
 static void print_row(const char *label, const char *text) {
     if (text && *text) {
         printf("    %-10s", label);
         qc_text_print(stdout, text);
         putchar('\n');
+    }
+}
+
+static void print_sizes(const qc_identity *device) {
+    if (device->min_subgroup_size < device->max_subgroup_size) {
+        printf("    %-10s%u, or from %u to %u\n", "subgroup", device->subgroup_size,
+               device->min_subgroup_size, device->max_subgroup_size);
+    } else if (device->subgroup_size) {
+        printf("    %-10s%u\n", "subgroup", device->subgroup_size);
+    }
+    for (size_t i = 0; i < device->heap_count; i++) {
+        printf("    %-10s%.0f MiB, %s\n", i == 0 ? "heaps" : "",
+               (double)device->heaps[i].bytes / 0x1p20,
+               device->heaps[i].device_local ? "device-local" : "host");
+    }
+}
+
+/* The matrix configurations are among the features, so that --require-feature takes them. */
+static void print_features(const qc_identity *device, const char *label, bool matrices) {
+    for (size_t i = 0; i < device->features.count; i++) {
+        const char *name = device->features.items[i];
+        if ((fnmatch("matrix[0-9]*", name, 0) == 0) == matrices) {
+            print_row(label, name);
+            label = "";
+        }
+    }
+}
+
+static void print_accelerated(const qc_identity *device) {
+    if (device->accelerated.count == 0 &&
+        qc_strings_has(&device->features, "shaderIntegerDotProduct")) {
+        print_row("dot", "no form is accelerated");
+    }
+    for (size_t i = 0; i < device->accelerated.count; i++) {
+        char *property = qc_format("%sAccelerated", device->accelerated.items[i]);
+        print_row(i == 0 ? "dot" : "", property);
+        free(property);
     }
 }
 
@@ -28,9 +69,10 @@ static void print_target(const qc_target *target) {
         print_row("died", target->death->reason);
         print_row("output", target->death->output);
     }
-    for (size_t i = 0; i < device->features.count; i++) {
-        print_row(i == 0 ? "features" : "", device->features.items[i]);
-    }
+    print_sizes(device);
+    print_accelerated(device);
+    print_features(device, "matrices", true);
+    print_features(device, "features", false);
 }
 
 static void print_json(const qc_session *session) {
@@ -75,9 +117,11 @@ const qc_command_row qc_command_devices = {
     .name = "devices",
     .usage = "[DEVICES] [--json]",
     .summary = "list every device of every driver",
-    .details = "Lists each device with its identity and the features that kernels ask for. Every "
-               "driver is loaded in a process of its own; one that dies is listed with the cause, "
-               "and makes the exit code 1.",
+    .details =
+        "Lists each device with its identity, its subgroup sizes and heaps, the dot products that "
+        "it accelerates, its matrix configurations, and the features that kernels ask for. Every "
+        "driver is loaded in a process of its own; one that dies is listed with the cause, "
+        "and makes the exit code 1.",
     .groups = QC_GROUPS_DEVICES | QC_GROUP_JSON,
     .main = devices,
 };

@@ -11,7 +11,7 @@ const qc_command_row qc_command_fuzz = {
         "and writes the usual report and a folder faults/N with a reproducer for each distinct "
         "fault. Exits 1 if it found one that --known does not list.",
     .groups = QC_GROUP_FUZZ | QC_GROUPS_DEVICES | QC_GROUP_CASE | QC_GROUP_JOBS | QC_GROUP_RESUME |
-              QC_GROUP_RECORD | QC_GROUP_OUT,
+              QC_GROUP_RECORD | QC_GROUP_COMPILE_ONLY | QC_GROUP_OUT,
     .most_arguments = SIZE_MAX,
     .default_out = "qconform-fuzz",
     .main = qc_fuzz,

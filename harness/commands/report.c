@@ -14,7 +14,8 @@ static int report(const qc_options *options) {
     good = good && qc_report_merge(&merged, &error);
     if (good && options->against) {
         good = qc_publish_load_reference(output, options->against, &old, &error) &&
-               qc_report_compare(&merged, &old, &error);
+               qc_report_compare(&merged, &old, &error) &&
+               qc_report_limit_growth(&merged, &options->max_growth, &error);
     }
     qc_report_free(&old);
     good = good &&
@@ -33,7 +34,7 @@ const qc_command_row qc_command_report = {
     .details = "Joins the shards of each device, puts devices side by side, and writes the same "
                "files as `qconform run`. Exits 1 if the merged results fail the gate or a shard is "
                "missing, and 2 if the runs cannot be merged, as when their seeds differ.",
-    .groups = QC_GROUP_AGAINST | QC_GROUP_OUT,
+    .groups = QC_GROUP_AGAINST | QC_GROUP_GROWTH | QC_GROUP_OUT,
     .least_arguments = 1,
     .most_arguments = SIZE_MAX,
     .default_out = "qconform-out",

@@ -109,7 +109,8 @@ const qc_command_row qc_command_shrink = {
                "with its data and a text for a bug tracker, and prints the smallest name last. "
                "With --data and no name, it takes the first of those cases that fails. "
                "Exits 0 once that is done, and 2 if the case does not fail.",
-    .groups = QC_GROUP_PROGRAM | QC_GROUPS_DEVICES | QC_GROUP_CASE | QC_GROUP_OUT,
+    .groups =
+        QC_GROUP_PROGRAM | QC_GROUPS_DEVICES | QC_GROUP_CASE | QC_GROUP_COMPILE_ONLY | QC_GROUP_OUT,
     .least_arguments = 1,
     .most_arguments = 1,
     .default_out = "qconform-shrink",

@@ -151,9 +151,11 @@ int qc_fuzz(const qc_options *options) {
     /* The seed chooses the names. Their data is that of seed 0, so a name alone reruns a case. */
     qc_options run_options = *options;
     run_options.seed = 0;
-    const int code =
-        qc_suite_run(&run_options,
-                     &(qc_run_kind){.command = "fuzz", .action = QC_ACTION_RUN, .source = &source});
+    const int code = qc_suite_run(
+        &run_options,
+        &(qc_run_kind){.command = options->compile_only ? "fuzz --compile-only" : "fuzz",
+                       .action = QC_ACTION_RUN,
+                       .source = &source});
     for (size_t i = 0; i < self.device_count; i++) {
         qc_findings_free(&self.findings[i]);
     }

@@ -39,7 +39,7 @@ typedef struct qc_options {
 
     double timeout, seconds;
     uint64_t seed, repeat;
-    bool validate, no_fork;
+    bool validate, no_fork, compile_only;
     const char *fault;
 
     uint64_t jobs, memory, max_fails, samples, mutations, mutation_seed;
@@ -47,6 +47,8 @@ typedef struct qc_options {
     qc_percentage min_ran;
     const char *label, *against, *trace, *expected_device, *expected_cases;
     qc_strings baselines, flakes, skips, required_features, known;
+    qc_strings max_growth;
+    const char *machine_code;
 } qc_options;
 
 /* A command takes the options of the groups in its mask. */
@@ -69,6 +71,9 @@ typedef enum qc_option_group {
     QC_GROUP_RESUME = 1 << 15,
     QC_GROUP_FUZZ = 1 << 16,
     QC_GROUP_HASH = 1 << 20,
+    QC_GROUP_COMPILE_ONLY = 1 << 24,
+    QC_GROUP_GROWTH = 1 << 25,
+    QC_GROUP_MACHINE_CODE = 1 << 26,
     QC_GROUPS_DEVICES = QC_GROUP_BACKEND | QC_GROUP_DEVICES | QC_GROUP_TIMEOUT
 } qc_option_group;
 

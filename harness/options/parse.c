@@ -194,6 +194,26 @@ static bool check_backend_options(const qc_options *options, qc_error *error) {
     return true;
 }
 
+static bool check_max_growth(const qc_command_row *command, const qc_options *options,
+                             qc_error *error) {
+    for (size_t i = 0; i < options->max_growth.count; i++) {
+        const char *limit = options->max_growth.items[i];
+        const char *equals = strrchr(limit, '=');
+        const char *number = equals ? equals + 1 : limit;
+        char *end = NULL;
+        if (equals == limit || !isdigit((unsigned char)*number) ||
+            !isfinite(strtod(number, &end)) || (*end != '\0' && strcmp(end, "%") != 0)) {
+            return qc_error_set(
+                error,
+                "--max-growth takes PERCENT or NAME=PERCENT, as in Instructions=5, not \"%s\"",
+                limit);
+        }
+    }
+    return !options->max_growth.count || options->against ||
+           !(command->groups & QC_GROUP_AGAINST) ||
+           qc_error_set(error, "--max-growth needs --against OLD");
+}
+
 bool qc_options_parse(const qc_command_row *command, int argc, char **argv, qc_options *options,
                       qc_error *error) {
     *options = (qc_options){.command_line = (const char *const *)argv, .out = command->default_out};
@@ -220,7 +240,7 @@ bool qc_options_parse(const qc_command_row *command, int argc, char **argv, qc_o
     qc_strings_sort(&options->programs);
     qc_strings_sort(&options->data);
     qc_strings_sort(&options->backend_options);
-    return check_backend_options(options, error);
+    return check_backend_options(options, error) && check_max_growth(command, options, error);
 }
 
 void qc_options_free(qc_options *options) {

@@ -70,14 +70,14 @@ static void read_exact_list(const json_t *array, qc_strings *list) {
 /* ---- Tasks ---- */
 
 char *qc_task_encode(const qc_task *task) {
-    return finish_line(
-        json_pack("{si sb so sI so sb so so so sI sI sI so}", "action", task->action, "trace",
-                  task->trace, "library", exact_text_json(task->library), "device",
-                  (json_int_t)task->device_index, "options", exact_list_json(task->options),
-                  "validate", task->validate, "name", exact_text_json(task->name), "program",
-                  exact_text_json(task->program), "data", exact_text_json(task->data), "seed",
-                  (json_int_t)task->seed, "repeat", (json_int_t)task->repeat, "samples",
-                  (json_int_t)task->samples, "folder", exact_text_json(task->folder)));
+    return finish_line(json_pack(
+        "{si sb so sI so sb sb so so so sI sI sI so}", "action", task->action, "trace", task->trace,
+        "library", exact_text_json(task->library), "device", (json_int_t)task->device_index,
+        "options", exact_list_json(task->options), "validate", task->validate, "compile_only",
+        task->compile_only, "name", exact_text_json(task->name), "program",
+        exact_text_json(task->program), "data", exact_text_json(task->data), "seed",
+        (json_int_t)task->seed, "repeat", (json_int_t)task->repeat, "samples",
+        (json_int_t)task->samples, "folder", exact_text_json(task->folder)));
 }
 
 bool qc_task_decode(const char *line, qc_received_task *received) {
@@ -94,6 +94,7 @@ bool qc_task_decode(const char *line, qc_received_task *received) {
     read_exact_list(json_object_get(object, "options"), &received->options);
     task->options = received->options.items;
     task->validate = json_is_true(json_object_get(object, "validate"));
+    task->compile_only = json_is_true(json_object_get(object, "compile_only"));
     task->name = read_exact_text(json_object_get(object, "name"), &received->texts);
     task->program = read_exact_text(json_object_get(object, "program"), &received->texts);
     task->data = read_exact_text(json_object_get(object, "data"), &received->texts);

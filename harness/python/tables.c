@@ -86,6 +86,10 @@ const qc_member qc_device_members[] = {
     {AT(qc_device_info, code_hash, TEXT)},
     {AT(qc_device_info, replaced_modules, TEXTS)},
     {AT(qc_device_info, memory_bytes, UNSIGNED)},
+    {AT(qc_device_info, accelerated, TEXTS)},
+    {AT(qc_device_info, subgroup_size, UNSIGNED)},
+    {AT(qc_device_info, min_subgroup_size, UNSIGNED)},
+    {AT(qc_device_info, max_subgroup_size, UNSIGNED)},
     {0},
 };
 

@@ -195,7 +195,9 @@ static bool record_case(qc_device_run *run, size_t index, qc_record *record, qc_
     } else if (origin) {
         qc_replace(&record->layer, "%s", origin);
     }
-    return qc_results_add(run->results, record, plan->must_pass[index], error);
+    qc_pipeline_list_add_all(&run->results->pipelines, &record->pipelines, record->name);
+    const bool executed = !plan->session.options->compile_only;
+    return qc_results_add(run->results, record, executed && plan->must_pass[index], error);
 }
 
 bool qc_device_run_replay(qc_device_run *run, const char *name, qc_record *record,
@@ -290,6 +292,10 @@ static qc_ending run_batch(pending_cases *self, qc_error *why) {
     const qc_run_plan *plan = self->run->plan;
     qc_batch batch = qc_session_batch(&plan->session, plan->kind->action);
     batch.timeout_factor *= 1 + plan->kind->extra_runs;
+    const char *machine_code = plan->session.options->machine_code;
+    char *folder =
+        machine_code ? qc_format("%s/%s", machine_code, self->run->target->slug.text) : NULL;
+    batch.task.folder = folder;
     batch.requests = self->requests;
     batch.count = self->count;
     batch.in_order = batch.in_order || plan->kind->print;
@@ -301,6 +307,7 @@ static qc_ending run_batch(pending_cases *self, qc_error *why) {
                       batch.task.repeat);
     qc_ending ending = qc_runner_run(self->run->pool, &batch, why);
     qc_progress_end(&self->progress);
+    free(folder);
     return ending;
 }
 
@@ -352,6 +359,18 @@ static bool run_source(qc_device_run *run, qc_error *why, qc_error *error) {
     return ending != QC_ENDING_REFUSED;
 }
 
+static void note_absent_machine_code(qc_device_run *run) {
+    const qc_pipeline_list *pipelines = &run->results->pipelines;
+    bool absent = run->plan->session.options->machine_code && pipelines->count;
+    for (size_t i = 0; i < pipelines->count; i++) {
+        absent = absent && !pipelines->items[i].now.has_machine_code;
+    }
+    if (absent) {
+        qc_results_add_note(run->results,
+                            "The driver gives no machine code, so --machine-code wrote none.");
+    }
+}
+
 bool qc_device_run_finish(qc_device_run *run, qc_error *error) {
     const double start = qc_now();
     qc_error why = {""};
@@ -373,6 +392,7 @@ bool qc_device_run_finish(qc_device_run *run, qc_error *error) {
     if (!record_leftovers(run, why.text, error)) {
         return false;
     }
+    note_absent_machine_code(run);
     /* A source of cases has no lists, and sets its own statuses. */
     qc_lists_apply(run->plan->kind->source ? NULL : run->lists, run->results);
     return qc_results_finish(run->results, seconds, error);

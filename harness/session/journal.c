@@ -103,7 +103,9 @@ static bool same_device(json_t *then, const json_t *now, bool same_release) {
     const json_t *value = NULL;
     bool same = true;
     json_object_foreach(then, key, value) {
+        /* Some drivers size their heaps by the memory that is free. */
         same = same && (json_equal(value, json_object_get(now, key)) ||
+                        (now && strcmp(key, "heaps") == 0) ||
                         (!same_release && now && strcmp(key, "features") == 0));
     }
     return same;

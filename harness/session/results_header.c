@@ -33,6 +33,7 @@ qc_header qc_session_header(const qc_session *session, const qc_target *target,
         .repeat = (uint32_t)options->repeat,
         .timeout = options->timeout,
         .validate = options->validate,
+        .compile_only = options->compile_only,
         .slug = target->slug.text,
         .device = &target->identity,
     };

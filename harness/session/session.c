@@ -131,7 +131,8 @@ qc_pool *qc_session_pool(const qc_session *session, const qc_target *target, uin
     const qc_task opening = {.action = QC_ACTION_OPEN,
                              .device_index = target->index,
                              .options = list.items,
-                             .validate = options->validate};
+                             .validate = options->validate,
+                             .compile_only = options->compile_only};
     qc_pool *pool = new_pool(session, opening, target->manifest, jobs);
     qc_strings_free(&list);
     return pool;
@@ -141,7 +142,8 @@ qc_batch qc_session_batch(const qc_session *session, qc_action action) {
     const qc_options *options = session->options;
     const uint32_t repeat = options->repeat ? (uint32_t)options->repeat : 1;
     return (qc_batch){
-        .task = {.action = action,
+        .task = {.action =
+                     action == QC_ACTION_RUN && options->compile_only ? QC_ACTION_COMPILE : action,
                  .seed = options->seed,
                  .repeat = repeat,
                  .samples = (uint32_t)options->samples},

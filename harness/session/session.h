@@ -52,7 +52,7 @@ qc_pool *qc_session_pool(const qc_session *session, const qc_target *target, uin
                          const char *const *extra_options);
 
 /* A batch with the task and the timeouts that the options ask for. The caller adds the requests and
- * the callbacks. */
+ * the callbacks. Under --compile-only, QC_ACTION_RUN becomes QC_ACTION_COMPILE. */
 qc_batch qc_session_batch(const qc_session *session, qc_action action);
 
 /* Runs one case, and gives its new record, completed. False where it was refused or interrupted. */

@@ -108,7 +108,8 @@ static bool prepare_devices(suite_run *run, qc_error *error) {
     const qc_options *options = run->plan.session.options;
     const qc_list_files files = {.baselines = options->baselines.items,
                                  .flakes = options->flakes.items,
-                                 .skips = options->skips.items};
+                                 .skips = options->skips.items,
+                                 .compile_only = options->compile_only};
     const char **slugs = qc_allocate(run->device_count, sizeof *slugs);
     const qc_identity **devices = qc_allocate(run->device_count, sizeof(void *));
     qc_lists **loaded = qc_allocate(run->device_count, sizeof(void *));
@@ -170,7 +171,8 @@ static bool set_up(suite_run *run, const qc_options *options, qc_error *error) {
     return claim_folder(run, options, error) && qc_session_begin(session, options, error) &&
            select_cases(&run->plan, error) &&
            (!options->against ||
-            qc_publish_load_reference(run->output, options->against, &run->old, error)) &&
+            (qc_publish_load_reference(run->output, options->against, &run->old, error) &&
+             qc_report_check_kind(&run->old, options->compile_only, error))) &&
            qc_session_find_devices(session, error) &&
            (!options->trace || (session->trace = qc_trace_open(options->trace, error))) &&
            open_devices(run, error) && prepare_devices(run, error) && open_journal(run, error);
@@ -193,7 +195,9 @@ static bool run_devices(suite_run *run, qc_error *error) {
 
 /* Runs that cannot be compared still get their report. */
 static bool publish(suite_run *run, const qc_options *options, qc_error *error) {
-    const bool compared = !options->against || qc_report_compare(&run->report, &run->old, error);
+    const bool compared =
+        !options->against || (qc_report_compare(&run->report, &run->old, error) &&
+                              qc_report_limit_growth(&run->report, &options->max_growth, error));
     qc_report_free(&run->old);
     if (!compared) {
         qc_report_add_note(&run->report,

@@ -180,6 +180,15 @@ static qc_outcome export_job(void *prepared, const qc_expectation *const *expect
     return outcome;
 }
 
+static qc_outcome compile(void *prepared, const qc_compile_parameters *parameters,
+                          qc_message *message) {
+    const isolated_problem *self = prepared;
+    qc_isolation_enter();
+    qc_outcome outcome = inner.compile(self->prepared, parameters, message);
+    leave_problem(self);
+    return outcome;
+}
+
 static const char *chosen_kernel(void *prepared) {
     const isolated_problem *self = prepared;
     qc_isolation_enter();
@@ -202,5 +211,6 @@ const qc_backend *qc_isolate(const qc_backend *backend, qc_kernel_original *orig
     outer.chosen_kernel = inner.chosen_kernel ? chosen_kernel : NULL;
     outer.takes = inner.takes ? takes : NULL;
     outer.resize = inner.resize ? resize : NULL;
+    outer.compile = inner.compile ? compile : NULL;
     return &outer;
 }

@@ -36,9 +36,16 @@ static void add_device(void *user, const qc_device_info *given) {
         .vendor_id = device.vendor_id,
         .device_id = device.device_id,
         .code_hash = bounded(device.code_hash),
+        .subgroup_size = device.subgroup_size,
+        .min_subgroup_size = device.min_subgroup_size,
+        .max_subgroup_size = device.max_subgroup_size,
     };
     qc_strings_add_all(&identity.features, device.features);
     qc_strings_add_all(&identity.replaced_modules, device.replaced_modules);
+    qc_strings_add_all(&identity.accelerated, device.accelerated);
+    for (uint32_t i = 0; i < device.heap_count; i++) {
+        qc_identity_add_heap(&identity, device.heaps[i].bytes, device.heaps[i].device_local);
+    }
     qc_reply_add_device(found, identity);
     found->heap_bytes = device.memory_bytes;
 }
@@ -60,12 +67,18 @@ static qc_reply list_devices(const qc_loaded *loaded) {
 }
 
 static qc_reply open_device(qc_loaded *loaded, const qc_task *task) {
+    if (task->compile_only && !loaded->subject.backend->compile) {
+        return qc_reply_troubled(
+            QC_TROUBLE_REFUSED,
+            "this backend cannot build its pipelines without executing them: it has no `compile`");
+    }
     const qc_open_parameters parameters = {
         .struct_size = sizeof parameters,
         .device_index = task->device_index,
         .options = task->options ? task->options : (const char *const[]){NULL},
         .validate = task->validate,
         .observer = qc_phases_observer(loaded->phases),
+        .compile_only = task->compile_only,
     };
     qc_message message = {0};
     qc_reply found = {0};

@@ -8,6 +8,7 @@
 #include "harness/os/process.h"
 #include "harness/os/resources.h"
 #include "harness/protocol/wire.h"
+#include "harness/worker/compile.h"
 #include "harness/worker/dump.h"
 #include "harness/worker/isolation.h"
 #include "harness/worker/loaded_backend.h"
@@ -56,6 +57,9 @@ static qc_reply try_spec(service_state *self, const qc_spec *spec, const qc_task
     self->activity->near_limits = qc_limits_near(bytes);
     if (self->activity->near_limits && !qc_can_map(bytes + BLAS_BUFFER_BYTES)) {
         return qc_reply_troubled(QC_TROUBLE_MEMORY, "the worker cannot map that much more");
+    }
+    if (task->action == QC_ACTION_COMPILE) {
+        return qc_compile_case(subject, spec, task, self->local);
     }
     qc_trial *trial = NULL;
     qc_reply reply = qc_trial_begin(subject, spec, task->seed, &trial) == QC_OK

@@ -9,7 +9,7 @@
  *     qconform_backend -> takes*
  *     qconform_backend -> open -> { takes | PROBLEM }* -> close
  *
- * where PROBLEM is prepare -> { execute | resize | time | export_job }* -> release.
+ * where PROBLEM is prepare -> { execute | resize | time | export_job | compile }* -> release.
  *
  * A worker may be killed between any two calls. After QC_ERROR or QC_OUT_OF_MEMORY it makes no call
  * but release and close. Standard output and standard error are free to use: they are kept for
@@ -361,6 +361,11 @@ typedef struct qc_catalogue {
 
 /* ---- Devices ---- */
 
+typedef struct qc_heap {
+    uint64_t bytes;
+    bool device_local;
+} qc_heap;
+
 /* Every string but the name may be NULL. */
 typedef struct qc_device_info {
     uint32_t struct_size;
@@ -378,6 +383,12 @@ typedef struct qc_device_info {
     /* Since interface 2. The size of the heap that holds the tensors, or 0 where there is none or
      * it is not known. Workers are scheduled to stay within it. */
     uint64_t memory_bytes;
+    /* Since interface 2, and only shown. The forms of qc_built_pipeline.products that the driver
+     * claims to accelerate; ends with NULL. */
+    const char *const *accelerated;
+    uint32_t subgroup_size, min_subgroup_size, max_subgroup_size;
+    const qc_heap *heaps;
+    uint32_t heap_count;
 } qc_device_info;
 
 typedef void qc_device_found(void *user, const qc_device_info *device);
@@ -403,6 +414,7 @@ typedef struct qc_open_parameters {
     const char *const *options;  /* "KEY=VALUE"; ends with NULL. Refuse a key that you don't know */
     bool validate;               /* --validate */
     const qc_observer *observer; /* valid until close */
+    bool compile_only; /* since interface 2: `compile` will be called, and `execute` never */
 } qc_open_parameters;
 
 /* ---- Exporting a reproducer ---- */
@@ -429,6 +441,36 @@ typedef struct qc_expectation {
     const qc_gap *gaps;
     size_t gap_count;
 } qc_expectation;
+
+/* ---- Compiling without executing. Since interface 2 ---- */
+
+typedef struct qc_statistic {
+    const char *name;
+    double value;
+} qc_statistic;
+
+/* Only the name is needed. */
+typedef struct qc_built_pipeline {
+    uint32_t struct_size;
+    /* Up to 240 of [A-Za-z0-9_.-]. Two runs are compared by it, so it should name the shader and
+     * its specialization, and not change with the shader's code. */
+    const char *name;
+    double seconds; /* that the driver took to build it */
+    const qc_statistic *statistics;
+    uint32_t statistic_count;
+    /* What its source asks for: "cooperativeMatrix", or Vulkan's property for a form of the dot
+     * product without its last word, as "integerDotProduct4x8BitPackedSigned". Ends with NULL. */
+    const char *const *products;
+    const char *machine_code; /* the driver's listing, which shows what those became */
+} qc_built_pipeline;
+
+typedef struct qc_compile_parameters {
+    uint32_t struct_size;
+    bool again;        /* build also the pipelines that this session has built before */
+    bool machine_code; /* it is wanted for every pipeline, and not only for those with products */
+    void *user;
+    void (*built)(void *user, const qc_built_pipeline *pipeline); /* for each that is built */
+} qc_compile_parameters;
 
 /* ---- The backend ---- */
 
@@ -480,6 +522,11 @@ typedef struct qc_backend {
      * windows, scales and constants are the same, and so is each tensor's `data`; the trailing
      * guard band follows the new `bytes`. Its buffers are filled, and it is valid until release. */
     qc_outcome (*resize)(void *prepared, const qc_problem *problem, qc_message *message);
+    /* Since interface 2, and needed for `qconform compile`. Builds those of the problem's pipelines
+     * that this session has not yet built, and submits nothing. The problem that prepare got has no
+     * values: its buffers hold zeros, and its scales are 1. */
+    qc_outcome (*compile)(void *prepared, const qc_compile_parameters *parameters,
+                          qc_message *message);
 } qc_backend;
 
 /* The one symbol that a backend exports. It must not touch a device. */

@@ -20,6 +20,7 @@ typedef struct baseline_line {
 typedef struct shared_lists {
     qc_regexes *flakes, *skips;
     qc_strings flake_files, skip_files;
+    bool compile_only;
     size_t users;
 } shared_lists;
 
@@ -156,6 +157,7 @@ bool qc_lists_load(const qc_list_files *files, const qc_identity *const *devices
         count ? (readers){loaded, devices, slugs, count} : (readers){.lists = &trial, .count = 1};
     shared_lists *shared = qc_allocate(1, sizeof *shared);
     shared->users = to.count;
+    shared->compile_only = files->compile_only;
     for (size_t i = 0; i < to.count; i++) {
         to.lists[i] = qc_allocate(1, sizeof(qc_lists));
         to.lists[i]->shared = shared;
@@ -192,8 +194,12 @@ bool qc_lists_select(qc_lists *lists, const char *name, const char **skip, qc_er
 }
 
 /* The failure that the baseline expects of a case, or QC_STATUS_COUNT. */
-static qc_status expected_failure(const qc_lists *lists, const char *name) {
+static qc_status expected_failure(const qc_lists *lists, const char *name, qc_status raw) {
     const baseline_line *line = find_line(lists, name);
+    if (line && line->status == QC_STATUS_FAIL && raw == QC_STATUS_PASS &&
+        lists->shared->compile_only) {
+        return QC_STATUS_COUNT;
+    }
     bool expects =
         line && (qc_status_in_baseline(line->status) || line->status == QC_STATUS_EXPECTED_FAIL);
     return expects ? line->status : QC_STATUS_COUNT;
@@ -212,7 +218,7 @@ qc_status qc_lists_status(const qc_lists *lists, const char *name, qc_status raw
     if (!lists || raw == QC_STATUS_MISSING) {
         return raw;
     }
-    qc_status baseline = expected_failure(lists, name);
+    qc_status baseline = expected_failure(lists, name, raw);
     if (raw == QC_STATUS_SKIP) {
         bool hides = baseline != QC_STATUS_COUNT && !qc_regexes_match(lists->shared->skips, name);
         return hides ? QC_STATUS_UNEXPECTED_SKIP : raw;
@@ -228,7 +234,7 @@ qc_status qc_lists_status(const qc_lists *lists, const char *name, qc_status raw
 
 static void apply_to_row(const qc_lists *lists, qc_table *table, qc_row *row) {
     row->status = qc_lists_status(lists, row->name, row->raw);
-    qc_status baseline = expected_failure(lists, row->name);
+    qc_status baseline = expected_failure(lists, row->name, row->raw);
     if (baseline == QC_STATUS_COUNT || !qc_status_ran(row->raw) ||
         is_as_expected(row->raw, baseline)) {
         return;

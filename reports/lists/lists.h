@@ -12,6 +12,7 @@ typedef struct qc_list_files {
     const char *const *baselines;
     const char *const *flakes;
     const char *const *skips;
+    bool compile_only; /* a Pass then does not contradict a baseline's wrong result */
 } qc_list_files;
 
 /* Reads each file once, for all the devices, so that pipes work. `slugs` are the devices' slugs in

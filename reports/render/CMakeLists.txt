@@ -1,6 +1,6 @@
 add_library(qc_render STATIC
   commands.c describe.c gate_order.c html.c junit.c markdown.c page_columns.c page_rows.c render.c
-  terminal.c)
+  statistics_text.c terminal.c)
 target_link_libraries(qc_render PUBLIC qc_results PRIVATE qc_triage)
 
 qc_embed(qc_render qc_page_html page/index.html)

@@ -226,7 +226,9 @@ char *qc_command_for_case(const qc_results *results, const char *verb, const cha
     text_file line;
     FILE *file = open_text(&line);
     print_owned(file, qc_command_program(header));
-    print_word(file, verb);
+    const bool reruns = strcmp(verb, "run") == 0;
+    print_word(file, header->compile_only && reruns ? "compile" : verb);
+    fputs(header->compile_only && !reruns ? " --compile-only" : "", file);
     if (before) {
         print_case(file, &results->table, before);
     }

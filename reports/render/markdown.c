@@ -2,6 +2,7 @@
 
 #include "reports/render/commands.h"
 #include "reports/render/describe.h"
+#include "reports/render/statistics_text.h"
 #include "reports/results/report.h"
 #include "reports/results/verdict.h"
 #include "reports/results/wording.h"
@@ -182,6 +183,10 @@ static void print_section(FILE *file, const qc_results *results) {
     print_cases(file, results, QC_RUN_CHANGE_NONE, "Fails the gate");
     print_cases(file, results, QC_RUN_CHANGE_ADDED_FAILURE, "Added case, does not fail the gate");
     print_cases(file, results, QC_RUN_CHANGE_FIX, "Fixed");
+    if (results->pipelines.count) {
+        fputs("\nPipelines:\n\n", file);
+        qc_print_statistics(file, results, "    ");
+    }
 }
 
 /* Prints the part of each device that still fits, those that fail the gate first. */

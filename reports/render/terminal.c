@@ -2,6 +2,7 @@
 
 #include "reports/render/commands.h"
 #include "reports/render/describe.h"
+#include "reports/render/statistics_text.h"
 #include "reports/results/verdict.h"
 #include "reports/results/wording.h"
 #include "util/text.h"
@@ -148,6 +149,7 @@ void qc_report_print(const qc_report *report, const char *folder, FILE *terminal
         if (print_change_heading(terminal, results, QC_RUN_CHANGE_ADDED_FAILURE)) {
             print_first_cases(terminal, results, QC_RUN_CHANGE_ADDED_FAILURE);
         }
+        qc_print_statistics(terminal, results, "  ");
         print_groups(terminal, results);
         fputc('\n', terminal);
     }
@@ -178,6 +180,7 @@ int qc_render_diff(const qc_report *report, FILE *terminal) {
         for (qc_run_change change = 1; change < QC_RUN_CHANGE_COUNT; change++) {
             print_changes(terminal, results, change);
         }
+        qc_print_statistics(terminal, results, "  ");
         print_verdict(terminal, "Gate", &results->gate);
         print_lines(terminal, "  ", &results->gate.scope.sentences);
     }

@@ -105,6 +105,7 @@ static void compare_device(qc_results *results, const qc_results *old) {
     qc_earlier_run_free(results->against);
     results->against = qc_clone(&earlier, sizeof earlier);
     compare_cases(results, old ? &old->table : &no_cases);
+    qc_pipeline_list_compare(&results->pipelines, old ? &old->pipelines : &(qc_pipeline_list){0});
 }
 
 static qc_strings list_unpaired(const qc_report *old, const size_t *partners, size_t count) {
@@ -121,6 +122,36 @@ static qc_strings list_unpaired(const qc_report *old, const size_t *partners, si
     return slugs;
 }
 
+static bool check_kind(const qc_results *old, bool compile_only, qc_error *error) {
+    return old->header.compile_only == compile_only ||
+           qc_error_set(error, "%s is of a run that %s, so it cannot be compared with one that %s",
+                        old->source ? old->source : "the earlier result",
+                        compile_only ? "executed its cases" : "only built pipelines",
+                        compile_only ? "only builds pipelines" : "executes its cases");
+}
+
+bool qc_report_check_kind(const qc_report *old, bool compile_only, qc_error *error) {
+    bool alike = true;
+    for (size_t i = 0; alike && i < old->count; i++) {
+        alike = check_kind(old->devices[i], compile_only, error);
+    }
+    return alike;
+}
+
+bool qc_report_limit_growth(qc_report *report, const qc_strings *limits, qc_error *error) {
+    for (size_t i = 0; limits->count && i < report->count; i++) {
+        qc_results *results = report->devices[i];
+        if (!results->header.compile_only) {
+            return qc_error_set(
+                error,
+                "--max-growth is for the results of `qconform compile`: no others have statistics");
+        }
+        qc_strings_unite(&results->against->max_growth, limits);
+        qc_results_judge(results);
+    }
+    return true;
+}
+
 bool qc_report_compare(qc_report *report, const qc_report *old, qc_error *error) {
     size_t *partners = qc_pair_devices(report, old);
     qc_strings lost = list_unpaired(old, partners, report->count);
@@ -132,6 +163,11 @@ bool qc_report_compare(qc_report *report, const qc_report *old, qc_error *error)
                      "different devices, give the folder of each device instead of its run's",
                      slugs);
         free(slugs);
+    }
+    for (size_t i = 0; comparable && i < report->count; i++) {
+        comparable =
+            partners[i] == SIZE_MAX ||
+            check_kind(old->devices[partners[i]], report->devices[i]->header.compile_only, error);
     }
     for (size_t i = 0; comparable && i < report->count; i++) {
         qc_results *results = report->devices[i];

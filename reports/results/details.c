@@ -77,7 +77,7 @@ bool qc_details_put(qc_details_file *details, qc_extent *extent, const qc_record
     static const char *const in_row[] = {"status", "seconds", "skip_kind", "since"};
     qc_record rest = *record;
     rest.name = rest.reason = NULL;
-    rest.facet_count = 0;
+    rest.facet_count = rest.pipelines.count = 0;
     json_t *object = qc_record_to_json(&rest);
     for (size_t i = 0; i < QC_COUNT(in_row); i++) {
         json_object_del(object, in_row[i]);

@@ -40,6 +40,7 @@ typedef struct qc_header {
     double timeout;              /* 0 where not given, like the repeats */
     uint32_t repeat;
     bool validate;
+    bool compile_only; /* nothing was executed: a Pass says that the case's pipelines were built */
 
     const char *slug;
     const qc_identity *device;

@@ -35,6 +35,7 @@ static const char *find_conflict(const qc_results *first, const qc_results *seco
         bool found;
         const char *what;
     } conflicts[] = {
+        {a->compile_only != b->compile_only, "command: one only built pipelines"},
         {a->suite_version != b->suite_version, "suite version"},
         {!qc_name_set_equal(&a->selection, &b->selection), "selection of cases"},
         {!qc_name_set_equal(&a->must_pass, &b->must_pass), "must-pass list"},
@@ -108,6 +109,7 @@ static void merge_comparisons(qc_earlier_run *own, const qc_earlier_run *other) 
     qc_strings_unite(&own->lost_devices, &other->lost_devices);
     qc_strings_unite(&own->notes, &other->notes);
     qc_strings_unite(&own->narrowed, &other->narrowed);
+    qc_strings_unite(&own->max_growth, &other->max_growth);
 }
 
 static uint32_t repeats(const qc_header *header) {
@@ -173,7 +175,8 @@ static void merge_headers(qc_results *into, const qc_results *from) {
 }
 
 static bool merge_shard(qc_results *into, const qc_results *from, qc_error *error) {
-    if (!into->merged.count && !from->merged.count) {
+    if (!into->merged.count && !from->merged.count &&
+        into->header.compile_only == from->header.compile_only) {
         return qc_error_set(error,
                             "%s and %s are both whole runs of one device and driver: use diff to "
                             "compare them, or run with --label to show both",
@@ -205,6 +208,8 @@ static bool merge_shard(qc_results *into, const qc_results *from, qc_error *erro
     qc_strings_unite(&into->read_from, &from->read_from);
     into->driver_changed |= from->driver_changed;
     into->wall_seconds += from->wall_seconds;
+    qc_pipeline_list_add_all(&into->pipelines, &from->pipelines, NULL);
+    qc_pipeline_list_sort(&into->pipelines);
     return qc_table_add_all(&into->table, &from->table, error);
 }
 

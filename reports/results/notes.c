@@ -21,6 +21,10 @@ static void note_list(qc_strings *notes, const char *before, const qc_strings *i
 }
 
 static void note_kernels(qc_strings *notes, const qc_header *header) {
+    if (header->compile_only) {
+        qc_strings_add(
+            notes, "Nothing was executed. A Pass says only that the case's pipelines were built.");
+    }
     if (header->fault) {
         qc_sentences_add(notes,
                          "The fault %s was planted on purpose, so these results say nothing about "
@@ -66,6 +70,35 @@ static void note_few_ran(qc_strings *notes, const qc_table *table) {
     if (ran && 10 * ran < table->count) {
         qc_sentences_add(notes, "Only %s of the %s ran.", qc_number(ran).text,
                          qc_counted(table->count, "selected case").text);
+    }
+}
+
+/* Any crashes may be the compiler's. */
+static bool wrote_nothing(const qc_table *table) {
+    size_t unwritten = 0;
+    for (const qc_row *row = table->rows; row < table->rows + table->count; row++) {
+        const bool is_unwritten = row->patterns & UINT32_C(1) << QC_PATTERN_UNWRITTEN;
+        if (row->raw == QC_STATUS_PASS || (row->patterns && !is_unwritten)) {
+            return false;
+        }
+        if (is_unwritten && unwritten++ < MAX_ITEMS) {
+            qc_record details = qc_row_details(table, row);
+            const bool partly =
+                details.mismatch && details.mismatch->wrong < details.mismatch->values.elements;
+            qc_record_free(&details);
+            if (partly) {
+                return false;
+            }
+        }
+    }
+    return unwritten > 0;
+}
+
+static void note_idle_device(qc_strings *notes, const qc_results *results) {
+    if (!results->header.backend_library && !results->header.fault &&
+        wrote_nothing(&results->table)) {
+        qc_strings_add(notes, "No case wrote any output. If this device executes nothing, as under "
+                              "Mesa's drm-shim, test its compiler with `qconform compile`.");
     }
 }
 
@@ -195,6 +228,7 @@ qc_strings qc_caveats_find(const qc_results *results) {
     qc_strings_add_all(&notes, results->run_notes.items);
     note_shards(&notes, results);
     note_few_ran(&notes, &results->table);
+    note_idle_device(&notes, results);
     if (results->against) {
         note_comparison(&notes, results);
     }

@@ -37,6 +37,7 @@ const char *qc_phase_name(qc_phase phase) {
         [QC_PHASE_POISON] = "poison",
         [QC_PHASE_PREPARE] = "prepare",
         [QC_PHASE_RESIZE] = "resize",
+        [QC_PHASE_COMPILE] = "compile",
         [QC_PHASE_RUN] = "run",
         [QC_PHASE_COMPARISON] = "comparison",
         [QC_PHASE_TIMING] = "timing",
@@ -63,6 +64,8 @@ qc_record qc_record_copy(const qc_record *record) {
     copy.timing = qc_clone(record->timing, sizeof *record->timing);
     copy.features = (qc_strings){0};
     qc_strings_add_all(&copy.features, record->features.items);
+    copy.pipelines = (qc_pipeline_list){0};
+    qc_pipeline_list_add_all(&copy.pipelines, &record->pipelines, NULL);
     copy.facets = NULL;
     copy.facet_count = 0;
     for (size_t i = 0; i < record->facet_count; i++) {
@@ -88,6 +91,7 @@ void qc_record_free(qc_record *record) {
     qc_strings_free(&record->features);
     free(record->mismatch);
     free(record->timing);
+    qc_pipeline_list_free(&record->pipelines);
     *record = (qc_record){0};
 }
 

@@ -3,6 +3,7 @@
 #define QC_REPORTS_RESULTS_RECORD_H
 
 #include "reports/results/mismatch.h"
+#include "reports/results/pipelines.h"
 #include "reports/results/status.h"
 #include "reports/results/timing.h"
 #include "util/strings.h"
@@ -32,6 +33,7 @@ typedef enum qc_phase {
     QC_PHASE_POISON,
     QC_PHASE_PREPARE,
     QC_PHASE_RESIZE,
+    QC_PHASE_COMPILE,
     QC_PHASE_RUN,
     QC_PHASE_COMPARISON,
     QC_PHASE_TIMING,
@@ -88,6 +90,8 @@ typedef struct qc_record {
     qc_proof proof;
     qc_mismatch *mismatch;
     qc_timing *timing;
+    /* Of `compile`: those that the case was the first to build in its worker. */
+    qc_pipeline_list pipelines;
 } qc_record;
 
 /* The reason is copied, and may be NULL. */

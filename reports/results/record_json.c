@@ -1,6 +1,7 @@
 #include "reports/results/record_json.h"
 
 #include "reports/results/mismatch_json.h"
+#include "reports/results/pipelines_json.h"
 #include "util/memory.h"
 
 #include <math.h>
@@ -38,6 +39,14 @@ static json_t *facets_json(const qc_record *record) {
     return facets;
 }
 
+static json_t *pipelines_json(const qc_pipeline_list *pipelines) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < pipelines->count; i++) {
+        json_array_append_new(array, qc_pipeline_to_json(&pipelines->items[i]));
+    }
+    return array;
+}
+
 json_t *qc_record_to_json(const qc_record *record) {
     json_t *object = json_object();
     qc_json_set_text(object, "name", record->name);
@@ -69,6 +78,9 @@ json_t *qc_record_to_json(const qc_record *record) {
     }
     if (record->timing) {
         json_object_set_new(object, "timing", qc_timing_to_json(record->timing));
+    }
+    if (record->pipelines.count) {
+        json_object_set_new(object, "pipelines", pipelines_json(&record->pipelines));
     }
     return object;
 }
@@ -130,6 +142,10 @@ qc_record qc_record_from_json(const json_t *object) {
     };
     qc_strings_add_json(&record.features, json_object_get(object, "features"));
     read_phase(&record, qc_json_text(object, "phase"));
+    const json_t *pipelines = json_object_get(object, "pipelines");
+    for (size_t i = 0; i < json_array_size(pipelines); i++) {
+        qc_pipeline_list_add_json(&record.pipelines, json_array_get(pipelines, i));
+    }
     json_t *facets = json_object_get(object, "facets");
     const char *key = NULL;
     const json_t *value = NULL;

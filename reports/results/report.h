@@ -50,8 +50,16 @@ bool qc_report_merge(qc_report *report, qc_error *error);
 /* ---- compare.c ---- */
 
 /* Marks regressions, fixes, losses and slowdowns, which from now on decide the gate. Refuses runs
- * that have no device in common. `old` may be freed afterwards. */
+ * that have no device in common, or of which one only compiled.
+ * `old` may be freed afterwards. */
 bool qc_report_compare(qc_report *report, const qc_report *old, qc_error *error);
+
+/* Refuses a run unless all of its devices only compiled, or all executed, as the argument says. */
+bool qc_report_check_kind(const qc_report *old, bool compile_only, qc_error *error);
+
+/* After a comparison: the gate also fails on statistics that got worse by more than these limits,
+ * which are as for qc_statistics_find. Refuses any limit on results that are not of `compile`. */
+bool qc_report_limit_growth(qc_report *report, const qc_strings *limits, qc_error *error);
 
 /* ---- files/save.c ---- */
 

@@ -34,6 +34,7 @@ void qc_earlier_run_free(qc_earlier_run *earlier) {
     qc_strings_free(&earlier->narrowed);
     qc_named_numbers_free(&earlier->widened_ran);
     qc_named_numbers_free(&earlier->widened_declined);
+    qc_strings_free(&earlier->max_growth);
     free(earlier->unknown_members);
     free(earlier);
 }
@@ -47,6 +48,11 @@ qc_results *qc_results_new(const qc_header *header) {
 
 bool qc_results_lack_shards(const qc_results *results) {
     return results->merged.present_count < results->merged.count;
+}
+
+qc_statistics qc_results_statistics(const qc_results *results) {
+    return qc_statistics_find(&results->pipelines,
+                              results->against ? &results->against->max_growth : NULL);
 }
 
 void qc_results_drop_groups(qc_results *results) {
@@ -64,6 +70,7 @@ void qc_results_free(qc_results *results) {
     }
     qc_header_free(&results->header);
     qc_table_free(&results->table);
+    qc_pipeline_list_free(&results->pipelines);
     qc_strings_free(&results->problems);
     qc_strings_free(&results->run_notes);
     qc_applied_lists_free(results->lists);
@@ -97,5 +104,6 @@ void qc_results_add_note(qc_results *results, const char *text) {
 
 bool qc_results_finish(qc_results *results, double wall_seconds, qc_error *error) {
     results->wall_seconds = wall_seconds;
+    qc_pipeline_list_sort(&results->pipelines);
     return qc_table_sort(&results->table, error);
 }

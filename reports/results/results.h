@@ -9,6 +9,7 @@
 #include "reports/results/group.h"
 #include "reports/results/header.h"
 #include "reports/results/scope.h"
+#include "reports/results/statistics.h"
 
 typedef enum qc_verdict_kind {
     QC_VERDICT_NONE, /* of conformance, after a planted fault or replaced shaders */
@@ -64,6 +65,7 @@ typedef struct qc_earlier_run {
     qc_strings narrowed; /* a sentence for each kernel that now takes less */
     /* By each kernel that now takes more: how many of its cases ran there, and were declined. */
     qc_named_numbers widened_ran, widened_declined;
+    qc_strings max_growth; /* the limits for qc_statistics_find */
     char *unknown_members; /* JSON text, or NULL */
 } qc_earlier_run;
 
@@ -77,6 +79,7 @@ void qc_earlier_run_free(qc_earlier_run *earlier);
 typedef struct qc_results {
     qc_header header;
     qc_table table;
+    qc_pipeline_list pipelines; /* of `compile` */
     double wall_seconds;
     qc_strings problems, run_notes;
     bool driver_changed;       /* while the run went on, so the results are of no one build */
@@ -128,6 +131,9 @@ bool qc_results_finish(qc_results *results, double wall_seconds, qc_error *error
 
 /* Whether it was merged from only some of its shards. */
 bool qc_results_lack_shards(const qc_results *results);
+
+/* Of finished results, with the limits of their comparison. */
+qc_statistics qc_results_statistics(const qc_results *results);
 
 void qc_results_drop_groups(qc_results *results);
 

@@ -183,6 +183,10 @@ static qc_verdict judge_conformance(const qc_results *results, const tally *sums
     const qc_header *header = &results->header;
     char suite[32];
     snprintf(suite, sizeof suite, "standard@%" PRIu32, header->suite_version);
+    if (header->compile_only) {
+        return verdict(QC_VERDICT_NONE, "Nothing was executed, so there is no verdict on %s.",
+                       suite);
+    }
     if (header->fault) {
         return verdict(QC_VERDICT_NONE, "A fault was planted, so there is no verdict on %s.",
                        suite);
@@ -242,6 +246,20 @@ static void add_changes(qc_strings *objections, const qc_results *results) {
     add_count(objections, results->against->narrowed.count, "kernel with narrower limits",
               "kernels with narrower limits");
     add_count(objections, counts[QC_RUN_CHANGE_SLOWDOWN], "slowdown", "slowdowns");
+}
+
+static void add_growth(qc_strings *objections, const qc_results *results) {
+    qc_statistics statistics = qc_results_statistics(results);
+    add_count(objections, statistics.too_much, "pipeline that grew past --max-growth",
+              "pipelines that grew past --max-growth");
+    /* A misspelt name must not pass for a gate. A shard may have no pipeline to compare. */
+    const bool judged =
+        results->header.shard_count <= 1 && qc_earlier_run_had_device(results->against);
+    for (size_t i = 0; judged && i < statistics.idle_limits.count; i++) {
+        qc_sentences_add(objections, "no statistic to hold to --max-growth %s",
+                         statistics.idle_limits.items[i]);
+    }
+    qc_statistics_free(&statistics);
 }
 
 static void add_unexpected(qc_strings *objections, const qc_results *results) {
@@ -312,12 +330,14 @@ static qc_verdict judge_evidence(const qc_results *results, const tally *sums, c
 
 static qc_verdict judge_gate(const qc_results *results, const tally *sums) {
     const qc_header *header = &results->header;
+    const char *noun = header->compile_only ? "This compile-only run" : "This run";
     char *run = header->suite
-                    ? qc_format("This run of %s@%" PRIu32, header->suite, header->suite_version)
-                    : qc_duplicate("This run");
+                    ? qc_format("%s of %s@%" PRIu32, noun, header->suite, header->suite_version)
+                    : qc_duplicate(noun);
     qc_strings objections = {0};
     if (results->against) {
         add_changes(&objections, results);
+        add_growth(&objections, results);
     } else {
         add_unexpected(&objections, results);
     }
@@ -350,7 +370,8 @@ void qc_results_judge(qc_results *results) {
         results->conformance.scope =
             qc_scope_find(&results->header, &results->table, true, "The conformance verdict");
     }
-    if (results->gate.kind == QC_VERDICT_PASSED) {
+    /* A build covers no op and no feature. */
+    if (results->gate.kind == QC_VERDICT_PASSED && !results->header.compile_only) {
         results->gate.scope = qc_scope_find(&results->header, &results->table, false, "The gate");
     }
     results->caveats = qc_caveats_find(results);

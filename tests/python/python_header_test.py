@@ -16,13 +16,17 @@ BY_HAND = {
     "qc_problem": {"tensors", "tensor_count", "stages", "stage_count"},
     "qc_kernel": {"user"},
     "qc_catalogue": {"kernels", "kernel_count"},
-    "qc_open_parameters": {"options", "observer"},
+    "qc_device_info": {"heaps", "heap_count"},
+    "qc_heap": {"bytes", "device_local"},
+    "qc_open_parameters": {"options", "observer", "compile_only"},
     "qc_expectation": {"lowest", "highest", "gaps", "gap_count"},
     "qc_gap": {"element", "below", "above"},
     "qc_message": {"text"},
     "qc_observer": {"user", "tracing"},
     "qc_backend": {"interface_version", "catalogue"},
 }
+# A backend in Python builds no Vulkan pipelines of its own, so it has no `compile`.
+FOR_COMPILE = {"compile", "qc_statistic", "qc_built_pipeline", "qc_compile_parameters"}
 
 
 def definitions(kind):
@@ -38,6 +42,8 @@ def enum_values(body):
 class HeaderTest(unittest.TestCase):
     def test_each_member_has_a_row(self):
         for struct, body in definitions("struct").items():
+            if struct in FOR_COMPILE:
+                continue
             data = " ".join(each + ";" for each in body.split(";") if "(" not in each)
             members = set(re.findall(r"(\w+)(?:\[\w+\])?[,;]", data)) - {"struct_size"}
             rows = set(re.findall(rf"AT\({struct}, (\w+)", TABLES))
@@ -47,7 +53,8 @@ class HeaderTest(unittest.TestCase):
         host = (FOLDER / "qconform/host.py").read_text()
         for struct, pattern in ("qc_backend", r"backend\.{}\("), ("qc_observer", r"def {}\(self"):
             for function in re.findall(r"\(\*(\w+)\)", definitions("struct")[struct]):
-                self.assertRegex(host, pattern.format(function))
+                if function not in FOR_COMPILE:
+                    self.assertRegex(host, pattern.format(function))
 
     def test_each_enum_has_its_words_in_order(self):
         lists = [re.findall(r'"(\w*)"', words)

@@ -2,6 +2,7 @@
  * however they are spaced. */
 #include "reports/results/files/cases_json.h"
 #include "reports/results/files/results_json.h"
+#include "reports/results/files/statistics_json.h"
 #include "reports/results/pairing.h"
 #include "reports/results/report.h"
 #include "util/memory.h"
@@ -14,11 +15,14 @@
 #include <unistd.h>
 
 /* The cases go into the table. Among the members they leave an empty array. */
-static bool read_member(qc_json_stream *stream, const char *key, json_t *members, qc_table *table,
-                        qc_error *error) {
+static bool read_member(qc_json_stream *stream, const char *key, json_t *members,
+                        qc_results *results, qc_error *error) {
     if (strcmp(key, "cases") == 0) {
         json_object_set_new(members, key, json_array());
-        return qc_cases_read(stream, table, error);
+        return qc_cases_read(stream, &results->table, error);
+    }
+    if (strcmp(key, "pipelines") == 0) {
+        return qc_pipelines_read(stream, &results->pipelines, error);
     }
     json_t *value = qc_json_stream_value(stream, error);
     /* The cases of a newer schema might give a less helpful error. */
@@ -27,7 +31,7 @@ static bool read_member(qc_json_stream *stream, const char *key, json_t *members
     return ok;
 }
 
-static bool read_members(qc_json_stream *stream, json_t *members, qc_table *table,
+static bool read_members(qc_json_stream *stream, json_t *members, qc_results *results,
                          qc_error *error) {
     if (!qc_json_stream_expect(stream, '{', error)) {
         return false;
@@ -35,7 +39,7 @@ static bool read_members(qc_json_stream *stream, json_t *members, qc_table *tabl
     do {
         qc_json_key key;
         json_t *string = qc_json_stream_key(stream, &key, error);
-        bool ok = string && read_member(stream, key.name, members, table, error);
+        bool ok = string && read_member(stream, key.name, members, results, error);
         json_decref(string);
         if (!ok) {
             return false;
@@ -51,7 +55,7 @@ static bool read_results(qc_results *results, qc_error *error) {
         return false;
     }
     json_t *members = json_object();
-    bool ok = read_members(&stream, members, &results->table, error) ||
+    bool ok = read_members(&stream, members, results, error) ||
               qc_error_set(error, "%s:%zu: %s", path, stream.line, error->text);
     qc_json_stream_close(&stream);
     bool has_cases = json_object_del(members, "cases") == 0;

@@ -2,6 +2,7 @@
 
 #include "reports/results/files/findings_json.h"
 #include "reports/results/files/limits_json.h"
+#include "reports/results/files/statistics_json.h"
 #include "reports/results/identity_json.h"
 #include "reports/results/wording.h"
 #include "util/memory.h"
@@ -79,6 +80,7 @@ static json_t *header_json(const qc_header *header) {
     set(object, "repeat", count_json(header->repeat));
     set(object, "timeout", json_real(header->timeout));
     set(object, "validate", json_boolean(header->validate));
+    set(object, "compile_only", json_boolean(header->compile_only));
     set(object, "device", qc_identity_to_json(header->device));
     return object;
 }
@@ -135,6 +137,7 @@ static json_t *against_json(const qc_results *results) {
     set(object, "lost_devices", qc_strings_json(earlier->lost_devices.items));
     set(object, "notes", qc_strings_json(earlier->notes.items));
     set(object, "narrowed", qc_strings_json(earlier->narrowed.items));
+    set(object, "max_growth", qc_strings_json(earlier->max_growth.items));
     set(object, "widened_ran", qc_named_numbers_to_json(&earlier->widened_ran));
     set(object, "widened_declined", qc_named_numbers_to_json(&earlier->widened_declined));
     for (qc_run_change change = 1; change < QC_RUN_CHANGE_COUNT; change++) {
@@ -185,6 +188,9 @@ static void restore_members(json_t *object, const char *text) {
 json_t *qc_results_to_json(const qc_results *results) {
     json_t *object = recorded_json(results);
     qc_findings_add_json(object, results);
+    if (results->pipelines.count) {
+        set(object, "statistics", qc_statistics_to_json(results));
+    }
     for (size_t i = 0; i < results->unknown_members.count; i++) {
         restore_members(object, results->unknown_members.items[i]);
     }
@@ -282,6 +288,7 @@ static bool read_header(qc_header *into, const json_t *object, qc_error *error) 
         .timeout = qc_json_number(object, "timeout"),
         .repeat = small_count_at(object, "repeat"),
         .validate = flag_at(object, "validate"),
+        .compile_only = flag_at(object, "compile_only"),
         .slug = qc_json_text(object, "slug"),
         .device = &device,
     };
@@ -364,6 +371,7 @@ static qc_earlier_run *read_against(const json_t *object) {
         .lost_devices = strings_at(object, "lost_devices"),
         .notes = strings_at(object, "notes"),
         .narrowed = strings_at(object, "narrowed"),
+        .max_growth = strings_at(object, "max_growth"),
         .widened_ran = qc_named_numbers_from_json(json_object_get(object, "widened_ran")),
         .widened_declined = qc_named_numbers_from_json(json_object_get(object, "widened_declined")),
     };
@@ -397,6 +405,7 @@ static void keep_unknown_members(qc_results *results, json_t *object) {
     remove_known(object, known);
     json_decref(known);
     qc_findings_remove_json(object);
+    json_object_del(object, "statistics");
     /* What is said of a comparison must not outlive it. */
     if (results->against) {
         results->against->unknown_members = text_of_members(json_object_get(object, "against"));

@@ -2,6 +2,7 @@
 #include "reports/results/files/bench_json.h"
 #include "reports/results/files/cases_json.h"
 #include "reports/results/files/results_json.h"
+#include "reports/results/files/statistics_json.h"
 #include "reports/results/record_json.h"
 #include "reports/results/report.h"
 #include "reports/results/wording.h"
@@ -24,6 +25,11 @@ static bool write_results_json(FILE *file, const void *content) {
         json_decref(quoted);
     }
     json_decref(members);
+    if (results->pipelines.count) {
+        fputs("  \"pipelines\": ", file);
+        qc_pipelines_write(file, &results->pipelines);
+        fputs(",\n", file);
+    }
     fputs("  \"cases\": ", file);
     return qc_cases_write(file, &results->table) && fputs("\n}\n", file) != EOF;
 }
