@@ -21,6 +21,9 @@ void qc_group_free(qc_group *group) {
     free(group->shared);
     qc_strings_free(&group->evidence);
     free(group->example);
+    free(group->smallest);
+    free(group->message);
+    qc_strings_free(&group->rerun);
     free(group->phase);
     free(group->stage_op);
     qc_strings_free(&group->constructs);

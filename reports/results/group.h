@@ -22,9 +22,11 @@ typedef struct qc_group_pattern {
 /* It owns all that it points to. A string is NULL where it does not apply. */
 typedef struct qc_group {
     char *title;
-    size_t cases;                     /* its failures */
-    size_t passes;                    /* the cases that meet its conditions and passed */
-    size_t expected;                  /* the failures that a baseline or a list of flakes excuses */
+    bool checked;    /* experiments bore the title out; otherwise it rests on correlation */
+    bool unsteady;   /* its cases fail only some of the time */
+    size_t cases;    /* its failures */
+    size_t passes;   /* the cases that meet its conditions and passed */
+    size_t expected; /* the failures that a baseline or a list of flakes excuses */
     size_t statuses[QC_STATUS_COUNT]; /* raw */
     /* What tells it from the passes, the most telling first. All hold for each of its cases. */
     qc_group_condition *conditions;
@@ -36,6 +38,9 @@ typedef struct qc_group {
     size_t pattern_count;
     qc_strings evidence; /* sentences */
     char *example;       /* the name of a small case */
+    char *smallest;      /* the smallest case that `explain` saw fail; it need not be in the run */
+    char *message;       /* of the example's crash, hang or reported error */
+    qc_strings rerun;    /* arguments with which `qconform run` shows an unsteady fault again */
     char *phase;         /* of its crashes, if that is always one */
     char *stage_op;      /* of the first wrong stage, if that is always one */
     /* Of a group of probes: the constructs that fail while their plain twins pass. */

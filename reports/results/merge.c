@@ -204,6 +204,7 @@ static bool merge_shard(qc_results *into, const qc_results *from, qc_error *erro
     }
     qc_strings_unite(&into->problems, &from->problems);
     qc_strings_unite(&into->run_notes, &from->run_notes);
+    qc_causes_add_all(&into->causes, &from->causes);
     qc_strings_unite(&into->unknown_members, &from->unknown_members);
     qc_strings_unite(&into->read_from, &from->read_from);
     into->driver_changed |= from->driver_changed;

@@ -75,6 +75,7 @@ void qc_results_free(qc_results *results) {
     qc_strings_free(&results->run_notes);
     qc_applied_lists_free(results->lists);
     qc_backend_limits_free(results->limits);
+    qc_causes_free(&results->causes);
     free(results->merged.present);
     qc_strings_free(&results->merged.partial_options);
     qc_earlier_run_free(results->against);

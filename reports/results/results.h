@@ -5,6 +5,7 @@
 
 #include "reports/results/applied_lists.h"
 #include "reports/results/backend_limits.h"
+#include "reports/results/cause.h"
 #include "reports/results/coverage.h"
 #include "reports/results/group.h"
 #include "reports/results/header.h"
@@ -86,6 +87,7 @@ typedef struct qc_results {
     qc_applied_lists *lists;   /* NULL where none were applied */
     qc_backend_limits *limits; /* NULL unless the backend is a plug-in of interface 2 or later */
     qc_merged_shards merged;
+    qc_causes causes;        /* from `explain` */
     qc_earlier_run *against; /* NULL where there was no comparison */
     /* JSON texts: what a later release, or a user's script, added to the files that were loaded. */
     qc_strings unknown_members;

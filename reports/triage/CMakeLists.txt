@@ -1,2 +1,3 @@
-add_library(qc_triage STATIC constructs.c evidence.c groups.c rules.c watchdog.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(qc_triage STATIC ${sources})
 target_link_libraries(qc_triage PUBLIC qc_results PRIVATE m)

@@ -10,7 +10,7 @@
 /* What the probes of one construct did. */
 typedef struct probes {
     uint32_t construct; /* its number in the table */
-    size_t failed, twins_failed, twins_ran;
+    size_t ran, failed, twins_failed, twins_ran;
     size_t in_group;
 } probes;
 
@@ -34,26 +34,31 @@ static probes *count_probes(const qc_table *table, uint32_t column, size_t group
         probes *of = &counts[qc_row_value(row, column)];
         bool twin = strcmp(qc_row_cell(table, row, form), "plain") == 0;
         of->construct = qc_row_value(row, column);
-        of->twins_ran += twin;
+        *(twin ? &of->twins_ran : &of->ran) += 1;
         *(twin ? &of->twins_failed : &of->failed) += qc_status_failed(row->raw);
         of->in_group += !twin && row->group == group_number;
     }
     return counts;
 }
 
+/* A checked title says only what the experiments showed. */
 static void lead_title(qc_group *group, const char *constructs) {
-    qc_replace(&group->title, "Construct %s: %c%s", constructs,
-               tolower((unsigned char)*group->title), group->title + 1);
+    if (!group->checked) {
+        qc_replace(&group->title, "Construct %s: %c%s", constructs,
+                   tolower((unsigned char)*group->title), group->title + 1);
+    }
 }
 
 static void tell_twins(qc_group *group, size_t failed, size_t twins) {
     char *list = qc_join(&group->constructs, " and ", 4);
+    /* After the sentence on whether the group was checked. */
     qc_strings evidence = {0};
+    qc_strings_add(&evidence, group->evidence.items[0]);
     qc_sentences_add(&evidence,
                      "%s of %s failed, while %s passed. A twin does the same work without the "
                      "construct, so the construct is the likely cause.",
                      qc_counted(failed, "probe").text, list, qc_counted(twins, "plain twin").text);
-    qc_strings_add_all(&evidence, group->evidence.items);
+    qc_strings_add_all(&evidence, group->evidence.items + 1);
     qc_strings_free(&group->evidence);
     group->evidence = evidence;
     lead_title(group, list);
@@ -69,7 +74,9 @@ static void name_constructs(qc_group *group, size_t number, const qc_table *tabl
     probes all = {0};
     for (uint32_t value = 1; value <= table->values[column].count; value++) {
         const probes of = counts[value];
-        if (of.in_group && of.twins_ran && !of.twins_failed) {
+        /* A fault that comes and goes hits a few probes of any construct. */
+        const bool by_chance = group->unsteady && (of.in_group < 3 || 2 * of.in_group < of.ran);
+        if (of.in_group && of.twins_ran && !of.twins_failed && !by_chance) {
             counts[suspects++] = of;
             all.in_group += of.in_group;
             all.failed += of.failed;
@@ -181,13 +188,14 @@ void qc_groups_add_constructs(qc_results *results) {
     }
     qc_strings suspects = {0};
     for (size_t i = 0; i < results->group_count; i++) {
-        if (of_probes[i + 1]) {
+        const qc_group *group = &results->groups[i];
+        if (of_probes[i + 1] && group->evidence.count && !(group->unsteady && group->message)) {
             name_constructs(&results->groups[i], i + 1, table, column);
             qc_strings_add_all(&suspects, results->groups[i].constructs.items);
         }
     }
     for (size_t i = 0; i < results->group_count; i++) {
-        if (!of_probes[i + 1]) {
+        if (!of_probes[i + 1] && !results->groups[i].unsteady) {
             link_to_probes(&results->groups[i], &suspects);
         }
     }

@@ -1,6 +1,7 @@
 #include "reports/triage/evidence.h"
 
 #include "reports/results/wording.h"
+#include "reports/triage/symptom.h"
 #include "util/memory.h"
 #include "util/text.h"
 
@@ -9,6 +10,8 @@
 
 /* Details are on disk, so only so many of a group's cases are asked for theirs. */
 #define DETAIL_SAMPLES 200
+/* Enough to meet a fault that comes on every few executions. */
+#define UNSTEADY_REPEATS "64"
 
 /* ---- Facets ---- */
 
@@ -246,46 +249,101 @@ static const qc_row *pick_example(const qc_row_list *failures, qc_pattern_id pat
     return best;
 }
 
-static char *make_title(const qc_table *table, const qc_failure_set *set, qc_pattern_id pattern,
-                        bool has_phase, const char *where) {
+static char *make_title(const qc_table *table, const qc_failure_set *set, const qc_group *group,
+                        const qc_symptom *symptom, const char *where) {
     const qc_row *first = set->failures.rows[0];
-    const char *symptom = first->raw == QC_STATUS_CRASH     ? "crashes"
-                          : first->raw == QC_STATUS_TIMEOUT ? "timeouts"
-                          : has_phase                       ? "reported errors"
-                                                            : "wrong results";
-    if (pattern) {
-        symptom = qc_group_pattern_text(pattern);
+    const qc_pattern_id pattern = leading_pattern(group);
+    const char *words = pattern ? qc_group_pattern_text(pattern) : qc_symptom_words(symptom);
+    const int initial = *words >= 'a' && *words <= 'z' ? *words - 'a' + 'A' : *words;
+    if (group->unsteady) {
+        return qc_format("%c%s, not every time%s%s", initial, words + 1, *where ? ", where " : "",
+                         where);
     }
-    int initial = *symptom >= 'a' && *symptom <= 'z' ? *symptom - 'a' + 'A' : *symptom;
     if (*where) {
-        return qc_format("%c%s where %s", initial, symptom + 1, where);
+        return qc_format("%c%s where %s", initial, words + 1, where);
     }
     const char *scope = set->failures.count == 1 ? first->name
                         : set->passes->count     ? "cases that no facet sets apart"
                         : *qc_row_facet(table, first, "construct")
                             ? "probes, of which none passed"
                             : "kernel cases, of which none passed";
-    return qc_format("%c%s in %s", initial, symptom + 1, scope);
+    return qc_format("%c%s in %s", initial, words + 1, scope);
+}
+
+static void describe_cause(qc_group *group, const qc_cause *cause) {
+    group->title = qc_duplicate(cause->title);
+    group->checked = cause->checked;
+    group->unsteady = cause->unsteady;
+    group->passes = cause->passes;
+    group->smallest = qc_duplicate(cause->smallest);
+    qc_strings_add_all(&group->evidence, cause->evidence.items);
+    qc_strings_add_all(&group->rerun, cause->rerun.items);
+    group->condition_count = cause->conditions.count;
+    group->conditions = qc_allocate(group->condition_count, sizeof *group->conditions);
+    for (size_t i = 0; i < group->condition_count; i++) {
+        group->conditions[i] = (qc_group_condition){
+            .key = qc_duplicate(""), .text = qc_duplicate(cause->conditions.items[i])};
+    }
+}
+
+static void tell_unsteady(qc_group *group, const qc_table *table, const qc_row *example,
+                          const qc_symptom *symptom) {
+    qc_strings_add(&group->evidence, "These cases passed when they were run again alone, so the "
+                                     "fault need not lie in what they compute.");
+    qc_record details = qc_row_details(table, example);
+    if (details.needs_case) {
+        qc_strings_add_all(&group->rerun,
+                           (const char *[]){details.needs_case, example->name, "--in-order", NULL});
+    } else if (symptom->in_run) {
+        qc_strings_add_all(&group->rerun,
+                           (const char *[]){example->name, "--repeat", UNSTEADY_REPEATS, NULL});
+    }
+    qc_record_free(&details);
+}
+
+static void describe_correlation(qc_group *group, const qc_table *table, const qc_failure_set *set,
+                                 const qc_row *example, const qc_symptom *symptom) {
+    char *where = add_conditions(group, table, &set->rule);
+    group->passes = qc_facet_rule_count(&set->rule, set->passes);
+    group->checked = set->reduced;
+    group->unsteady = symptom->unsteady;
+    group->title = make_title(table, set, group, symptom, where);
+    qc_strings_add(&group->evidence, set->reduced
+                                         ? "Checked: the search reduced failures to this fault."
+                                         : "Not checked: no experiment has tested this group.");
+    if (group->unsteady) {
+        tell_unsteady(group, table, example, symptom);
+    }
+    if (!group->unsteady || set->rule.count) {
+        tell_rule(group, set, where);
+        tell_likeliest(group, table, set);
+    }
+    free(where);
 }
 
 qc_group qc_group_describe(const qc_table *table, const qc_failure_set *set) {
     const qc_row_list *failures = &set->failures;
-    qc_group group = {.cases = failures->count,
-                      .passes = qc_facet_rule_count(&set->rule, set->passes)};
+    qc_group group = {.cases = failures->count};
     for (size_t i = 0; i < failures->count; i++) {
         group.statuses[failures->rows[i]->raw]++;
         group.expected += qc_status_expected(failures->rows[i]->status);
     }
-    char *where = add_conditions(&group, table, &set->rule);
     add_shared(&group, table, set);
     add_patterns(&group, failures);
-    qc_pattern_id pattern = leading_pattern(&group);
-    group.example = qc_duplicate(pick_example(failures, pattern)->name);
-    tell_rule(&group, set, where);
-    tell_likeliest(&group, table, set);
+    const qc_row *example = pick_example(failures, leading_pattern(&group));
+    const qc_symptom symptom = qc_row_symptom(table, example);
+    group.example = qc_duplicate(example->name);
+    group.message = *symptom.message ? qc_duplicate(symptom.message) : NULL;
+    if (set->cause) {
+        describe_cause(&group, set->cause);
+    } else {
+        describe_correlation(&group, table, set, example, &symptom);
+    }
+    if (set->mixed_messages) {
+        qc_strings_add(&group.evidence, "The run has too many different messages to give each a "
+                                        "group, so these cases differ in theirs.");
+    }
     tell_patterns(&group);
     tell_place(&group, table, failures);
-    group.title = make_title(table, set, pattern, group.phase != NULL, where);
-    free(where);
     return group;
 }

@@ -2,6 +2,7 @@
 #ifndef QC_REPORTS_TRIAGE_EVIDENCE_H
 #define QC_REPORTS_TRIAGE_EVIDENCE_H
 
+#include "reports/results/cause.h"
 #include "reports/results/group.h"
 #include "reports/triage/rules.h"
 
@@ -10,6 +11,9 @@ typedef struct qc_failure_set {
     qc_row_list failures;
     const qc_row_list *passes; /* all those that it is told from */
     qc_facet_rule rule;
+    const qc_cause *cause; /* where `explain` formed it; it then has no rule on facets */
+    bool reduced;          /* `fuzz` formed it, by reducing its failures */
+    bool mixed_messages;   /* there were too many to give each a group */
 } qc_failure_set;
 
 /* A new group, but for what the probes add (constructs.h). */

@@ -4,24 +4,39 @@
 
 #include "reports/triage/constructs.h"
 #include "reports/triage/evidence.h"
+#include "reports/triage/symptom.h"
 #include "reports/triage/watchdog.h"
 #include "util/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define MAX_PIECES 12
-/* With the pieces, fewer than a row's `group` can count. */
-#define MAX_REDUCED_FAULTS 128
+#define MAX_MESSAGES 12
+/* Of those that `fuzz` and `explain` formed. */
+#define MAX_GIVEN_GROUPS 160
 
-/* Failures of different sorts never share a group, and nor do kernels, probes and programs. */
-enum { WRONG, CRASHED, HUNG, SORTS };
+/* Kernels, probes and programs share a group only where the fault comes and goes. */
 enum { KERNELS, PROBES, PROGRAMS, POPULATIONS };
+/* Past the messages, there is one sort for each status, steady or not. */
+enum { MAX_SORTS = MAX_MESSAGES + 6 };
 
 typedef struct grouping {
-    qc_failure_set groups[MAX_REDUCED_FAULTS + POPULATIONS * SORTS * MAX_PIECES];
+    qc_failure_set groups[UINT8_MAX]; /* as many as a row's `group` can count */
     size_t count;
 } grouping;
+
+/* The failures with one symptom. */
+typedef struct failure_sort {
+    qc_row_list failures[POPULATIONS];
+    bool sporadic, mixed_messages;
+} failure_sort;
+
+typedef struct sorting {
+    qc_dictionary keys;
+    failure_sort sorts[MAX_SORTS];
+} sorting;
 
 static size_t reach(const qc_failure_set *group) {
     return group->failures.count + qc_facet_rule_count(&group->rule, group->passes);
@@ -125,7 +140,9 @@ static void group_sort(const qc_table *table, qc_row_list *failures, const qc_ro
                        grouping *found) {
     size_t first = found->count;
     for (size_t i = 1; failures->count; i++) {
-        found->groups[found->count++] = cut_piece(table, failures, passes, i == MAX_PIECES);
+        const bool is_full = found->count + 1 + (size_t)POPULATIONS * MAX_SORTS >= UINT8_MAX;
+        found->groups[found->count++] =
+            cut_piece(table, failures, passes, i == MAX_PIECES || is_full);
     }
     join_pieces(table, found, first);
 }
@@ -135,21 +152,92 @@ static void group_sort(const qc_table *table, qc_row_list *failures, const qc_ro
 static bool add_to_its_fault(grouping *found, const qc_row *row, uint32_t column,
                              const qc_row_list *passes) {
     const uint32_t value = qc_row_value(row, column);
-    if (value == 0 || value > MAX_REDUCED_FAULTS) {
+    if (value == 0 || value >= QC_MAX_RULE_VALUES) {
         return false;
     }
     qc_failure_set *group = found->groups;
-    while (group < found->groups + found->count && !qc_facet_rule_holds(&group->rule, row)) {
+    while (group < found->groups + found->count &&
+           !(group->reduced && qc_facet_rule_holds(&group->rule, row))) {
         group++;
+    }
+    if (group == found->groups + MAX_GIVEN_GROUPS) {
+        return false;
     }
     if (group == found->groups + found->count) {
         *group = (qc_failure_set){.passes = passes,
+                                  .reduced = true,
                                   .rule = {.conditions = {{.key = column}}, .count = 1}};
         group->rule.conditions->listed[value / 8] = (uint8_t)(1 << value % 8);
         found->count++;
     }
     qc_row_list_add(&group->failures, row);
     return true;
+}
+
+static int by_name(const void *name, const void *row) {
+    return strcmp(name, ((const qc_row *)row)->name);
+}
+
+static int population_of(const qc_results *results, const qc_row *row) {
+    const qc_strings compiler_ops = qc_header_list(results->header.compiler_ops);
+    if (*qc_row_facet(&results->table, row, "construct")) {
+        return PROBES;
+    }
+    return qc_strings_has(&compiler_ops, qc_row_facet(&results->table, row, "op")) ? PROGRAMS
+                                                                                   : KERNELS;
+}
+
+/* Marks the rows that it takes with a group. A stored name may be of no failure here. */
+static void add_cause(grouping *found, qc_results *results, const qc_cause *cause,
+                      const qc_row_list *passes) {
+    qc_table *table = &results->table;
+    qc_failure_set set = {.cause = cause};
+    for (size_t i = 0; table->count && i < cause->cases.count; i++) {
+        qc_row *row =
+            bsearch(cause->cases.items[i], table->rows, table->count, sizeof *row, by_name);
+        if (row && qc_status_failed(row->raw) && !row->group) {
+            row->group = 1;
+            set.passes = &passes[population_of(results, row)];
+            qc_row_list_add(&set.failures, row);
+        }
+    }
+    if (set.failures.count) {
+        found->groups[found->count++] = set;
+    }
+}
+
+static void add_to_its_sort(sorting *sorted, const qc_table *table, const qc_row *row,
+                            int population) {
+    const qc_symptom symptom = qc_row_symptom(table, row);
+    /* A race in one kernel fails now twice and now once, and its facets still tell. */
+    const bool sporadic = symptom.unsteady && !qc_symptom_is_wrong_results(&symptom);
+    char *key = qc_format("%d %s", sporadic, symptom.key);
+    const bool mixed = sorted->keys.count >= MAX_MESSAGES && *symptom.message &&
+                       !qc_dictionary_find(&sorted->keys, key);
+    if (mixed) {
+        qc_replace(&key, "%d %s", sporadic, qc_status_name(symptom.status));
+    }
+    failure_sort *sort = &sorted->sorts[qc_dictionary_add(&sorted->keys, key) - 1];
+    sort->sporadic = sporadic;
+    sort->mixed_messages |= mixed;
+    qc_row_list_add(&sort->failures[sporadic ? KERNELS : population], row);
+    free(key);
+}
+
+static void add_sort(grouping *found, const qc_table *table, failure_sort *sort,
+                     const qc_row_list *passes) {
+    const size_t first = found->count;
+    if (sort->sporadic) {
+        found->groups[found->count++] =
+            (qc_failure_set){.failures = sort->failures[KERNELS], .passes = &passes[KERNELS]};
+    }
+    for (int population = 0; population < POPULATIONS && !sort->sporadic; population++) {
+        group_sort(table, &sort->failures[population], &passes[population], found);
+        qc_row_list_free(&sort->failures[population]);
+    }
+    for (size_t i = first; i < found->count; i++) {
+        found->groups[i].mixed_messages = sort->mixed_messages;
+    }
 }
 
 /* The largest first, but programs last: their facets say the least about a cause. */
@@ -183,35 +271,34 @@ static void rank_groups(qc_results *results, grouping *found, const qc_row_list 
 
 void qc_groups_find(qc_results *results) {
     qc_table *table = &results->table;
-    const uint32_t construct = qc_table_column(table, "construct");
-    const uint32_t op = qc_table_column(table, "op");
-    const qc_strings compiler_ops = qc_header_list(results->header.compiler_ops);
-    qc_row_list failures[POPULATIONS][SORTS] = {0};
-    qc_row_list passes[POPULATIONS] = {0};
     const uint32_t fault = qc_table_column(table, QC_FAULT_FACET);
+    qc_row_list passes[POPULATIONS] = {0};
     grouping *found = qc_allocate(1, sizeof *found);
+    sorting sorted = {0};
     qc_results_drop_groups(results);
     for (size_t i = 0; i < table->count; i++) {
-        qc_row *row = &table->rows[i];
-        int population = *qc_row_cell(table, row, construct)                          ? PROBES
-                         : qc_strings_has(&compiler_ops, qc_row_cell(table, row, op)) ? PROGRAMS
-                                                                                      : KERNELS;
-        int sort = row->raw == QC_STATUS_CRASH     ? CRASHED
-                   : row->raw == QC_STATUS_TIMEOUT ? HUNG
-                                                   : WRONG;
-        row->group = 0;
-        if (qc_status_ran(row->raw) && !add_to_its_fault(found, row, fault, &passes[population])) {
-            qc_row_list_add(row->raw == QC_STATUS_PASS ? &passes[population]
-                                                       : &failures[population][sort],
-                            row);
+        table->rows[i].group = 0;
+    }
+    for (size_t i = 0; i < results->causes.count && found->count < MAX_GIVEN_GROUPS; i++) {
+        add_cause(found, results, &results->causes.items[i], passes);
+    }
+    for (size_t i = 0; i < table->count; i++) {
+        const qc_row *row = &table->rows[i];
+        const int population = population_of(results, row);
+        if (row->group || !qc_status_ran(row->raw) ||
+            add_to_its_fault(found, row, fault, &passes[population])) {
+            continue;
+        }
+        if (row->raw == QC_STATUS_PASS) {
+            qc_row_list_add(&passes[population], row);
+        } else {
+            add_to_its_sort(&sorted, table, row, population);
         }
     }
-    for (int population = 0; population < POPULATIONS; population++) {
-        for (int sort = 0; sort < SORTS; sort++) {
-            group_sort(table, &failures[population][sort], &passes[population], found);
-            qc_row_list_free(&failures[population][sort]);
-        }
+    for (uint32_t i = 0; i < sorted.keys.count; i++) {
+        add_sort(found, table, &sorted.sorts[i], passes);
     }
+    qc_dictionary_free(&sorted.keys);
     rank_groups(results, found, &passes[PROGRAMS]);
     free(found);
     qc_groups_add_constructs(results);

@@ -31,6 +31,7 @@ typedef struct rule_search {
     bool covering;
     size_t most_conditions;
     uint32_t (*counts)[COUNTS_PER_KEY][2]; /* by key and value: failures, passes */
+    bool contrasted[QC_MAX_FACETS];
 } rule_search;
 
 /* A rule in the making, with the bits that each of its conditions takes. */
@@ -185,7 +186,7 @@ static void extend(const rule_search *within, partial_rule *made, size_t most_li
         count_values(within, &made->rule);
         step best = {0};
         for (uint32_t key = 0; key < within->table->keys.count; key++) {
-            if (within->table->values[key].count < QC_MAX_RULE_VALUES &&
+            if (within->table->values[key].count < QC_MAX_RULE_VALUES && within->contrasted[key] &&
                 !has_key(&made->rule, key)) {
                 try_key(within, key, most_listed, &best);
             }
@@ -238,9 +239,37 @@ static bool says_nearly_as_much(const rule_search *within, const qc_facet_rule *
                qc_facet_rule_count(exact, within->passes) + failures / 20;
 }
 
+/* "Only where variant is 1" is a claim about the other variants of the same code. So a facet is of
+ * use only if it names the code, or if it varies within a family of kernels that has failures. */
+static void find_contrasts(rule_search *within) {
+    static const char *const names_of_code[] = {"op",   "kernel",    "family", "form",
+                                                "kind", "construct", "type"};
+    const qc_table *table = within->table;
+    const uint32_t family = qc_table_column(table, "family");
+    const qc_row *first_failures[QC_MAX_RULE_VALUES] = {0};
+    for (int side = 0; side < 2; side++) {
+        const qc_row_list *list = side ? within->passes : within->failures;
+        for (size_t i = 0; i < list->count; i++) {
+            const qc_row *row = list->rows[i];
+            const qc_row **first = &first_failures[qc_row_value(row, family) % QC_MAX_RULE_VALUES];
+            *first = *first || side ? *first : row;
+            for (uint32_t key = 0; *first && key < table->keys.count; key++) {
+                within->contrasted[key] |= qc_row_value(row, key) != qc_row_value(*first, key);
+            }
+        }
+    }
+    for (size_t i = 0; i < QC_COUNT(names_of_code); i++) {
+        const uint32_t key = qc_table_column(table, names_of_code[i]);
+        if (key < QC_MAX_FACETS) {
+            within->contrasted[key] = true;
+        }
+    }
+}
+
 /* The greedy choice can be a long list where two short conditions would do, so both are tried. */
 static qc_facet_rule find_rule(rule_search within) {
     within.counts = qc_allocate(within.table->keys.count, sizeof *within.counts);
+    find_contrasts(&within);
     partial_rule simple = {0};
     partial_rule greedy = {0};
     extend(&within, &simple, 1);
@@ -256,10 +285,10 @@ static qc_facet_rule find_rule(rule_search within) {
 
 qc_facet_rule qc_facet_rule_cover(const qc_table *table, const qc_row_list *failures,
                                   const qc_row_list *passes) {
-    return find_rule((rule_search){table, failures, passes, true, QC_MAX_CONDITIONS, NULL});
+    return find_rule((rule_search){table, failures, passes, true, QC_MAX_CONDITIONS, NULL, {0}});
 }
 
 qc_facet_rule qc_facet_rule_focus(const qc_table *table, const qc_row_list *failures,
                                   const qc_row_list *passes, size_t most_conditions) {
-    return find_rule((rule_search){table, failures, passes, false, most_conditions, NULL});
+    return find_rule((rule_search){table, failures, passes, false, most_conditions, NULL, {0}});
 }

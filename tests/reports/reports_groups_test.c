@@ -189,6 +189,67 @@ UNIT_TEST(a_watchdog_is_named_only_where_it_fits) {
     assert_evidence("cpu", 2, "SIGSEGV", "No comparable case");
 }
 
+static void add_crash(qc_results *results, qc_status status, const char *reason, const char *output,
+                      const char *construct) {
+    char name[32];
+    (void)snprintf(name, sizeof name, "crash%zu", results->table.count);
+    const qc_record record = {.name = name,
+                              .status = status,
+                              .reason = (char *)reason,
+                              .phase = QC_PHASE_RUN,
+                              .output = (char *)output,
+                              .facets = &(qc_facet){"construct", (char *)construct},
+                              .facet_count = construct != NULL};
+    qc_error error;
+    assert_true(qc_results_add(results, &record, false, &error));
+}
+
+UNIT_TEST(crashes_go_by_their_messages_whatever_numbers_those_quote) {
+    qc_results *results = qc_results_new(&(qc_header){0});
+    const char *aborted = "the worker died of signal 6 (Aborted)";
+    add_crash(results, QC_STATUS_CRASH, aborted, "noise\nthrown\n  what():  size 3\n", NULL);
+    add_crash(results, QC_STATUS_CRASH, aborted, "more\nthrown\n  what():  size 0x7f\n", NULL);
+    add_crash(results, QC_STATUS_CRASH, aborted, "other\nthrown\n  what():  size -17\n", NULL);
+    add_crash(results, QC_STATUS_CRASH, "signal 11 (Segmentation fault)", "noise", NULL);
+    add_crash(results, QC_STATUS_CRASH, "signal 11 (Segmentation fault)", "other noise", NULL);
+    add_crash(results, QC_STATUS_CRASH, aborted, "assertion failed", NULL);
+    const qc_group *groups = finish(results);
+    assert_int_equal(results->group_count, 3);
+    assert_int_equal(groups[0].cases, 3);
+    assert_string_equal(
+        groups[0].message,
+        "the worker died of signal 6 (Aborted), after printing: thrown what(): size 3");
+    assert_string_equal(groups[1].message, "signal 11 (Segmentation fault)");
+    assert_contains(groups[2].message, "assertion failed");
+    qc_results_free(results);
+}
+
+UNIT_TEST(a_crash_that_comes_and_goes_blames_no_construct) {
+    qc_results *results = qc_results_new(&(qc_header){0});
+    const char *reason = "Crash at first, but not on every rerun: signal 11";
+    add_probe(results, "loop", "plain", false);
+    add_crash(results, QC_STATUS_FLAKE, reason, NULL, "loop");
+    add_crash(results, QC_STATUS_FLAKE, reason, NULL, NULL);
+    const qc_group *group = finish(results);
+    assert_int_equal(results->group_count, 1);
+    assert_string_equal(group->title, "Crashes, not every time");
+    assert_string_equal(group->message, "signal 11");
+    assert_true(group->unsteady && !group->construct && !group->possible_construct);
+    qc_results_free(results);
+}
+
+UNIT_TEST(a_facet_that_never_varied_in_the_failing_code_is_no_condition) {
+    qc_results *results = qc_results_new(&(qc_header){0});
+    for (int i = 0; i < 20; i++) {
+        add_case(results, "everywhere",
+                 (const char *[]){"variant", "1", "family", i % 2 ? "scan" : "vote", NULL});
+        add_case(results, NULL, (const char *[]){"variant", "2", "family", "shift", NULL});
+        add_case(results, NULL, (const char *[]){"variant", "3", "family", "round", NULL});
+    }
+    assert_string_equal(finish(results)->title, "Wrong results where family is scan or vote");
+    qc_results_free(results);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_group_is_named_by_its_simplest_cause),
@@ -197,6 +258,9 @@ int main(void) {
         cmocka_unit_test(a_few_more_failures_do_not_spoil_a_simple_cause),
         cmocka_unit_test(chance_is_given_no_cause),
         cmocka_unit_test(a_construct_is_blamed_only_if_its_twin_passes),
+        cmocka_unit_test(crashes_go_by_their_messages_whatever_numbers_those_quote),
+        cmocka_unit_test(a_crash_that_comes_and_goes_blames_no_construct),
+        cmocka_unit_test(a_facet_that_never_varied_in_the_failing_code_is_no_condition),
         cmocka_unit_test(a_watchdog_is_named_only_where_it_fits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

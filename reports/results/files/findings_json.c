@@ -91,6 +91,11 @@ static json_t *group_json(const qc_group *group) {
                   (json_int_t)group->expected, "conditions", conditions_json(group), "shared",
                   shared, "patterns", patterns_json(group), "statuses", statuses, "evidence",
                   qc_strings_json(group->evidence.items), "example", group->example);
+    json_object_set_new(object, "checked", json_boolean(group->checked));
+    json_object_set_new(object, "unsteady", json_boolean(group->unsteady));
+    json_object_set_new(object, "rerun", qc_strings_json(group->rerun.items));
+    qc_json_set_text(object, "smallest", group->smallest);
+    qc_json_set_text(object, "message", group->message);
     qc_json_set_text(object, "phase", group->phase);
     qc_json_set_text(object, "stage_op", group->stage_op);
     qc_json_set_text(object, "construct", group->construct);

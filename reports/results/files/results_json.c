@@ -1,5 +1,6 @@
 #include "reports/results/files/results_json.h"
 
+#include "reports/results/files/causes_json.h"
 #include "reports/results/files/findings_json.h"
 #include "reports/results/files/limits_json.h"
 #include "reports/results/files/statistics_json.h"
@@ -159,6 +160,9 @@ static json_t *recorded_json(const qc_results *results) {
     set(object, "driver_changed", json_boolean(results->driver_changed));
     set(object, "read_from", qc_strings_json(results->read_from.items));
     set(object, "wall_seconds", json_real(results->wall_seconds));
+    if (results->causes.count) {
+        set(object, "causes", qc_causes_to_json(&results->causes));
+    }
     if (results->merged.count) {
         set(object, "merged_shards", merged_shards_json(&results->merged));
     }
@@ -459,6 +463,7 @@ bool qc_results_from_json(qc_results *results, json_t *object, qc_error *error) 
     results->driver_changed = flag_at(object, "driver_changed");
     results->read_from = strings_at(object, "read_from");
     results->run_notes = strings_at(object, "run_notes");
+    results->causes = qc_causes_from_json(json_object_get(object, "causes"));
     const json_t *lists = json_object_get(object, "expectations");
     const json_t *against = json_object_get(object, "against");
     results->lists = json_is_object(lists) ? read_lists(lists) : NULL;

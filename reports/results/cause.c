@@ -1,0 +1,50 @@
+#include "reports/results/cause.h"
+
+#include "util/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void qc_cause_free(qc_cause *cause) {
+    free(cause->title);
+    qc_strings_free(&cause->conditions);
+    qc_strings_free(&cause->evidence);
+    free(cause->smallest);
+    qc_strings_free(&cause->rerun);
+    qc_strings_free(&cause->cases);
+}
+
+void qc_causes_add(qc_causes *causes, const qc_cause *cause) {
+    size_t index = 0;
+    while (index < causes->count && (strcmp(causes->items[index].title, cause->title) != 0 ||
+                                     causes->items[index].checked != cause->checked)) {
+        index++;
+    }
+    if (index == causes->count) {
+        qc_cause copy = {.title = qc_duplicate(cause->title),
+                         .checked = cause->checked,
+                         .unsteady = cause->unsteady,
+                         .smallest = qc_duplicate(cause->smallest)};
+        qc_strings_add_all(&copy.conditions, cause->conditions.items);
+        qc_strings_add_all(&copy.evidence, cause->evidence.items);
+        qc_strings_add_all(&copy.rerun, cause->rerun.items);
+        causes->items = qc_grow(causes->items, causes->count, sizeof copy);
+        causes->items[causes->count++] = copy;
+    }
+    qc_strings_add_all(&causes->items[index].cases, cause->cases.items);
+    causes->items[index].passes += cause->passes;
+}
+
+void qc_causes_add_all(qc_causes *causes, const qc_causes *others) {
+    for (size_t i = 0; i < others->count; i++) {
+        qc_causes_add(causes, &others->items[i]);
+    }
+}
+
+void qc_causes_free(qc_causes *causes) {
+    for (size_t i = 0; i < causes->count; i++) {
+        qc_cause_free(&causes->items[i]);
+    }
+    free(causes->items);
+    *causes = (qc_causes){0};
+}

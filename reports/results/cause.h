@@ -1,0 +1,36 @@
+/* What `explain` found out. Groups are worked out anew for every report, but these rest on
+ * experiments, so they are stored with the results. Each becomes one group. */
+#ifndef QC_REPORTS_RESULTS_CAUSE_H
+#define QC_REPORTS_RESULTS_CAUSE_H
+
+#include "util/strings.h"
+
+/* It owns all that it points to. */
+typedef struct qc_cause {
+    char *title;
+    bool checked;          /* experiments bore the title out */
+    bool unsteady;         /* its cases fail only some of the time */
+    qc_strings conditions; /* of the title, one by one */
+    qc_strings evidence;   /* sentences */
+    char *smallest;        /* the name of the smallest case that was seen to fail, or NULL */
+    qc_strings rerun;      /* arguments with which `qconform run` showed an unsteady fault again */
+    qc_strings cases;      /* the names of the run's failures that it accounts for */
+    size_t passes;         /* the run's cases that meet its conditions and passed */
+} qc_cause;
+
+/* Start from zeros. */
+typedef struct qc_causes {
+    qc_cause *items;
+    size_t count;
+} qc_causes;
+
+void qc_cause_free(qc_cause *cause);
+
+/* Adds a copy. Where there is a cause with that title already, that one gets its cases. */
+void qc_causes_add(qc_causes *causes, const qc_cause *cause);
+void qc_causes_add_all(qc_causes *causes, const qc_causes *others);
+
+/* Leaves an empty list. */
+void qc_causes_free(qc_causes *causes);
+
+#endif
