@@ -3,6 +3,7 @@
 #include "reports/render/commands.h"
 #include "reports/render/describe.h"
 #include "reports/render/page_columns.h"
+#include "reports/render/page_pipelines_json.h"
 #include "reports/results/files/bench_json.h"
 #include "reports/results/files/cases_json.h"
 #include "reports/results/files/results_json.h"
@@ -20,7 +21,7 @@
 extern const char qc_page_html[], qc_page_base_css[], qc_page_views_css[], qc_page_bench_js[],
     qc_page_cases_js[], qc_page_coverage_js[], qc_page_data_js[], qc_page_detail_js[],
     qc_page_dom_js[], qc_page_main_js[], qc_page_overview_js[], qc_page_pictures_js[],
-    qc_page_route_js[], qc_page_run_js[];
+    qc_page_route_js[], qc_page_run_js[], qc_page_statistics_js[];
 
 typedef struct sink {
     FILE *file;
@@ -120,6 +121,7 @@ static json_t *list_devices(const qc_report *report) {
 static json_t *gather_data(const qc_report *report) {
     json_t *data = json_pack("{si so so?}", "gate", qc_report_gate(report), "devices",
                              list_devices(report), "bench", qc_bench_to_json(report));
+    json_object_set_new(data, "pipelines", qc_page_pipelines_json(report));
     size_t most = report->count > MAX_CELLS / MAX_ROWS ? MAX_CELLS / report->count : MAX_ROWS;
     for (;;) {
         qc_page_rows rows = qc_page_rows_select(report, most);
@@ -147,10 +149,10 @@ static const char *print_until(FILE *file, const char *page, const char *marker)
 
 bool qc_write_html(FILE *file, const void *content) {
     /* The order in which they run: main.js starts the page. */
-    const char *const scripts[] = {qc_page_dom_js,      qc_page_data_js,     qc_page_route_js,
-                                   qc_page_overview_js, qc_page_coverage_js, qc_page_cases_js,
-                                   qc_page_pictures_js, qc_page_detail_js,   qc_page_bench_js,
-                                   qc_page_run_js,      qc_page_main_js};
+    const char *const scripts[] = {qc_page_dom_js,      qc_page_data_js,       qc_page_route_js,
+                                   qc_page_overview_js, qc_page_coverage_js,   qc_page_cases_js,
+                                   qc_page_pictures_js, qc_page_detail_js,     qc_page_bench_js,
+                                   qc_page_run_js,      qc_page_statistics_js, qc_page_main_js};
     const char *page = print_until(file, qc_page_html, "/* styles */");
     fputs(qc_page_base_css, file);
     fputs(qc_page_views_css, file);

@@ -93,10 +93,8 @@ char *qc_product_describe(const qc_product_form *product) {
     char *text = qc_join(&product->instructions, " or ", MAX_INSTRUCTIONS_NAMED);
     if (product->native == 0) {
         qc_replace(&text, "no such instruction in %s", all.text);
-    } else if (product->native < product->listed) {
-        qc_replace(&text, "%s in only %s of %s", text, qc_number(product->native).text, all.text);
     } else {
-        qc_replace(&text, "%s in %s%s", text, product->listed > 1 ? "all " : "", all.text);
+        qc_replace(&text, "%s in %s of %s", text, qc_number(product->native).text, all.text);
     }
     if (product->lost) {
         qc_replace(&text, "%s; %s had one in the earlier run", text, qc_number(product->lost).text);

@@ -33,7 +33,7 @@ typedef struct qc_products {
 qc_products qc_products_find(const qc_pipeline_list *pipelines, const qc_identity *device);
 void qc_products_free(qc_products *products);
 
-/* A new string, such as "v_dot4c_i32_i8 in all 12 pipelines". */
+/* A new string, such as "v_dot4c_i32_i8 in 12 of 12 pipelines". */
 char *qc_product_describe(const qc_product_form *product);
 
 #endif

@@ -6,6 +6,8 @@ const VIEWS = [
   { key: "coverage", title: "Coverage", draw: coverageView },
   { key: "cases", title: "Cases", draw: () => (param("case") ? detailView() : casesView()) },
   ...(REPORT.bench ? [{ key: "speed", title: "Speed", draw: benchView }] : []),
+  ...(DEVICES.some((device) => device.statistics)
+    ? [{ key: "statistics", title: "Statistics", draw: statisticsView }] : []),
   { key: "run", title: "Run", draw: runView },
 ];
 
