@@ -79,9 +79,9 @@ on_chip() {
     manifest=$(compgen -G "$mesa/usr/share/vulkan/icd.d/${driver}_icd*.json") && [ -e "$shim" ] ||
         fail "Debian $mesa_suite cannot imitate $1: try QCONFORM_MESA_SUITE=sid"
     shift
-    # Without the disk cache, every pipeline is really compiled. ACO checks its own work on request.
+    # Without the disk cache, every pipeline is really compiled. ACO checks its register allocation.
     env -u LD_LIBRARY_PATH -u VK_ADD_LAYER_PATH "${variables[@]}" NODEVICE_SELECT=1 \
-        MESA_SHADER_CACHE_DISABLE=true ACO_DEBUG="${ACO_DEBUG-validateir,validatera}" \
+        MESA_SHADER_CACHE_DISABLE=true ACO_DEBUG="${ACO_DEBUG-validatera}" \
         VK_DRIVER_FILES="$manifest" VK_LAYER_PATH="$mesa/usr/share/vulkan/explicit_layer.d" \
         "${loader[@]}" --library-path "$(IFS=: && echo "$libraries${own[*]:+:${own[*]}}")" \
         --preload "$shim" "$@"

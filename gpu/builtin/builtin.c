@@ -74,9 +74,9 @@ static qc_outcome list_devices(qc_device_found *found, void *user, qc_message *m
 
 static void close_session(void *handle) {
     session *self = handle;
+    qc_compiler_free(&self->compiler);
     qc_device_close(&self->device);
     qc_module_set_free(&self->modules);
-    qc_compiler_free(&self->compiler);
     free(self);
 }
 

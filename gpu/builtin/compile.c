@@ -38,16 +38,16 @@ static char *pipeline_name(const qc_problem *problem, const qc_job_pipeline *pip
     return name;
 }
 
-static qc_outcome create(const qc_compiler *compiler, build *made, bool machine_code,
-                         qc_error *error) {
+static qc_outcome create(qc_compiler *compiler, build *made, bool machine_code, qc_error *error) {
     qc_device *device = compiler->device;
     const qc_observer *observer = compiler->observer;
-    device->pipelines.flags = device->has_statistics ? qc_pipeline_facts_flags(machine_code) : 0;
+    qc_pipeline_cache fresh = {
+        .device = device->handle,
+        .flags = device->has_statistics ? qc_pipeline_facts_flags(machine_code) : 0};
     qc_pipeline pipeline;
     observer->enter(observer->user, "pipelines");
     const double start = qc_now();
-    bool good =
-        qc_pipeline_cache_get(&device->pipelines, made->wanted, made->dispatch, &pipeline, error);
+    bool good = qc_pipeline_cache_get(&fresh, made->wanted, made->dispatch, &pipeline, error);
     made->seconds = qc_now() - start;
     observer->leave(observer->user);
     if (good && device->has_statistics) {
@@ -56,7 +56,8 @@ static qc_outcome create(const qc_compiler *compiler, build *made, bool machine_
                                       error);
         observer->leave(observer->user);
     }
-    qc_pipeline_cache_trim(&device->pipelines, 0);
+    qc_pipeline_cache_trim(&compiler->last, 0);
+    compiler->last = fresh;
     return good ? qc_instance_objection(&device->instance, error) : qc_vk_failure();
 }
 
@@ -112,5 +113,6 @@ qc_outcome qc_compiler_build(qc_compiler *compiler, const qc_problem *problem, c
 }
 
 void qc_compiler_free(qc_compiler *compiler) {
+    qc_pipeline_cache_trim(&compiler->last, 0);
     qc_dictionary_free(&compiler->built);
 }

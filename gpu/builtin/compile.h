@@ -9,7 +9,10 @@
 typedef struct qc_compiler {
     qc_device *device;
     const qc_observer *observer;
-    qc_dictionary built; /* the pipelines themselves are not kept */
+    qc_dictionary built;
+    /* Only the last pipeline is kept. With none left, RADV would give back its memory for shaders
+     * and take more each time, which soon exhausts a drm-shim. */
+    qc_pipeline_cache last;
 } qc_compiler;
 
 /* For a job whose modules are resolved and which fits the device. QC_INVALID if the validation
@@ -17,6 +20,7 @@ typedef struct qc_compiler {
 qc_outcome qc_compiler_build(qc_compiler *compiler, const qc_problem *problem, const qc_job *job,
                              const qc_compile_parameters *parameters, qc_error *error);
 
+/* Before the device is closed. */
 void qc_compiler_free(qc_compiler *compiler);
 
 #endif

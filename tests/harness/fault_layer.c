@@ -5,6 +5,8 @@
  *     FAULT_DRIVER   optional: only where VK_DRIVER_FILES holds this text
  *     FAULT_ONCE     optional: only while no folder has this name; it then makes one
  *     FAULT_CASE     optional: only while the last line of FAULT_JOURNAL starts this case
+ *     FAULT_LOG      optional: a file that gains a line of constants for each pipeline that is
+ * built
  */
 #define VK_NO_PROTOTYPES
 #include "tests/vulkan/imitation.h"
@@ -24,6 +26,7 @@ static PFN_vkGetDeviceProcAddr next_in_device;
 /* Looked up at once: later the loader answers with the top of the chain. */
 static PFN_vkEnumeratePhysicalDevices next_enumerate;
 static PFN_vkCreateDevice next_create_device;
+static VkDevice own_device;
 
 #define NEXT(device, name) ((PFN_##name)next_in_device(device, #name))
 
@@ -119,6 +122,17 @@ static void destroy_device(VkDevice device, const VkAllocationCallbacks *allocat
     NEXT(device, vkDestroyDevice)(device, allocator);
 }
 
+static void log_pipeline(const VkSpecializationInfo *constants) {
+    FILE *log = *setting("FAULT_LOG") ? fopen(setting("FAULT_LOG"), "a") : NULL;
+    if (log) {
+        for (size_t i = 0; constants && i < constants->dataSize; i++) {
+            (void)fprintf(log, "%02x", ((const unsigned char *)constants->pData)[i]);
+        }
+        (void)fputc('\n', log);
+        (void)fclose(log);
+    }
+}
+
 static VkResult create_pipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
                                  const VkComputePipelineCreateInfo *infos,
                                  const VkAllocationCallbacks *allocator, VkPipeline *pipelines) {
@@ -126,6 +140,7 @@ static VkResult create_pipelines(VkDevice device, VkPipelineCache cache, uint32_
         *pipelines = VK_NULL_HANDLE;
         return VK_ERROR_UNKNOWN;
     }
+    log_pipeline(infos->stage.pSpecializationInfo);
     return NEXT(device, vkCreateComputePipelines)(device, cache, count, infos, allocator,
                                                   pipelines);
 }
@@ -143,9 +158,17 @@ static VkResult wait_for_fences(VkDevice device, uint32_t count, const VkFence *
     return strikes("vkWaitForFences") ? VK_ERROR_DEVICE_LOST : result;
 }
 
+/* Its error is to do nothing. */
+static void dispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z) {
+    if (!strikes("vkCmdDispatch")) {
+        NEXT(own_device, vkCmdDispatch)(commands, x, y, z);
+    }
+}
+
 static PFN_vkVoidFunction own_function(const char *name, bool of_instance);
 
 static PFN_vkVoidFunction find_in_device(VkDevice device, const char *name) {
+    own_device = device;
     PFN_vkVoidFunction own = own_function(name, false);
     return imitate(name, own ? own : next_in_device(device, name));
 }
@@ -169,6 +192,7 @@ static PFN_vkVoidFunction own_function(const char *name, bool of_instance) {
         {"vkDestroyDevice", false, (PFN_vkVoidFunction)destroy_device},
         {"vkCreateComputePipelines", false, (PFN_vkVoidFunction)create_pipelines},
         {"vkAllocateMemory", false, (PFN_vkVoidFunction)allocate_memory},
+        {"vkCmdDispatch", false, (PFN_vkVoidFunction)dispatch},
         {"vkWaitForFences", false, (PFN_vkVoidFunction)wait_for_fences},
     };
     for (size_t i = 0; i < sizeof functions / sizeof *functions; i++) {
