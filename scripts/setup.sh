@@ -84,7 +84,7 @@ need_test_tools() {
     need_packages g++ git libcmocka-dev vulkan-validationlayers chromium python3 python3-numpy \
         python3-junitparser python3-yaml libxnnpack-dev libpthreadpool-dev mandoc bash-completion \
         clang libclang-rt-dev chromium-driver python3-selenium libgemmlowp-dev libdnnl-dev
-    need_packages python3-onnx libonnx-testdata
+    need_packages python3-onnx libonnx-testdata firefox-esr
     local arch
     arch=$(uname -m)
     export QCONFORM_LAVAPIPE=${QCONFORM_LAVAPIPE:-/usr/share/vulkan/icd.d/lvp_icd.$arch.json}
@@ -99,6 +99,10 @@ need_test_tools() {
     # Debian has no ONNX Runtime. The example's baseline is for this version.
     if need_conda "$cache/onnxruntime" onnxruntime=1.24 onnx python=3.12; then
         export QCONFORM_ONNXRUNTIME_PYTHON=$cache/onnxruntime/bin/python3
+    fi
+    # Nor has it a driver for Firefox.
+    if need_conda "$cache/geckodriver" geckodriver; then
+        export QCONFORM_GECKODRIVER=$cache/geckodriver/bin/geckodriver
     fi
     if need_conda "$tools" vulkan-validation-layers actionlint; then
         # The layer needs its own libstdc++, even where a system driver loads that library first.

@@ -78,8 +78,9 @@ bool qc_device_run_open(qc_device_run *run, qc_error *error) {
         take_opened_device(run, &reply);
     }
     qc_reply_free(&reply);
-    if (run->number > 0) {
-        /* Its worker would hold memory while the devices before it run. */
+    /* Its worker would hold memory while the devices before it run. And with --no-fork the next
+     * device opens in this process, which holds one backend at a time. */
+    if (run->number > 0 || (session->options->no_fork && session->target_count > 1)) {
         qc_pool_reset(run->pool);
     }
     return good;

@@ -7,6 +7,7 @@ qc_embed(qc_render qc_page_html page/index.html)
 foreach(sheet base views)
   qc_embed(qc_render qc_page_${sheet}_css page/${sheet}.css)
 endforeach()
-foreach(script bench cases coverage data detail dom main overview pictures route run statistics)
+foreach(script bench cases commands coverage data detail dom filters groups main matrix navigation
+               overview pictures route run statement statistics)
   qc_embed(qc_render qc_page_${script}_js page/${script}.js)
 endforeach()

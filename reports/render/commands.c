@@ -9,7 +9,8 @@
 #include <string.h>
 
 /* A case that failed only at times runs this often. */
-#define FLAKE_REPEATS 64
+#define FLAKE_REPEATS "64"
+#define PROGRAM_TEXT "program.text."
 
 typedef struct text_file {
     FILE *file;
@@ -156,6 +157,12 @@ char *qc_command_again(const qc_header *header) {
 
 /* ---- One case ---- */
 
+char *qc_command_word(const char *text) {
+    text_file line;
+    qc_text_print_shell(open_text(&line), text);
+    return close_text(&line);
+}
+
 char *qc_command_program(const qc_header *header) {
     text_file line;
     print_program(open_text(&line), header, header->manifest != NULL);
@@ -198,7 +205,7 @@ char *qc_command_data(const qc_header *header) {
 }
 
 static void print_case(FILE *file, const qc_table *table, const char *name) {
-    if (!starts_with(name, "program.text.")) {
+    if (!starts_with(name, PROGRAM_TEXT)) {
         print_word(file, name);
         return;
     }
@@ -208,47 +215,94 @@ static void print_case(FILE *file, const qc_table *table, const char *name) {
     print_option(file, "--program", *path ? path : "FILE");
 }
 
-static qc_record details_of(const qc_table *table, const char *name) {
-    const qc_row *row = qc_table_find(table, name);
-    return row ? qc_row_details(table, row) : (qc_record){0};
-}
-
 static void print_owned(FILE *file, char *text) {
     fputs(text, file);
     free(text);
 }
 
-char *qc_command_for_case(const qc_results *results, const char *verb, const char *name) {
-    const qc_header *header = &results->header;
-    const qc_row *row = qc_table_find(&results->table, name);
-    qc_record details = details_of(&results->table, name);
-    const char *before = strcmp(verb, "run") == 0 ? details.needs_case : NULL;
+/* `words` are cases and options. The output folder is named after `subject`. */
+static char *make_command(const qc_results *results, const char *verb, const qc_strings *words,
+                          const char *subject) {
+    qc_header header = results->header;
+    header.repeat = qc_strings_has(words, "--repeat") ? 0 : header.repeat;
     text_file line;
     FILE *file = open_text(&line);
-    print_owned(file, qc_command_program(header));
+    print_owned(file, qc_command_program(&header));
     const bool reruns = strcmp(verb, "run") == 0;
-    print_word(file, header->compile_only && reruns ? "compile" : verb);
-    fputs(header->compile_only && !reruns ? " --compile-only" : "", file);
-    if (before) {
-        print_case(file, &results->table, before);
+    print_word(file, header.compile_only && reruns ? "compile" : verb);
+    fputs(header.compile_only && !reruns ? " --compile-only" : "", file);
+    bool needs_data = false;
+    for (size_t i = 0; i < words->count; i++) {
+        print_case(file, &results->table, words->items[i]);
+        needs_data = needs_data || strstr(words->items[i], ".data-");
     }
-    print_case(file, &results->table, name);
-    fputs(before ? " --in-order --jobs 1" : "", file);
-    if (row && row->raw == QC_STATUS_FLAKE && !header->repeat) {
-        fprintf(file, " --repeat %d", FLAKE_REPEATS);
+    if (needs_data) {
+        print_owned(file, qc_command_data(&header));
     }
-    if (strstr(name, ".data-") || (before && strstr(before, ".data-"))) {
-        print_owned(file, qc_command_data(header));
-    }
-    print_owned(file, qc_command_options(header));
-    print_out(file, verb, hash_more(qc_command_salt(header), name));
-    qc_record_free(&details);
+    print_owned(file, qc_command_options(&header));
+    print_out(file, verb, hash_more(qc_command_salt(&header), subject));
     return close_text(&line);
 }
 
-char *qc_command_for_example(const qc_results *results, const char *name) {
-    qc_record details = details_of(&results->table, name);
-    char *command = qc_command_for_case(results, details.needs_case ? "run" : "shrink", name);
+char *qc_command_for_case(const qc_results *results, const char *verb, const char *name) {
+    const qc_row *row = qc_table_find(&results->table, name);
+    qc_record details = row ? qc_row_details(&results->table, row) : (qc_record){0};
+    qc_strings words = {0};
+    if (details.needs_case) {
+        qc_strings_add_all(&words, (const char *[]){details.needs_case, name, "--in-order", NULL});
+    } else {
+        qc_strings_add(&words, name);
+    }
+    if (row && row->raw == QC_STATUS_FLAKE && !results->header.repeat) {
+        qc_strings_add_all(&words, (const char *[]){"--repeat", FLAKE_REPEATS, NULL});
+    }
+    char *command = make_command(results, verb, &words, name);
+    qc_strings_free(&words);
     qc_record_free(&details);
     return command;
+}
+
+static bool needs_another_case(const qc_table *table, const char *name) {
+    const qc_row *row = qc_table_find(table, name);
+    qc_record details = row ? qc_row_details(table, row) : (qc_record){0};
+    const bool needs = details.needs_case != NULL;
+    qc_record_free(&details);
+    return needs;
+}
+
+qc_group_command qc_command_for_group(const qc_results *results, const qc_ranked_group *ranked) {
+    const qc_group *group = ranked->group;
+    /* What experiments found need not show a failure that is new. */
+    const bool is_own_example = ranked->example == group->example;
+    if (group->unsteady && !group->rerun.count) {
+        return (qc_group_command){"run", qc_command_again(&results->header)};
+    }
+    if (group->unsteady && is_own_example) {
+        return (qc_group_command){"run",
+                                  make_command(results, "run", &group->rerun, group->example)};
+    }
+    if (group->unsteady || needs_another_case(&results->table, ranked->example)) {
+        return (qc_group_command){"run", qc_command_for_case(results, "run", ranked->example)};
+    }
+    const bool has_smallest =
+        is_own_example && group->smallest && !starts_with(group->smallest, PROGRAM_TEXT);
+    return (qc_group_command){
+        "shrink",
+        qc_command_for_case(results, "shrink", has_smallest ? group->smallest : ranked->example)};
+}
+
+char *qc_command_explain(const qc_report *report, const char *folder) {
+    for (size_t device = 0; device < report->count; device++) {
+        const qc_results *results = report->devices[device];
+        for (size_t i = 0; results->gate.kind != QC_VERDICT_PASSED && i < results->group_count;
+             i++) {
+            if (!results->groups[i].checked) {
+                text_file line;
+                print_owned(open_text(&line), qc_command_program(&results->header));
+                print_option(line.file, "explain", folder);
+                return close_text(&line);
+            }
+        }
+    }
+    return NULL;
 }

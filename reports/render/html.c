@@ -8,6 +8,7 @@
 #include "reports/results/files/cases_json.h"
 #include "reports/results/files/results_json.h"
 #include "reports/results/record_json.h"
+#include "util/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,13 +16,16 @@
 #define MAX_DATA_BYTES 23000000
 #define MAX_TABLE_BYTES 19000000
 #define MAX_DETAIL_BYTES 8000000
+#define MAX_DESCRIPTION_BYTES 6000000
 #define MAX_CELLS 2000000
 #define MAX_ROWS 500000
 
 extern const char qc_page_html[], qc_page_base_css[], qc_page_views_css[], qc_page_bench_js[],
-    qc_page_cases_js[], qc_page_coverage_js[], qc_page_data_js[], qc_page_detail_js[],
-    qc_page_dom_js[], qc_page_main_js[], qc_page_overview_js[], qc_page_pictures_js[],
-    qc_page_route_js[], qc_page_run_js[], qc_page_statistics_js[];
+    qc_page_cases_js[], qc_page_commands_js[], qc_page_coverage_js[], qc_page_data_js[],
+    qc_page_detail_js[], qc_page_dom_js[], qc_page_filters_js[], qc_page_groups_js[],
+    qc_page_main_js[], qc_page_matrix_js[], qc_page_navigation_js[], qc_page_overview_js[],
+    qc_page_pictures_js[], qc_page_route_js[], qc_page_run_js[], qc_page_statement_js[],
+    qc_page_statistics_js[];
 
 typedef struct sink {
     FILE *file;
@@ -72,6 +76,11 @@ static json_t *list_details(const qc_page_rows *rows, size_t budget) {
             json_pack("{ss so sf}", "name", row->name, "reason",
                       qc_text_json(qc_row_reason(table, row)), "seconds", row->seconds);
         json_object_update_new(details, qc_row_details_json(table, row));
+        /* A script cannot tell 1.0 from 1. */
+        json_t *mismatch = json_object_get(details, "mismatch");
+        if (json_is_real(json_object_get(mismatch, "largest_error"))) {
+            json_object_set_new(mismatch, "floats", json_true());
+        }
         char key[24];
         spent += sizeof key + print_json(NULL, details);
         if (spent > budget) {
@@ -91,9 +100,23 @@ static void mark_groups(json_t *groups, const qc_results *results) {
         json_t *group = json_array_get(groups, (size_t)(ranked[i].group - results->groups));
         json_object_set_new(group, "failing", json_integer((json_int_t)ranked[i].failing));
         json_object_set_new(group, "example", qc_text_json(ranked[i].example));
-        set_owned(group, "command", qc_command_for_example(results, ranked[i].example));
+        const qc_group_command next = qc_command_for_group(results, &ranked[i]);
+        json_object_set_new(group, "verb", json_string(next.verb));
+        set_owned(group, "command", next.text);
     }
     free(ranked);
+}
+
+/* From each file of --program to its path as a word of the shell. */
+static json_t *list_files(const qc_table *table) {
+    json_t *files = json_object();
+    const uint32_t column = qc_table_column(table, QC_FILE_FACET);
+    for (uint32_t i = 0; column < QC_MAX_FACETS && i < table->values[column].count; i++) {
+        char *path = qc_text_as_utf8(table->values[column].texts[i]);
+        set_owned(files, path, qc_command_word(table->values[column].texts[i]));
+        free(path);
+    }
+    return files;
 }
 
 static json_t *list_devices(const qc_report *report) {
@@ -107,6 +130,7 @@ static json_t *list_devices(const qc_report *report) {
         set_owned(device, "data", qc_command_data(header));
         set_owned(device, "again", qc_command_again(header));
         set_owned(device, "command_line", qc_command_line(header));
+        json_object_set_new(device, "files", list_files(&results->table));
         json_object_set_new(device, "salt", json_integer(qc_command_salt(header)));
         json_object_set_new(device, "caveats", qc_strings_json(results->caveats.items));
         if (results->against) {
@@ -116,6 +140,10 @@ static json_t *list_devices(const qc_report *report) {
         json_array_append_new(devices, device);
     }
     return devices;
+}
+
+static size_t at_most(size_t size, size_t limit) {
+    return size < limit ? size : limit;
 }
 
 static json_t *gather_data(const qc_report *report) {
@@ -129,13 +157,16 @@ static json_t *gather_data(const qc_report *report) {
         size_t size = print_json(NULL, data);
         if (size <= MAX_TABLE_BYTES || !most) {
             size_t room = size < MAX_DATA_BYTES ? MAX_DATA_BYTES - size : 0;
+            json_t *details = list_details(&rows, at_most(room, MAX_DETAIL_BYTES));
+            room -= at_most(room, print_json(NULL, details));
+            json_object_set_new(data, "details", details);
             json_object_set_new(
-                data, "details",
-                list_details(&rows, room < MAX_DETAIL_BYTES ? room : MAX_DETAIL_BYTES));
+                data, "descriptions",
+                qc_page_descriptions_json(&rows, at_most(room, MAX_DESCRIPTION_BYTES)));
             free(rows.cells);
             return data;
         }
-        most = (rows.count < most ? rows.count : most) * 2 / 3;
+        most = at_most(rows.count, most) * 2 / 3;
         free(rows.cells);
     }
 }
@@ -149,10 +180,12 @@ static const char *print_until(FILE *file, const char *page, const char *marker)
 
 bool qc_write_html(FILE *file, const void *content) {
     /* The order in which they run: main.js starts the page. */
-    const char *const scripts[] = {qc_page_dom_js,      qc_page_data_js,       qc_page_route_js,
-                                   qc_page_overview_js, qc_page_coverage_js,   qc_page_cases_js,
-                                   qc_page_pictures_js, qc_page_detail_js,     qc_page_bench_js,
-                                   qc_page_run_js,      qc_page_statistics_js, qc_page_main_js};
+    const char *const scripts[] = {
+        qc_page_dom_js,        qc_page_data_js,       qc_page_commands_js, qc_page_route_js,
+        qc_page_filters_js,    qc_page_navigation_js, qc_page_groups_js,   qc_page_overview_js,
+        qc_page_matrix_js,     qc_page_coverage_js,   qc_page_cases_js,    qc_page_pictures_js,
+        qc_page_detail_js,     qc_page_bench_js,      qc_page_run_js,      qc_page_statement_js,
+        qc_page_statistics_js, qc_page_main_js};
     const char *page = print_until(file, qc_page_html, "/* styles */");
     fputs(qc_page_base_css, file);
     fputs(qc_page_views_css, file);

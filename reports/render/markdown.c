@@ -114,17 +114,22 @@ static void print_groups(FILE *file, const qc_results *results) {
         const qc_group *group = ranked[i].group;
         fprintf(file, "| %s | ", qc_number(group->cases).text);
         print_text(file, group->title);
+        fputs(group->checked ? "" : " (not checked)", file);
         if (marked) {
             char *share = qc_describe_gate_share(&ranked[i]);
             fprintf(file, ranked[i].failing ? " (**%s**)" : " (%s)", share);
             free(share);
+        }
+        if (group->message) {
+            fputs(". Message: ", file);
+            print_text(file, group->message);
         }
         fprintf(file, " | `%s` |\n", ranked[i].example);
     }
     if (results->group_count > MAX_GROUPS) {
         fprintf(file, "| | and %zu more | |\n", results->group_count - MAX_GROUPS);
     }
-    char *command = qc_command_for_example(results, ranked->example);
+    char *command = qc_command_for_group(results, ranked).text;
     fprintf(file, "\nThe next step for the first example:\n\n    %s\n", command);
     free(command);
     free(ranked);

@@ -4,11 +4,17 @@
  * value's number, plus one if the run's length follows. A number is written in base 32, the lowest
  * digit first; the last digit comes from one half of DIGITS and the others from the other. Names
  * are one string: for each, the length that it shares with the name before, the rest, and a space.
+ *
+ * Descriptions differ mostly in their numbers. So each distinct sentence is kept once, with a 0 in
+ * place of each number, and a row has: how many sentences, and for each its place and its numbers.
  */
 #include "reports/render/page_columns.h"
 
+#include "reports/results/verdict.h"
+#include "reports/results/wording.h"
 #include "util/memory.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,6 +26,8 @@
 /* The columns that each device has for itself, apart from its reasons. */
 typedef enum result {
     STATUS,
+    RAW,
+    GATE,
     SKIP_KIND,
     PATTERN,
     CHANGE,
@@ -129,6 +137,10 @@ static const char *read_result(column *of, const qc_table *table, const qc_row *
     switch (of->result) {
     case STATUS:
         return qc_status_name(item->status);
+    case RAW:
+        return qc_status_name(item->raw);
+    case GATE:
+        return qc_row_fails_gate(of->rows->report->devices[of->device], item) ? "fails" : "";
     case SKIP_KIND:
         return qc_skip_kind_name(item->skip_kind);
     case PATTERN:
@@ -164,8 +176,9 @@ static const char *read_reason(column *of, const qc_table *table, const qc_row *
 }
 
 static json_t *pack_device(const qc_page_rows *rows, size_t device) {
-    static const char *const keys[RESULTS] = {"status", "skip_kind", "pattern", "change",
-                                              "before", "weak",      "group",   "chosen_kernel"};
+    static const char *const keys[RESULTS] = {"status",  "raw",          "gate",   "skip_kind",
+                                              "pattern", "change",       "before", "weak",
+                                              "group",   "chosen_kernel"};
     json_t *columns = json_object();
     column of = {.rows = rows, .device = device};
     json_object_set_new(columns, "reason", pack_column(of, read_reason));
@@ -174,6 +187,75 @@ static json_t *pack_device(const qc_page_rows *rows, size_t device) {
         json_object_set_new(columns, of.key, pack_column(of, read_result));
     }
     return columns;
+}
+
+/* Takes a number off the text. A leading zero is one by itself, so that no digit is lost. */
+static size_t take_number(const char **text) {
+    size_t number = 0;
+    do {
+        number = 10 * number + (size_t)(*(*text)++ - '0');
+    } while (number && number < 100000000 && isdigit((unsigned char)**text));
+    return number;
+}
+
+/* Gives the bytes that it adds to the dictionary. */
+static size_t print_sentence(FILE *file, const char *text, const char *end, qc_dictionary *forms) {
+    char *form = qc_allocate((size_t)(end - text) + 1, 1);
+    size_t length = 0;
+    for (const char *at = text; at < end;) {
+        if (isdigit((unsigned char)*at)) {
+            take_number(&at);
+            form[length++] = '0';
+        } else {
+            form[length++] = *at++;
+        }
+    }
+    const uint32_t known = forms->count;
+    print_number(file, qc_dictionary_add(forms, form) - 1);
+    free(form);
+    for (const char *at = text; at < end;) {
+        if (isdigit((unsigned char)*at)) {
+            print_number(file, take_number(&at));
+        } else {
+            at++;
+        }
+    }
+    return forms->count > known ? length + strlen("\"\",") : 0;
+}
+
+static const char *sentence_end(const char *text) {
+    const char *stop = strstr(text, ". ");
+    return stop ? stop + strlen(". ") : text + strlen(text);
+}
+
+json_t *qc_page_descriptions_json(const qc_page_rows *rows, size_t budget) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *file = qc_allocated(open_memstream(&text, &size));
+    qc_dictionary forms = {0};
+    size_t row = 0;
+    for (size_t spent = 0; row < rows->count && spent + (size_t)ftell(file) < budget; row++) {
+        const size_t device = qc_page_row_device(rows, row);
+        qc_record details =
+            qc_row_details(&rows->report->devices[device]->table, qc_page_cell(rows, row, device));
+        const char *description = qc_or_empty(details.description);
+        size_t count = 0;
+        for (const char *at = description; *at; at = sentence_end(at)) {
+            count++;
+        }
+        print_number(file, count);
+        for (const char *at = description; *at; at = sentence_end(at)) {
+            spent += print_sentence(file, at, sentence_end(at), &forms);
+        }
+        qc_record_free(&details);
+    }
+    json_t *sentences = json_array();
+    for (uint32_t i = 0; i < forms.count; i++) {
+        json_array_append_new(sentences, qc_text_json(forms.texts[i]));
+    }
+    qc_dictionary_free(&forms);
+    return json_pack("{sI so so}", "count", (json_int_t)row, "sentences", sentences, "rows",
+                     close_as_string(file, &text));
 }
 
 json_t *qc_page_columns_json(const qc_page_rows *rows) {

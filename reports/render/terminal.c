@@ -95,8 +95,11 @@ static void print_groups(FILE *terminal, const qc_results *results) {
                 qc_counted(group->cases, "case").text, marked ? ", " : "", marked ? share : "");
         free(share);
         print_line(terminal, " ", group->title);
+        if (group->message) {
+            print_line(terminal, "    Message: ", group->message);
+        }
         print_lines(terminal, "    ", &group->evidence);
-        print_owned_line(terminal, "    $ ", qc_command_for_example(results, ranked[i].example));
+        print_owned_line(terminal, "    $ ", qc_command_for_group(results, &ranked[i]).text);
     }
     if (results->group_count > MAX_GROUPS) {
         fprintf(terminal, "  The report has %s.\n",
@@ -154,6 +157,10 @@ void qc_report_print(const qc_report *report, const char *folder, FILE *terminal
         fputc('\n', terminal);
     }
     print_lost_devices(terminal, report, "\n");
+    char *explain = qc_command_explain(report, folder);
+    if (explain) {
+        print_owned_line(terminal, "Next: ", explain);
+    }
     fputs("Report: ", terminal);
     qc_text_print(terminal, folder);
     fputs("/index.html\n", terminal);

@@ -32,10 +32,6 @@ static void note_kernels(qc_strings *notes, const qc_header *header) {
                          header->fault);
     }
     note_list(notes, "Replaced shader modules: ", &header->device->replaced_modules, ".");
-    if (header->backend_library) {
-        qc_sentences_add(notes, "The kernels under test are those of the backend %s (%s).",
-                         qc_or_empty(header->backend_name), header->backend_library);
-    }
     const qc_strings options = qc_header_list(header->backend_options);
     note_list(notes, "The run used these backend options: ", &options, ".");
 }
@@ -239,7 +235,12 @@ qc_strings qc_caveats_find(const qc_results *results) {
 }
 
 qc_strings qc_notes_find(const qc_results *results) {
+    const qc_header *header = &results->header;
     qc_strings notes = qc_caveats_find(results);
+    if (header->backend_library) {
+        qc_sentences_add(&notes, "The kernels under test are those of the backend %s (%s).",
+                         qc_or_empty(header->backend_name), header->backend_library);
+    }
     if (results->lists) {
         note_lists(&notes, results);
     }

@@ -1,77 +1,6 @@
-// The list of cases, with its search and filters.
+// The list of cases.
 
 const PAGE_SIZE = 100;
-const CHANGES = ["regression", "fix", "loss", "slowdown", "added_failure"];
-
-/** @typedef {(row: number) => boolean} RowTest */
-
-/** @param {Column} column @param {string} value @returns {RowTest} */
-function cellIs({ values, cells }, value) {
-  const wanted = values.indexOf(value);
-  return (row) => cells[row] === wanted;
-}
-
-/**
- * Whether the pieces stand in the text in this order.
- * @param {string} text
- * @param {string[]} pieces
- */
-function holdsInOrder(text, pieces) {
-  let at = 0;
-  return pieces.every((piece) => {
-    const found = text.indexOf(piece, at);
-    at = found + piece.length;
-    return found >= 0;
-  });
-}
-
-/**
- * The tests on one device's results.
- * @param {number} device
- */
-function resultTests(device) {
-  const outcomes = outcomesOf(device);
-  const result = param("result");
-  /** @type {RowTest[]} */
-  const tests = [(row) => outcomes[row] !== ABSENT];
-  if (result === "failed") {
-    tests.push((row) => outcomes[row] === FAILED);
-  } else if (result === "differs") {
-    const all = [...DEVICES.keys()].map(outcomesOf);
-    tests.push((row) => all.some((other) => other[row] !== ABSENT && other[row] !== outcomes[row]));
-  } else if (result === "weak") {
-    tests.push(cellIs(resultColumn(device, "weak"), "yes"));
-  } else if (result) {
-    const key = CHANGES.includes(result) ? "change" : "status";
-    tests.push(cellIs(resultColumn(device, key), result));
-  }
-  for (const key of ["group", "reason"].filter(param)) {
-    tests.push(cellIs(resultColumn(device, key), param(key)));
-  }
-  return tests;
-}
-
-function facetFilters() {
-  return [...route()].filter(([key]) => key.startsWith("f."));
-}
-
-function matchingRows() {
-  const names = caseNames();
-  const tests = facetFilters().map(([key, value]) => cellIs(facetColumn(key.slice(2)), value));
-  const devices = chosenDevices().map(resultTests);
-  tests.push((row) => devices.some((own) => own.every((test) => test(row))));
-  for (const word of param("q").toLowerCase().split(/\s+/).filter(Boolean)) {
-    const pieces = word.split("*");
-    tests.push((row) => holdsInOrder(names[row], pieces));
-  }
-  const rows = [];
-  for (let row = 0; row < ROWS; row++) {
-    if (tests.every((test) => test(row))) {
-      rows.push(row);
-    }
-  }
-  return rows;
-}
 
 /** @param {number} device @param {number} row */
 function statusBadge(device, row) {
@@ -82,11 +11,14 @@ function statusBadge(device, row) {
 /** @param {number} device @param {number} row */
 function changeInWords(device, row) {
   const change = resultAt(device, "change", row);
+  const before = resultAt(device, "before", row);
   if (change === "added_failure") {
     return "added since the earlier run's suite version; does not fail the gate";
   }
-  return change === "slowdown" ? change
-    : change && `${change}, was ${resultAt(device, "before", row)}`;
+  if (!change || change === "slowdown") {
+    return change;
+  }
+  return `${change}, ${before === "absent" ? "not in the earlier run" : `was ${before}`}`;
 }
 
 /**
@@ -96,48 +28,65 @@ function changeInWords(device, row) {
  */
 function tellingDevice(row, devices) {
   const interest = [ABSENT, PASSED, SKIPPED, MISSING, FAILED];
-  const rank = (/** @type {number} */ device) => interest.indexOf(outcomesOf(device)[row]);
+  const rank = (/** @type {number} */ device) => interest.indexOf(outcomesOf(device)[row]) +
+    (resultAt(device, "gate", row) ? interest.length : 0);
   return devices.reduce((best, device) => (rank(device) > rank(best) ? device : best));
+}
+
+/** @param {number} device @param {number} row */
+function resultCell(device, row) {
+  if (outcomesOf(device)[row] === ABSENT) {
+    return h("span.muted", "not selected");
+  }
+  const chosen = resultAt(device, "chosen_kernel", row);
+  const remarks = [changeInWords(device, row), resultAt(device, "reason", row),
+    chosen && `ran ${chosen}`];
+  return [linkWith({ case: caseNames()[row], on: DEVICES[device].slug },
+    having({ tabindex: "-1" }, h("a", statusBadge(device, row)))),
+  remarks.map((text) => text && h("p.reason", text))];
 }
 
 /** @param {number} row */
 function caseRow(row) {
   const name = caseNames()[row];
-  const telling = tellingDevice(row, chosenDevices());
-  const open = (/** @type {number} */ device, /** @type {Child} */ content) =>
-    linkWith({ case: name, on: DEVICES[device].slug }, h("a", content));
-  const chosen = resultAt(telling, "chosen_kernel", row);
-  const remark = resultAt(telling, "reason", row) || (chosen && `ran ${chosen}`);
-  return [[open(telling, caseName(name)), remark && h("p.reason", remark)],
-    ...DEVICES.map((_, device) => outcomesOf(device)[row] !== ABSENT && [
-      having({ tabindex: "-1" }, open(device, statusBadge(device, row))),
-      changeInWords(device, row) && h("p.reason", changeInWords(device, row))])];
+  return [linkWith({ case: name, on: DEVICES[tellingDevice(row, chosenDevices())].slug },
+    having({ id: `row-${row}` }, h("a", caseName(name)))),
+  ...DEVICES.map((_, device) => resultCell(device, row))];
 }
 
 /**
+ * A new page is read from its top, so the focus always goes to the pager there.
  * @param {number} page From 1.
  * @param {number} pages
+ * @param {"id" | "data-focus"} attribute
  */
-function pager(page, pages) {
+function pager(page, pages, attribute) {
   const turn = (/** @type {number} */ to, /** @type {string} */ text) => to >= 1 && to <= pages &&
-    linkWith({ page: to }, having({ id: `page-${text.toLowerCase()}` }, h("a.button", text)));
+    linkWith({ page: to },
+      having({ [attribute]: `page-${text.toLowerCase()}` }, h("a.button", text)));
   return pages > 1 && having({ "aria-label": "Pages" }, h("nav.pager", turn(page - 1, "Previous"),
     h("span.muted", `Page ${number(page)} of ${number(pages)}`), turn(page + 1, "Next")));
 }
 
-function activeFilters() {
-  const [device] = chosenDevices();
-  const group = DEVICES[device].groups[Number(param("group")) - 1];
-  const filters = facetFilters()
-    .map(([key, value]) => [key, `${facetLabel(key.slice(2))}: ${value}`]);
-  if (param("group")) {
-    filters.push(["group", group ? group.title : `group ${param("group")}`]);
+/** Why nothing is listed, and a search that lists something. */
+function emptyListHint() {
+  const words = searchWords();
+  const count = (/** @type {string[]} */ some) => rowsWhere([nameTest(some)]).length;
+  if (!words.length) {
+    return "No case meets all of these filters.";
   }
-  if (param("reason")) {
-    filters.push(["reason", param("reason")]);
+  if (count(words)) {
+    return ["The filters hide every case that the search matches. ",
+      linkTo({ view: "cases", q: param("q") },
+        h("a", `Show the ${counted(count(words), "case")} without filters`))];
   }
-  return filters.map(([key, text]) => linkWith({ [key]: null, page: null },
-    having({ "aria-label": `Remove the filter ${text}` }, h("a.chip.strong", `${text}  ×`))));
+  const loose = words.map((word) => (isGlob(word) ? `*${word}*`.replace(/\*+/g, "*") : word));
+  if (count(loose)) {
+    return ["A glob has to match the whole name, as on the command line. ",
+      linkTo({ view: "cases", q: loose.join(" ") }, h("a", `Search for ${loose.join(" ")}`))];
+  }
+  return "No case of this run matches. A search takes parts of a name, globs with * ? and [ ], " +
+    "whole names, and lines of failures.csv.";
 }
 
 function caseList() {
@@ -149,11 +98,13 @@ function caseList() {
     h("div.tags.found",
       having({ id: "found", role: "status" },
         h("b", `${number(rows.length)} of ${counted(ROWS, "case")}`)),
-      activeFilters(),
-      [...route().keys()].length > 1 && linkTo({ view: "cases" }, h("a", "Clear"))),
-    rows.length > 0 && h("div.list",
-      table(["Case", ...DEVICES.map((_, device) => deviceTag(device))], shown.map(caseRow))),
-    pager(page, pages),
+      filterChips(),
+      [...route().keys()].length > 1 && linkTo({ view: "cases" }, h("a", "Clear")),
+      pager(page, pages, "id")),
+    rows.length > 0 ? having({ style: `--drivers: ${DEVICES.length}` }, h("div.list",
+      table(["Case", ...DEVICES.map((_, device) => deviceTag(device))], shown.map(caseRow))))
+      : h("p.card.empty", emptyListHint()),
+    pager(page, pages, "data-focus"),
   ];
 }
 
@@ -161,39 +112,20 @@ function resultChoices() {
   const statuses = [...new Set(DEVICES.flatMap((device) => Object.keys(device.counts)))]
     .filter((status) => DEVICES.some((device) => device.counts[status]));
   const compared = DEVICES.some((device) => device.against);
-  return [["", "Any"], ["failed", "Any failure"], ...statuses.map((status) => [status]),
+  return [["", "Any"], ["gate", "Fails the gate"], ["failed", "Any failure"],
+    ["passed", "Any pass"], ["skipped", "Any skip"], ["missing", "No result"],
+    ...statuses.map((status) => [status]),
     ...(DEVICES.length > 1 ? [["differs", "Drivers differ"]] : []),
     ...(compared ? CHANGES.map((change) => [change, capitalized(facetLabel(change))]) : []),
     ["weak", "Weak"]];
 }
 
-/** @param {string} key */
-function facetMenu(key) {
-  return FACETS.has(key) && menu(capitalized(facetLabel(key)), `f.${key}`,
-    [["", "Any"], ...facetValues(key).map((value) => [value])]);
-}
-
 function casesView() {
-  const list = h("div", caseList());
-  const search = /** @type {HTMLInputElement} */ (having({
-    id: "search", type: "search", value: param("q"), placeholder: "conv 4w4c relu, or conv.*.g2",
-    spellcheck: "false", autocapitalize: "off",
-  }, h("input")));
-  search.addEventListener("input", () => {
-    history.replaceState(null, "", address({ q: search.value, page: null }, route()));
-    list.replaceChildren();
-    append(list, caseList());
-  });
-  const always = ["op", "kernel"];
-  const others = [...FACETS.keys()].filter((key) => !always.includes(key)).sort();
   return [
     heading("Cases", null),
-    h("div.controls", h("label.field.wide", h("span", "Search names"), search), deviceMenu(),
-      menu("Result", "result", resultChoices()), always.map(facetMenu),
-      menu("Another facet", "facet",
-        [["", "None"], ...others.map((key) => [key, facetLabel(key)])]),
-      others.includes(param("facet")) && facetMenu(param("facet"))),
+    h("div.controls", searchField("Search names", "conv relu, 'conv.*.g2*', or name,Fail"),
+      deviceMenu(), menu("Result", "result", resultChoices()), facetMenus()),
     leftOutNotice(),
-    list,
+    caseList(),
   ];
 }

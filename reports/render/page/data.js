@@ -1,4 +1,4 @@
-// The run's data. Columns are packed as columns.c describes, and unpacked on first use.
+// The run's data. Columns are packed as page_columns.c describes, and unpacked on first use.
 
 /** @type {ReportData} */
 const REPORT = JSON.parse(byId("data").textContent || "");
@@ -121,29 +121,72 @@ const OUTCOMES = ["absent", "passed", "failed", "skipped", "missing"];
 const [ABSENT, PASSED, FAILED, SKIPPED, MISSING] = OUTCOMES.keys();
 
 const outcomesOf = cached((/** @type {number} */ device) => {
-  const statuses = resultColumn(device, "status");
-  const groups = resultColumn(device, "group").cells;
-  const unless = statuses.values.map((status) =>
-    ({ "": ABSENT, Skip: SKIPPED, "UnexpectedImprovement(Skip)": SKIPPED,
-      Missing: MISSING }[status]));
-  const outcomes = new Uint8Array(ROWS);
-  for (let row = 0; row < ROWS; row++) {
-    const outcome = unless[statuses.cells[row]];
-    outcomes[row] = groups[row] ? FAILED : outcome === undefined ? PASSED : outcome;
-  }
-  return outcomes;
+  const { values, cells } = resultColumn(device, "raw");
+  /** @type {Record<string, number>} */
+  const others = { "": ABSENT, Pass: PASSED, Skip: SKIPPED, Missing: MISSING };
+  const outcomes = values.map((status) => (status in others ? others[status] : FAILED));
+  return new Uint8Array(ROWS).map((_, row) => outcomes[cells[row]]);
 });
+
+const OUTCOME_TONES = ["idle", "good", "bad", "idle", "warn"];
 
 /** @param {string} word A status or a verdict. */
 function toneOf(word) {
   if (["Pass", "passed"].includes(word)) {
     return "good";
   }
-  if (["Fail", "Crash", "Timeout", "Flake", "failed"].includes(word)) {
+  if (["Fail", "Crash", "Timeout", "Flake", "failed", "no evidence"].includes(word)) {
     return "bad";
   }
   return ["Skip", "none"].includes(word) ? "idle" : "warn";
 }
+
+/** @param {{text: string, at: number}} reader */
+function readDescription(reader) {
+  let text = "";
+  for (let left = readNumber(reader); left > 0; left--) {
+    text += REPORT.descriptions.sentences[readNumber(reader)]
+      .replace(/0/g, () => String(readNumber(reader)));
+  }
+  return text;
+}
+
+/** Where each row's description starts, as far as they have been read. */
+const DESCRIPTION_STARTS = [0];
+
+/** @param {number} row */
+function descriptionOf(row) {
+  const detailed = REPORT.details.map((own) => own[row]).find((own) => own && own.description);
+  if (detailed || row >= REPORT.descriptions.count) {
+    return detailed && detailed.description;
+  }
+  const known = Math.min(row, DESCRIPTION_STARTS.length - 1);
+  const reader = { text: REPORT.descriptions.rows, at: DESCRIPTION_STARTS[known] };
+  while (DESCRIPTION_STARTS.length <= row) {
+    readDescription(reader);
+    DESCRIPTION_STARTS.push(reader.at);
+  }
+  return readDescription(reader);
+}
+
+/** @param {Device} device */
+function caseCount(device) {
+  return Object.values(device.counts).reduce((sum, count) => sum + count, 0);
+}
+
+/** @param {Device} device */
+function ranCount({ conformance }) {
+  return conformance.kernels.ran + conformance.compiler_tests.ran;
+}
+
+/** @param {Device} device */
+function failureCount({ conformance }) {
+  return conformance.kernels.failed + conformance.compiler_tests.failed;
+}
+
+/** The slugs of the earlier run's devices that this run lacks. */
+const LOST_DEVICES =
+  [...new Set(DEVICES.flatMap(({ against }) => (against ? against.lost_devices : [])))];
 
 /** @param {Device} device */
 function deviceName(device) {
@@ -161,7 +204,8 @@ function driverName({ device }) {
  */
 function shortName(index) {
   const plain = (/** @type {Device} */ device) =>
-    [driverName(device) || deviceName(device), device.label].filter(Boolean).join(" · ");
+    [(device.device.driver_name && driverName(device)) || deviceName(device), device.label]
+      .filter(Boolean).join(" · ");
   const name = plain(DEVICES[index]);
   return DEVICES.filter((device) => plain(device) === name).length > 1 ? DEVICES[index].slug : name;
 }
@@ -176,16 +220,13 @@ function deviceKey(index) {
 
 /** @param {number} index */
 function deviceTag(index) {
-  return h("span.device-tag", DEVICES.length > 1 && deviceKey(index), shortName(index));
+  return h("span.device-tag", DEVICES.length > 1 && deviceKey(index),
+    h("span.label", shortName(index)));
 }
 
-/** @param {number} device @param {string} verb @param {string} cases */
-function commandFor(device, verb, cases) {
-  const { program, options, data } = DEVICES[device];
-  // Such a name is only a hash of the file's text.
-  const words = cases.replace(/program\.text\.\w+/g, "--program FILE") +
-    (cases.includes(".data-") ? data : "");
-  return `${program} ${verb} ${words}${options} --out qconform-${verb === "run" ? "rerun" : verb}`;
+/** @param {number[]} devices */
+function legend(devices) {
+  return DEVICES.length > 1 && h("p.tags.legend", devices.map(deviceTag));
 }
 
 function leftOutNotice() {

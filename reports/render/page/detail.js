@@ -13,25 +13,55 @@ function mismatchFacts(mismatch) {
   ]);
 }
 
+/**
+ * results.json has enough digits of a float to tell which it is, but not all of them.
+ * @param {number | string} stored
+ * @param {boolean | undefined} floats
+ */
+function exactValue(stored, floats) {
+  const value = Number(String(stored).replace("inf", "Infinity"));
+  return floats ? Math.fround(value) : value;
+}
+
+/**
+ * With the fewest digits that give this float and no other.
+ * @param {number} value
+ */
+function floatInDigits(value) {
+  const forms = [...Array(9).keys()].map((digits) => significant(value, digits + 1));
+  return forms.find((form) => Math.fround(Number(form)) === value) || String(value);
+}
+
 /** @param {Mismatch} mismatch */
-function firstMismatches({ first }) {
+function firstMismatches({ first, floats }) {
   if (!first || !first.length) {
     return null;
   }
-  const rows = first.map(({ at, lo, hi, actual }) => {
-    const off = Number(actual) - Number(Number(actual) > Number(hi) ? hi : lo);
-    return [at.join(", "), lo === hi ? String(lo) : `${lo} to ${hi}`, h("b.bad", String(actual)),
-      Number.isFinite(off) && `${off > 0 ? "+" : ""}${Number(off.toPrecision(10))}`];
+  const shown = floats ? floatInDigits : String;
+  const rows = first.map((element) => {
+    const [lo, hi, actual] = [element.lo, element.hi, element.actual]
+      .map((stored) => exactValue(stored, floats));
+    const nearest = actual > hi ? hi : lo;
+    const off = actual - nearest;
+    const size = floats ? significant(off) : String(off);
+    const relative = Math.abs(off / nearest);
+    return [element.at.join(", "), lo === hi ? shown(lo) : `${shown(lo)} to ${shown(hi)}`,
+      h("b.bad", shown(actual)),
+      Number.isFinite(off) ? `${off > 0 ? "+" : ""}${size}` : "not finite",
+      ...(floats ? [Number.isFinite(relative) ? significant(relative, 3) : "not finite"] : [])];
   });
-  return section("First mismatches", null,
-    h("div.numbers", table(["At n, c, h, w", "Accepted", "Actual", "Off by"], rows)));
+  return section("First mismatches",
+    floats && "The errors are worked out from the exact floats, which have more digits than these.",
+    h("div.numbers", table(
+      ["At n, c, h, w", "Accepted", "Actual", "Off by", ...(floats ? ["Relative"] : [])], rows)));
 }
 
 /** @param {number} device @param {number} row @param {Details | undefined} details */
 function resultCard(device, row, details) {
   const id = Number(resultAt(device, "group", row));
   const group = DEVICES[device].groups[id - 1];
-  const { mismatch, proof, timing, phase, output } = details || /** @type {Details} */ ({});
+  const { mismatch, proof, timing, phase, output, layer } = details || /** @type {Details} */ ({});
+  const raw = resultAt(device, "raw", row);
   const patterns = (mismatch && mismatch.patterns) || [];
   return h("div.card.result",
     h("p.outcome", statusBadge(device, row),
@@ -42,14 +72,19 @@ function resultCard(device, row, details) {
       ["Group", group && linkToCases(device, { group: id },
         h("a", `${group.title} (${counted(group.cases, "case")})`))],
       ["Pattern", !details && resultAt(device, "pattern", row)],
+      ["What happened", raw !== resultAt(device, "status", row) && raw],
+      ["Gate", resultAt(device, "gate", row) ? "This result fails the gate."
+        : outcomesOf(device)[row] === FAILED && "This failure does not fail the gate."],
       ["Change", changeInWords(device, row)],
+      ["Layer", layer],
       ["Kind of skip", resultAt(device, "skip_kind", row)],
       ["Kernel that ran", resultAt(device, "chosen_kernel", row)],
       ["Phase", phase],
       ["Expected outputs", proof && `${percent(proof.saturated)} saturated, ` +
         `${percent(proof.constant)} constant, ` +
         `${percent(proof.two_answers)} with two accepted answers`],
-      ["Time of one run", timing && timingInWords(timing)],
+      ["Time of one run", timing &&
+        [timingInWords(timing), " ", earlierTime(timingsOf(device).get(caseNames()[row]))]],
     ]),
     output && [h("h3", "The worker's last output"), h("pre", output)],
     group && !details && notice("warn", "To stay small, this page leaves out this failure's " +
@@ -60,16 +95,25 @@ function resultCard(device, row, details) {
 
 /** @param {number} device @param {number} row @param {Details | undefined} details */
 function commandsSection(device, row, details) {
-  const name = caseNames()[row];
-  const before = details && details.needs_case;
-  const both = before && /^\w[\w.-]*$/.test(before) && `${before} ${name} --in-order --jobs 1`;
-  const failed = outcomesOf(device)[row] === FAILED;
+  const needed = details && details.needs_case;
+  const before = needed && findRow(needed) >= 0 ? needed : undefined;
+  const outcome = outcomesOf(device)[row];
+  const line = (/** @type {string} */ label, /** @type {string} */ verb) =>
+    commandLine(label, commandFor(device, verb, row, before));
+  const group = DEVICES[device].groups[Number(resultAt(device, "group", row)) - 1];
+  const flaky = resultAt(device, "raw", row) === "Flake";
+  const alone = !needed && !flaky && !(group && group.unsteady);
+  const dumps = alone && outcome !== SKIPPED && !DEVICES[device].compile_only;
+  const shrinks = alone && outcome === FAILED;
   return section("Commands for this case",
-    ["Dump writes the tensors for NumPy.",
-      failed && " Shrink finds the smallest case that still fails, and writes a reproducer."],
-    h("div.card.commands", commandLine("Rerun", commandFor(device, "run", both || name)),
-      commandLine("Dump", commandFor(device, "dump", name)),
-      failed && commandLine("Shrink", commandFor(device, "shrink", name))));
+    ["Run them in the folder in which the run was started.",
+      needed && ` It fails only after ${needed}.`,
+      flaky && " It fails only at times, so the rerun repeats it.",
+      !alone && " Dump and Shrink are left out: they run a case alone, where this one can pass.",
+      dumps && " Dump writes the tensors for NumPy.",
+      shrinks && " Shrink finds the smallest case that still fails, and writes a reproducer."],
+    h("div.card.commands", line("Rerun", "run"), details && details.timing && line("Time", "bench"),
+      dumps && line("Dump", "dump"), shrinks && line("Shrink", "shrink")));
 }
 
 /** @param {number} row */
@@ -86,12 +130,21 @@ function facetsSection(row) {
 function neighbours(row) {
   const rows = matchingRows();
   const place = rows.indexOf(row);
-  const step = (/** @type {number} */ by, /** @type {string} */ text) =>
-    place >= 0 && rows[place + by] !== undefined &&
-    linkWith({ case: caseNames()[rows[place + by]] },
+  const devices = chosenDevices();
+  const step = (/** @type {number} */ by, /** @type {string} */ text) => {
+    const next = place >= 0 ? rows[place + by] : undefined;
+    return next !== undefined && linkWith(
+      { case: caseNames()[next], on: DEVICES[tellingDevice(next, devices)].slug },
       having({ id: `case-${text.toLowerCase()}` }, h("a.button", text)));
-  return h("nav.pager.spread", linkWith({ case: null, on: null }, h("a", "← Cases")),
-    h("span.tags", step(-1, "Previous"), step(1, "Next")));
+  };
+  const page = place >= PAGE_SIZE ? Math.floor(place / PAGE_SIZE) + 1 : null;
+  const among = param("group") ? " in its group" : "";
+  return h("nav.pager.spread",
+    linkWith({ case: null, on: null, page },
+      having({ "data-focus": `row-${row}` }, h("a", "← Cases"))),
+    h("span.tags", step(-1, "Previous"),
+      place >= 0 && h("span.muted.place", `${number(place + 1)} of ${number(rows.length)}${among}`),
+      step(1, "Next")));
 }
 
 function detailView() {
@@ -105,11 +158,12 @@ function detailView() {
   const device = asked === undefined ? tellingDevice(row, present) : asked;
   /** @type {Details | undefined} */
   const details = REPORT.details[device][row];
-  const described = REPORT.details.map((own) => own[row]).find((own) => own && own.description);
+  const description = descriptionOf(row) || (row >= REPORT.descriptions.count &&
+    "To stay small, this page leaves out this case's description. It is in results.json.");
   const mismatch = details && details.mismatch;
   return [
     neighbours(row),
-    heading(caseName(param("case")), described && described.description),
+    heading(caseName(param("case")), description),
     having({ "aria-label": "Drivers" }, h("nav.switch", present.map((index) =>
       linkWith({ on: DEVICES[index].slug },
         having({ id: `on-${index}`, "aria-current": String(index === device) },

@@ -28,6 +28,11 @@ function having(attributes, element) {
   return element;
 }
 
+/** @param {string} selector @param {ParentNode} [within] */
+function findAll(selector, within = document) {
+  return /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
+}
+
 /** @param {string} id */
 function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
@@ -49,7 +54,8 @@ function counted(count, noun) {
 
 /** @param {number} share */
 function percent(share) {
-  return `${ROUNDED.format(100 * share)}%`;
+  // "100%" is for all.
+  return share > 0.999 && share < 1 ? "over 99.9%" : `${ROUNDED.format(100 * share)}%`;
 }
 
 /** @param {number} seconds */
@@ -58,6 +64,12 @@ function duration(seconds) {
   const units = [[3600, "h"], [60, "min"], [1, "s"], [1e-3, "ms"]];
   const [size, unit] = units.find(([least]) => seconds >= least) || [1e-6, "µs"];
   return `${ROUNDED.format(seconds / size)}\u00a0${unit}`;
+}
+
+/** @param {string[]} words */
+function joined(words) {
+  return words.length < 2 ? words.join("")
+    : `${words.slice(0, -1).join(", ")} and ${words[words.length - 1]}`;
 }
 
 /** @param {string} key */
@@ -101,19 +113,35 @@ function heading(title, lead) {
 }
 
 /**
- * Wide content scrolls on its own, by keyboard too.
+ * Wide content scrolls on its own. The hint shows once markOverflow has seen that it has to.
  * @param {HTMLElement} content
  */
 function scrolling(content) {
-  return having({ tabindex: "0" }, h("div.card.scroll", content));
+  return h("div.scroller", h("p.hint", "Scroll sideways for more columns →"),
+    h("div.card.scroll", content));
 }
 
-/** @param {Child[]} headings @param {Child[][]} rows Each starts with its heading. */
+function markOverflow() {
+  for (const box of findAll(".scroll")) {
+    const overflows = box.scrollWidth > box.clientWidth;
+    /** @type {HTMLElement} */ (box.parentElement).classList.toggle("overflows", overflows);
+    // The arrow keys of a matrix scroll it already.
+    box.tabIndex = overflows && !box.querySelector(".matrix") ? 0 : -1;
+  }
+}
+
+/**
+ * On a phone its rows become cards, in which each cell has its heading beside it.
+ * @param {Child[]} headings
+ * @param {Child[][]} rows Each starts with its heading.
+ */
 function table(headings, rows) {
-  return scrolling(h("table",
-    h("thead", h("tr", headings.map((text) => having({ scope: "col" }, h("th", text))))),
-    h("tbody", rows.map(([first, ...rest]) =>
-      h("tr", having({ scope: "row" }, h("th", first)), rest.map((cell) => h("td", cell)))))));
+  const top = headings.map((text) => having({ scope: "col" }, h("th", text)));
+  const labels = top.map((cell) => (cell.querySelector(".label") || cell).textContent || "");
+  return scrolling(h("table.stacked", h("thead", h("tr", top)),
+    h("tbody", rows.map(([first, ...rest]) => h("tr", having({ scope: "row" }, h("th", first)),
+      rest.map((cell, i) => having({ "data-label": labels[i + 1] },
+        h("td", cell && h("div", cell)))))))));
 }
 
 /**
@@ -130,27 +158,4 @@ function definitions(terms) {
  */
 function caseName(name) {
   return h("code.name", name.split(".").map((part, i) => [i > 0 && [".", h("wbr")], part]));
-}
-
-/** @param {string} label @param {string} text */
-function commandLine(label, text) {
-  // Lines break between words, not at the hyphens of an option.
-  const code = h("code", text.split(" ").map((word, i) => [i > 0 && " ", h("span", word)]));
-  const button = having({ type: "button", "aria-label": `Copy the command: ${label}` },
-    h("button", having({ "aria-live": "polite" }, h("span", "Copy"))));
-  const say = (/** @type {string} */ word) => {
-    button.children[0].textContent = word;
-  };
-  button.addEventListener("click", async () => {
-    try {
-      await navigator.clipboard.writeText(text);
-      say("Copied");
-    } catch {
-      // A page served without TLS has no clipboard.
-      /** @type {Selection} */ (getSelection()).selectAllChildren(code);
-      say("Press Ctrl+C");
-    }
-    setTimeout(say, 2000, "Copy");
-  });
-  return h("div.command", h("span.verb", label), code, button);
 }

@@ -1,44 +1,61 @@
-// The first screen: the verdicts on each driver, and the failures in groups.
+// The first screen: the verdicts on each driver, and what changed since an earlier run.
 
-const MOST_GROUPS_SHOWN = 30;
-const MOST_SHARED_SHOWN = 6;
-
-/** @param {Device} device */
-function caseCount(device) {
-  return Object.values(device.counts).reduce((sum, count) => sum + count, 0);
-}
-
-/** @param {Device} device */
-function failureCount(device) {
-  return device.groups.reduce((sum, group) => sum + group.cases, 0);
+function failingHeadline() {
+  const failing = DEVICES.filter((device) => device.gate.verdict !== "passed").length;
+  if (!DEVICES.some(ranCount)) {
+    return REPORT.gate === 2 ? "No case ran" : "The gate fails: no case ran";
+  }
+  if (!failing) {
+    return `The gate fails: ${counted(LOST_DEVICES.length, "driver")} of the earlier run ` +
+      `${LOST_DEVICES.length === 1 ? "is" : "are"} missing`;
+  }
+  const share = failing < DEVICES.length ? `${failing} of` : "all";
+  return DEVICES.length > 1 ? `The gate fails on ${share} ${DEVICES.length} drivers`
+    : "The gate fails";
 }
 
 function headline() {
   const several = DEVICES.length > 1;
-  const failing = DEVICES.filter((device) => device.gate.verdict !== "passed");
-  if (REPORT.gate === 2) {
-    return "No case ran";
+  if (REPORT.gate !== 0) {
+    return failingHeadline();
   }
-  if (failing.length) {
-    const share = failing.length < DEVICES.length ? `${failing.length} of` : "all";
-    return several ? `The gate fails on ${share} ${DEVICES.length} drivers` : "The gate fails";
+  if (!DEVICES.some(ranCount)) {
+    return "This shard had nothing to run";
   }
   if (DEVICES.every((device) => device.conformance.verdict === "passed")) {
-    return several ? `All ${DEVICES.length} drivers conform` : "The driver conforms";
+    const subject = DEVICES.some((device) => device.backend_library) ? "backend" : "driver";
+    if (several && subject === "backend") {
+      return `Conformance passes on all ${DEVICES.length} devices`;
+    }
+    return several ? `All ${DEVICES.length} drivers conform` : `The ${subject} conforms`;
   }
-  return DEVICES.some(failureCount) ? "The gate passes, with known failures" : "The gate passes";
+  const passes = DEVICES[0].shard ? "The gate passes on this shard" : "The gate passes";
+  if (!DEVICES.some(failureCount)) {
+    return DEVICES.every((device) => device.compile_only)
+      ? `${passes}: the pipelines were built, and nothing was executed` : passes;
+  }
+  return DEVICES.some((device) => device.against)
+    ? `${passes}: there are failures, but no regression` : `${passes}, with known failures`;
+}
+
+/** @param {(device: Device) => string | null | false} wordsOf */
+function distinct(wordsOf) {
+  return [...new Set(DEVICES.map((device) => wordsOf(device) || ""))];
 }
 
 function runInBrief() {
-  const [first] = DEVICES;
-  const suites = new Set(DEVICES.map(({ suite, suite_version: version }) =>
-    suite && `${suite}@${version}`));
+  const suites = distinct(({ suite, suite_version: version }) => suite && `${suite}@${version}`);
+  const dates = distinct(({ started }) => started && started.slice(0, 10)).filter(Boolean).sort();
+  const [{ seed, shard }] = DEVICES;
   return [
-    "int8 Vulkan compute kernels",
-    !suites.has(null) && `suite ${[...suites].join(" and ")}`,
+    joined(distinct(({ backend, backend_library: library }) => (library && backend
+      ? `int8 kernels of the backend ${backend.name}` : "int8 Vulkan compute kernels"))),
+    !suites.includes("") && `suite ${joined(suites)}`,
+    DEVICES.every((device) => device.compile_only) && "compiled only",
+    shard && `shard ${shard.index} of ${shard.count}`,
     counted(REPORT.table.total, "case"),
-    first.seed !== 0 && `seed ${first.seed}`,
-    first.started && first.started.slice(0, 10),
+    seed !== 0 && `seed ${seed}`,
+    dates.length > 1 ? `${dates[0]} to ${dates[dates.length - 1]}` : dates[0],
   ].filter(Boolean).join(" · ");
 }
 
@@ -72,9 +89,11 @@ function statusCounts(index) {
 }
 
 /** @param {Device} device */
-function remarks(device) {
-  return [device.problems.map((text) => notice("bad", text)),
-    device.notes.map((text) => notice("warn", text))];
+function remarks({ problems, caveats, notes }) {
+  const others = notes.filter((text) => !caveats.includes(text));
+  return [problems.map((text) => notice("bad", text)), caveats.map((text) => notice("warn", text)),
+    others.length > 0 && h("details.notes", h("summary", counted(others.length, "note")),
+      h("ul", others.map((text) => h("li", text))))];
 }
 
 /** @param {Device} device @param {number} index */
@@ -89,104 +108,54 @@ function driverCard(device, index) {
     h("div", statusCounts(index), remarks(device)));
 }
 
-/** @typedef {{device: number, group: Group, id: number}} FoundGroup */
-
-/** @param {Group} group */
-function groupChips({ construct, possible_construct: possible, expected, shared }) {
-  const facets = Object.entries(shared).filter(([key]) => key !== "construct" || !construct);
-  return [construct && h("span.chip.strong", `construct: ${construct}`),
-    possible && h("span.chip.strong", `possibly: ${possible}`),
-    expected > 0 && badge("warn", `${number(expected)} expected`),
-    facets.length <= MOST_SHARED_SHOWN &&
-      facets.map(([key, value]) => h("span.chip", `${facetLabel(key)}: ${value}`))];
-}
-
-/** @param {FoundGroup[]} alike One group, or the same on several drivers. */
-function groupCard(alike) {
-  const [{ device, group, id }] = alike;
-  const example = Object.values(REPORT.details[device]).find(({ name }) => name === group.example);
-  const mismatch = example && example.mismatch;
-  const several = alike.length > 1;
-  return h("article.card.group",
-    h("div.size", h("b", number(group.cases)),
-      h("span", group.cases === 1 ? "case" : "cases", several && " on each")),
-    h("div.story",
-      h("h3", linkToCases(device, { group: id }, h("a", group.title))),
-      h("p.tags", alike.map((each) =>
-        linkToCases(each.device, { group: each.id }, h("a", deviceTag(each.device)))),
-      groupChips(group)),
-      h("ul", group.evidence.map((sentence) => h("li", sentence)),
-        several && h("li", `${alike.length} drivers fail in the same way, so look first at ` +
-          "what they share: the kernel, or a common compiler.")),
-      h("p.example", "Example: ",
-        linkToCase(device, group.example, h("a", caseName(group.example))))),
-    mismatch && mismatch.map &&
-      h("div.thumbnail", errorMap(mismatch), h("span.muted", "errors in the example")),
-    commandLine("Shrink", commandFor(device, "shrink", group.example)));
-}
-
-/** Of all devices, the largest first. */
-function rankedGroups() {
-  const all = DEVICES
-    .flatMap(({ groups }, device) => groups.map((group, i) => ({ device, group, id: i + 1 })))
-    .sort((a, b) => b.group.cases - a.group.cases);
-  const likeness = (/** @type {FoundGroup} */ { group }) =>
-    [group.title, group.cases, group.expected, group.example].join();
-  return bucketed(all, likeness).map(([, alike]) => alike);
-}
-
-function groupsSection() {
-  const groups = rankedGroups();
-  const failures = DEVICES.reduce((sum, device) => sum + failureCount(device), 0);
-  return groups.length > 0 && section(
-    `${counted(failures, "failure")} in ${counted(groups.length, "group")}`,
-    "The failures of a group seem to share a cause, but that is evidence and not proof. Run its " +
-      "Shrink command to get a small case and a reproducer.",
-    groups.slice(0, MOST_GROUPS_SHOWN).map(groupCard),
-    groups.length > MOST_GROUPS_SHOWN && h("p.muted",
-      `results.json has ${counted(groups.length - MOST_GROUPS_SHOWN, "smaller group")} as well.`));
+function lostDevicesNotice() {
+  return LOST_DEVICES.length > 0 && notice("bad",
+    `The earlier run has devices that this one lacks: ${joined(LOST_DEVICES)}. ` +
+      "That fails the gate.");
 }
 
 /** @param {Against} against */
-function earlierRun(against) {
-  const parts = [against.driver_version, against.label, against.started.slice(0, 10)];
-  return against.source ? parts.filter(Boolean).join(" · ") || against.source
-    : "it did not have this device";
+function droppedCases({ vanished, vanished_names: names }) {
+  const rest = vanished - names.length;
+  return h("details.dropped", h("summary", badge("bad", number(vanished))),
+    names.length > 0 && h("pre", names.join("\n")),
+    rest > 0 && h("p.reason", `${names.length ? `${number(rest)} more are` : "Their names are"} ` +
+      "not recorded here: they are in the earlier run's results.csv, and not in this run's."));
 }
 
+/** @type {["regression" | "fix" | "loss" | "slowdown" | "added_failure", string, string][]} */
+const CHANGE_COLUMNS = [
+  ["regression", "Regressions", "bad"], ["fix", "Fixes", "good"],
+  ["loss", "Lost to Skip or Missing", "bad"], ["slowdown", "Slowdowns", "bad"],
+  ["added_failure", "Failures among added cases", "warn"],
+];
+
 function changesSection() {
-  const compared = [...DEVICES.keys()].filter((index) => DEVICES[index].against);
-  const added = DEVICES.some(({ against }) => against && against.added_failure > 0);
-  const rows = compared.map((index) => {
-    const against = /** @type {Against} */ (DEVICES[index].against);
-    /** @type {(change: "regression" | "loss" | "slowdown" | "fix" | "added_failure") => Child} */
-    const cell = (change) => against[change] === 0 ? h("span.muted", "0")
-      : linkToCases(index, { result: change },
-        h("a", badge(change === "fix" ? "good" : change === "added_failure" ? "warn" : "bad",
-          number(against[change]))));
-    const gone = against.vanished > 0 && h("details",
-      h("summary", badge("bad", number(against.vanished))),
-      h("pre", against.vanished_names.join("\n")));
-    return [deviceTag(index), earlierRun(against), cell("regression"), cell("fix"), cell("loss"),
-      gone || h("span.muted", "0"), REPORT.bench && cell("slowdown"),
-      added && cell("added_failure")].filter(Boolean);
-  });
-  return rows.length > 0 && section("Against the earlier run", null, table(
-    ["Driver", "Earlier run", "Regressions", "Fixes", "Lost to Skip or Missing",
-      "No longer selected", REPORT.bench && "Slowdowns",
-      added && "Failures among added cases"].filter(Boolean), rows));
+  const columns = CHANGE_COLUMNS.filter(([change], i) => i < 3 ||
+    (change === "slowdown" && REPORT.bench) ||
+    DEVICES.some(({ against }) => against && against[change] > 0));
+  const rows = DEVICES.flatMap(({ against, earlier_run: earlier }, index) => (against ? [[
+    deviceTag(index),
+    [h("p.earlier", earlier), against.notes.map((text) => h("p.reason", text))],
+    ...columns.map(([change, , tone]) => (against[change] === 0 ? h("span.muted", "0")
+      : linkToCases(index, { result: change }, h("a", badge(tone, number(against[change])))))),
+    against.vanished ? droppedCases(against) : h("span.muted", "0"),
+  ]] : []));
+  return rows.length > 0 && section("Against the earlier run", null, h("div.changes", table(
+    ["Driver", "Earlier run", ...columns.map(([, title]) => title), "No longer selected"], rows)));
 }
 
 function overviewView() {
-  const all = [...DEVICES.keys()];
-  const tone = ["good", "bad", "warn"][REPORT.gate];
+  const scope = { devices: [...DEVICES.keys()], rows: rowsWhere([]), filters: {} };
+  const tone = REPORT.gate ? "bad" : "good";
   return [
     heading([h(`span.disc.${tone}`, sign(tone)), headline()], runInBrief()),
+    lostDevicesNotice(),
     h("div.drivers", DEVICES.map(driverCard)),
     changesSection(),
     groupsSection(),
     leftOutNotice(),
-    matrixSection("By operation", null, all, ["op"], null),
-    layoutByGroupClass(all),
+    matrixSection("By operation", null, scope, "op", null),
+    matrixSection("Input layout by group class", null, scope, "input_layout", "group_class"),
   ];
 }

@@ -86,14 +86,23 @@ function bar(share, tone = "bad") {
   return h("span.track", share > 0 && having({ style: `width: ${100 * share}%` }, h(`i.${tone}`)));
 }
 
+/** @param {number} value @param {number} [digits] */
+function significant(value, digits = 7) {
+  const short = Number(value.toPrecision(digits));
+  return short && Math.abs(short) < 1e-4 ? short.toExponential() : String(short);
+}
+
 /** @param {Mismatch} mismatch */
-function histogramFigure({ histogram, largest_error: largest }) {
+function histogramFigure({ histogram, floats, largest_error: largest }) {
   if (!histogram) {
     return null;
   }
   const most = Math.max(...histogram.map((bin) => bin.count));
-  return figure("Size of the errors",
+  return figure(floats ? "Relative size of the errors" : "Size of the errors",
     h("div.bars", histogram.map(({ label, count }) =>
       [h("span", label), bar(count / most), h("span.amount", number(count))])),
-    `Distance from the accepted range.${largest ? ` The largest is ${largest}.` : ""}`);
+    floats ? "Distance from the accepted range, over the nearest accepted value. Each bin starts " +
+      "where the one above it ends." +
+      (largest ? ` In absolute terms, the largest finite error is ${significant(largest)}.` : "")
+      : `Distance from the accepted range.${largest ? ` The largest is ${largest}.` : ""}`);
 }

@@ -47,9 +47,14 @@ function linkToCases(device, filters, anchor) {
   return linkTo({ view: "cases", device: DEVICES[device].slug, ...filters }, anchor);
 }
 
-/** @param {number} device @param {string} name @param {HTMLElement} anchor */
-function linkToCase(device, name, anchor) {
-  return linkTo({ view: "cases", case: name, on: DEVICES[device].slug }, anchor);
+/**
+ * @param {number} device
+ * @param {string} name
+ * @param {HTMLElement} anchor
+ * @param {Params} [among] The filters that Previous and Next keep to.
+ */
+function linkToCase(device, name, anchor, among = {}) {
+  return linkTo({ view: "cases", ...among, case: name, on: DEVICES[device].slug }, anchor);
 }
 
 /** The indices of the devices that the view is about. */
@@ -66,12 +71,14 @@ function chosenDevices() {
  * @param {Params} [also] What else changes with it.
  */
 function menu(label, key, choices, also = {}) {
+  const chosen = param(key);
+  const all = !chosen || choices.some(([value]) => value === chosen) ? choices
+    : [...choices, [chosen]];
   const select = /** @type {HTMLSelectElement} */ (having({ id: `menu-${key}` }, h("select",
-    choices.map(([value, text]) => having({ value }, h("option", text || value))))));
-  select.selectedIndex = Math.max(0, choices.findIndex(([value]) => value === param(key)));
-  select.addEventListener("change", () => {
-    location.hash = address({ page: null, ...also, [key]: select.value }, route());
-  });
+    all.map(([value, text]) => having({ value }, h("option", text || value))))));
+  select.selectedIndex = Math.max(0, all.findIndex(([value]) => value === chosen));
+  select.addEventListener("change", () =>
+    adjust(address({ page: null, ...also, [key]: select.value }, route()), select));
   return h("label.field", h("span", label), select);
 }
 

@@ -1,4 +1,4 @@
-// How the run was made, and the statement that is printed.
+// How the run was made.
 
 /** @param {number | undefined} id */
 function hexadecimal(id) {
@@ -21,13 +21,16 @@ function identityTerms(device) {
 /** @param {Device} device @returns {[string, Child][]} */
 function methodTerms(device) {
   const { selection, must_pass: mustPass, merged_shards: shards, suite_version: version } = device;
+  const { shard } = device;
   const started = device.started && device.started.replace("T", " ").replace("Z", " UTC");
   return [
     ["Selection", [device.suite && `${device.suite}@${version}, `,
-      `${counted(selection.count, "case")}, hash `, h("code", selection.hash)]],
+      `${counted(selection.count, "case")}${shard ? " in all shards" : ""}, hash `,
+      h("code", selection.hash)]],
     ["Must-pass list", [`standard@${version}, ${counted(mustPass.count, "case")}, hash `,
       h("code", mustPass.hash)]],
-    ["SPIR-V hash", device.spirv_hash && h("code", device.spirv_hash)],
+    [device.backend_library ? "Code hash" : "SPIR-V hash",
+      device.spirv_hash && h("code", device.spirv_hash)],
     ["Seed", String(device.seed)],
     ["Shards", shards && `${shards.present.length} of ${shards.count} merged`],
     ["Run", [started, `${duration(device.wall_seconds)}${shards ? " over all shards" : ""}`,
@@ -47,25 +50,24 @@ function expectationTerms(expectations) {
     ["Lines that match no case", lines.length > 0 && h("pre", lines.join("\n"))]];
 }
 
-function toleranceWords() {
-  return "Every element of every output is compared with the range of answers that the Vulkan " +
-    "specification allows, worked out on the CPU. Integer steps have one right answer. A float " +
-    "step may round either way, so a result within a few units in the last place of a tie may " +
-    "take either side; one step of error anywhere else is a failure. Outputs are filled with " +
-    "wrong values beforehand and lie between guard bands, so an unwritten element or a stray " +
-    "write fails too.";
-}
-
-function verdictsSection() {
-  return section("What the verdicts mean", null, h("div.card", definitions([
-    ["Conformance", "Passed: the whole must-pass list ran with the suite's own seed, nothing " +
-      "failed, and cases were skipped only for a feature or a limit that the device lacks. " +
-      "At least half of the list passed, and so did a case of each op. " +
-      "Baselines and lists of flakes do not excuse a failure here."],
-    ["Gate", "The exit code. Passed: every result is as the baselines and lists expect, or, " +
-      "against an earlier run, nothing is worse than it was."],
-    ["Tolerance", toleranceWords()],
-  ])));
+/** @returns {[string, Child][]} */
+function verdictTerms() {
+  return [
+    ["Conformance", "Whether the results are right. It passes if the whole must-pass list, the " +
+      "suite “standard”, ran with the suite's own data and nothing failed. Cases may be skipped " +
+      "only for a feature or a limit that the device lacks; at least half of the list must " +
+      "pass, and so must a case of each operation. No failure is excused. “Incomplete” means " +
+      "that nothing failed, but too little ran."],
+    ["Gate", "Whether the results are what the tester expected, which is the check that a build " +
+      "system uses. It passes if each failure is listed as known or, in a comparison, if nothing " +
+      "is worse than in the earlier run. A passed gate is no claim of conformance."],
+    ["Tolerance", "Every element of every output is compared with the range of answers that the " +
+      "Vulkan specification allows, worked out on the CPU. Integer steps have one right answer. " +
+      "A float step may round either way, so a result within a few units in the last place of a " +
+      "tie may take either side; one step of error anywhere else is a failure. Outputs are " +
+      "filled with wrong values beforehand and lie between guard bands, so an unwritten element " +
+      "or a stray write fails too."],
+  ];
 }
 
 function contentsSection() {
@@ -87,39 +89,12 @@ function runView() {
       definitions([...identityTerms(device), ["Manifest", device.manifest],
         ["Features", device.device.features &&
           h("span.tags", device.device.features.map((feature) => h("span.chip", feature)))],
-        ...methodTerms(device), ...expectationTerms(device.expectations), ["Folder", device.slug]]),
+        ...methodTerms(device), ...expectationTerms(device.expectations),
+        ["Compared with", device.earlier_run], ["Folder", device.slug],
+        [device.merged_shards ? "Command of one shard" : "Command",
+          device.command_line && commandCode(device.command_line)]]),
       device.again && commandLine("Run again", device.again))),
-    verdictsSection(),
+    section("What the verdicts mean", null, h("div.card", definitions(verdictTerms()))),
     contentsSection(),
   ];
-}
-
-/** @param {string[]} lines @param {number} most */
-function shortList(lines, most) {
-  return lines.length > 0 && [lines.slice(0, most).map((line) => h("div", line)),
-    lines.length > most && h("div", `and ${number(lines.length - most)} more`)];
-}
-
-/** @param {Device} device */
-function statementPart(device) {
-  const counts = Object.entries(device.counts).filter(([, count]) => count > 0);
-  const groups = device.groups.map(({ cases, title }) => `${number(cases)}: ${title}`);
-  const skips = device.coverage.skips
-    .map(({ kind, reason, cases }) => `${number(cases)}: ${reason} (${kind})`);
-  return h("section", h("h2", deviceName(device)),
-    verdicts(device),
-    remarks(device),
-    definitions([...identityTerms(device),
-      ["Results", `${counted(caseCount(device), "case")}: ` +
-        counts.map(([status, count]) => `${number(count)} ${status}`).join(", ")],
-      ["Failures", shortList(groups, 5)],
-      ["Skipped", shortList(skips, 6)],
-      ...methodTerms(device), ["Command", device.again && h("code", device.again)]]));
-}
-
-function statement() {
-  return [heading("Conformance statement", `qconform · ${runInBrief()}`),
-    DEVICES.map(statementPart),
-    h("footer", h("p", toleranceWords()),
-      h("p", "qconform is an independent suite. This is not a Khronos conformance submission."))];
 }

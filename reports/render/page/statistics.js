@@ -132,9 +132,10 @@ function pipelinesView(device) {
         [["", "Any or none"], ...products.map(({ form }) => [form, formInWords(form)])])),
     shown < pipelines && notice("warn",
       `This page has ${number(shown)} of the ${number(pipelines)} pipelines. results.json has all.`),
+    pager(page, pages, "id"),
     h("section.pipelines", table(["Pipeline", "Instructions for products", "Time to build",
       ...columns.map((column) => totals[column].name)], rows)),
-    pager(page, pages),
+    pager(page, pages, "data-focus"),
   ];
 }
 

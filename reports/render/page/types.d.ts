@@ -9,6 +9,19 @@ interface Verdict {
   scope?: { sentences: string[] };
 }
 
+interface Conformance extends Verdict {
+  kernels: { ran: number; failed: number };
+  compiler_tests: { ran: number; failed: number };
+}
+
+/** Where the reader was in a view. Elements are given by their order in it. */
+interface Place {
+  top: number;
+  focus: number;
+  lefts: number[];
+  open: boolean[];
+}
+
 interface Group {
   title: string;
   cases: number;
@@ -18,6 +31,14 @@ interface Group {
   example: string;
   construct?: string;
   possible_construct?: string;
+  checked: boolean;
+  unsteady: boolean;
+  smallest?: string;
+  message?: string;
+  // From html.c: how many of its cases fail the gate, and what to run next.
+  failing: number;
+  verb: string;
+  command: string;
 }
 
 interface Against {
@@ -32,6 +53,8 @@ interface Against {
   added_failure: number;
   vanished: number;
   vanished_names: string[];
+  lost_devices: string[];
+  notes: string[];
 }
 
 interface Expectations {
@@ -55,7 +78,13 @@ interface Device {
   merged_shards?: { count: number; present: number[] };
   spirv_hash: string | null;
   backend?: { name: string | null; version: string | null };
+  backend_library: string | null;
+  shard: { index: number; count: number } | null;
+  ops: string[];
+  command: string[];
   manifest: string | null;
+  repeat: number;
+  compile_only?: boolean;
   fault: string | null;
   device: {
     name?: string;
@@ -73,11 +102,20 @@ interface Device {
   problems: string[];
   notes: string[];
   counts: Record<string, number>;
-  conformance: Verdict;
+  conformance: Conformance;
   gate: Verdict;
   groups: Group[];
-  coverage: { skips: { kind: string; reason: string; cases: number }[]; weak: number };
-  // These three are already quoted for the shell.
+  coverage: {
+    facets: { op?: Record<string, Record<string, number>> };
+    skips: { kind: string; reason: string; cases: number }[];
+    weak: number;
+  };
+  // From html.c. Commands and their parts are already quoted for the shell.
+  caveats: string[];
+  earlier_run?: string;
+  salt: number;
+  files: Record<string, string>;
+  command_line: string;
   again: string;
   program: string;
   options: string;
@@ -92,6 +130,7 @@ interface Mismatch {
   shape?: number[];
   elements?: number;
   wrong?: number;
+  floats?: boolean;
   largest_error?: number;
   first_offset?: number;
   patterns?: { id: string; text: string }[];
@@ -106,6 +145,7 @@ interface Details {
   reason: string;
   seconds: number;
   description?: string;
+  layer?: string;
   phase?: string;
   output?: string;
   needs_case?: string;
@@ -128,6 +168,7 @@ interface TimedCase extends Timing {
   name: string;
   kernel: string;
   chosen_kernel?: string;
+  layer?: string;
   median_before?: number;
   slowdown?: boolean;
 }
@@ -154,4 +195,5 @@ interface ReportData {
     results: Record<string, PackedColumn>[];
   };
   details: Record<string, Details>[];
+  descriptions: { count: number; sentences: string[]; rows: string };
 }
