@@ -66,7 +66,8 @@ def write_run(folder: Path, cases: Iterator[Record], fails: Callable[[Record], b
             if fails(case["facets"]):
                 record = {**failed, "reason": f"{failed['reason']} ({index})"}
             file.write("," * (index > 0) + json.dumps(
-                {**record, "name": case["name"], "facets": case["facets"]}, separators=(",", ":")))
+                {**record, **{key: case[key] for key in ("name", "facets", "description")}},
+                separators=(",", ":")))
         file.write("]}")
     return folder
 
@@ -94,7 +95,7 @@ def measure_results(program: Path, scratch: Path, full: Path, counts: list[int])
 
 def time_page(page: Path) -> list[float]:
     """The renderer's processor seconds to open the page, and then to search its cases."""
-    chromium = browser.start()
+    chromium = browser.start_chromium()
     totals = []
     for fragment in "", "#view=cases&q=relu":
         chromium.get(page.as_uri() + fragment)

@@ -84,7 +84,7 @@ need_test_tools() {
     need_packages g++ git libcmocka-dev vulkan-validationlayers chromium python3 python3-numpy \
         python3-junitparser python3-yaml libxnnpack-dev libpthreadpool-dev mandoc bash-completion \
         clang libclang-rt-dev chromium-driver python3-selenium libgemmlowp-dev libdnnl-dev
-    need_packages python3-onnx libonnx-testdata firefox-esr
+    need_packages python3-onnx libonnx-testdata firefox-esr python3-pypdf
     local arch
     arch=$(uname -m)
     export QCONFORM_LAVAPIPE=${QCONFORM_LAVAPIPE:-/usr/share/vulkan/icd.d/lvp_icd.$arch.json}

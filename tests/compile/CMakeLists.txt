@@ -3,6 +3,4 @@ target_link_libraries(compiling_backend PRIVATE qc_interface)
 
 qc_add_e2e_test(compile_test)
 qc_add_e2e_test(statistics_test)
-qc_add_e2e_test(statistics_page_test LONG ENVIRONMENT
-                PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/e2e:${PROJECT_SOURCE_DIR}/tests/reports)
 # scripts/check-compilers.sh runs chips_test.py, since it needs the drivers that the script sets up.

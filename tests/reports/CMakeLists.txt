@@ -7,6 +7,9 @@ endforeach()
 
 qc_add_e2e_test(formats_test)
 qc_add_e2e_test(saved_gate_test)
-qc_add_e2e_test(live_gate_test ENVIRONMENT
-                PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/e2e:${PROJECT_SOURCE_DIR}/tests/harness)
-qc_add_e2e_test(page_test LONG)
+set(scripted PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/e2e:${PROJECT_SOURCE_DIR}/tests/harness)
+qc_add_e2e_test(live_gate_test ENVIRONMENT ${scripted})
+qc_add_e2e_test(statements_test ENVIRONMENT ${scripted})
+set(pages ${scripted}:${PROJECT_SOURCE_DIR}/tests/compile)
+qc_add_e2e_test(page_test LONG ENVIRONMENT ${pages})
+qc_add_e2e_test(page_firefox_test LONG ENVIRONMENT ${pages} QCONFORM_BROWSER=firefox)

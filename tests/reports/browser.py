@@ -18,7 +18,7 @@ def start_chromium():
     options = webdriver.ChromeOptions()
     # Chromium has no sandbox for root, which CI containers run as.
     for argument in ("--headless=new", "--no-sandbox", "--disable-gpu", "--force-dark-mode",
-                     "--disable-smooth-scrolling"):
+                     "--disable-smooth-scrolling", "--disable-ipc-flooding-protection"):
         options.add_argument(argument)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
     program = shutil.which("chromedriver") or "chromedriver"
@@ -34,6 +34,8 @@ def start_firefox():
     options.add_argument("--headless")
     options.set_preference("ui.systemUsesDarkTheme", 1)
     options.set_preference("general.smoothScroll", False)
+    # The tests follow links faster than either browser lets a page change its URL.
+    options.set_preference("dom.navigation.navigationRateLimit.count", 0)
     return webdriver.Firefox(service=FirefoxService(program, log_path=os.devnull), options=options)
 
 

@@ -22,7 +22,7 @@ NAMES = [
     *(f"add.direct.{pair[:4]}-{pair}.{size}" for pair in PAIRS for size in ("1x3x4x5", "2x2x9x2")),
     *(f"dequantize.plain.{pair}.{size}" for pair in PAIRS for size in ("1x3x4x5", "1x2x17x18"))]
 
-KNOWN = "Beta:wrong:conv.direct.*.g* Beta:wrong:dequantize.*18"
+KNOWN = "Beta:wrong:conv.direct.nchw-nchw.g* Beta:wrong:dequantize.*nhwc-nchw.*18"
 SKIPS = ("*:decline:conv.*.nhwc-nchw.* Alpha:lack:conv.pointwise-dot.nchw*.mb* "
          "Gamma:limit:conv.pointwise-dot.nchw*.mb1*")
 
@@ -49,10 +49,10 @@ class Run:
 
 @functools.cache
 def mixed():
-    """Three devices against an earlier run. Beta's larger group is old, and its smaller is new."""
+    """Three devices against an earlier run. Some of Beta's failures are old, and some are new."""
     Run("earlier", "run", *NAMES, "add.implicit.nchw-nchw-nchw.1x1x1x9", "--label",
         "nightly", env=environment("Alpha,Beta,Gamma", f"{SKIPS} {KNOWN}"))
-    new = "Beta:wrong:add.direct.nhwc* Gamma:wrong:conv.im2col.*oc70* Alpha:lack:dequantize.*5"
+    new = "Beta:wrong:add.*.nhwc-*hw.* Gamma:wrong:conv.im2col.nchw*oc70* Alpha:lack:dequantize.*5"
     return Run("mixed", "run", *NAMES, "--against", "earlier",
                env=environment("Alpha,Beta,Gamma", f"{SKIPS} {KNOWN} {new}"))
 

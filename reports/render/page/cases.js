@@ -55,15 +55,25 @@ function caseRow(row) {
 }
 
 /**
+ * At the end of a list it stays, without a link, so that the focus has somewhere to stay too.
+ * @param {string} text
+ * @param {Params | false} params
+ */
+function stepButton(text, params) {
+  return params ? linkWith(params, h("a.button", text))
+    : having({ role: "link", "aria-disabled": "true", tabindex: "-1" }, h("span.button", text));
+}
+
+/**
  * A new page is read from its top, so the focus always goes to the pager there.
  * @param {number} page From 1.
  * @param {number} pages
  * @param {"id" | "data-focus"} attribute
  */
 function pager(page, pages, attribute) {
-  const turn = (/** @type {number} */ to, /** @type {string} */ text) => to >= 1 && to <= pages &&
-    linkWith({ page: to },
-      having({ [attribute]: `page-${text.toLowerCase()}` }, h("a.button", text)));
+  const turn = (/** @type {number} */ to, /** @type {string} */ text) => having(
+    { [attribute]: `page-${text.toLowerCase()}` },
+    stepButton(text, to >= 1 && to <= pages && { page: to }));
   return pages > 1 && having({ "aria-label": "Pages" }, h("nav.pager", turn(page - 1, "Previous"),
     h("span.muted", `Page ${number(page)} of ${number(pages)}`), turn(page + 1, "Next")));
 }

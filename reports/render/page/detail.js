@@ -132,18 +132,17 @@ function neighbours(row) {
   const place = rows.indexOf(row);
   const devices = chosenDevices();
   const step = (/** @type {number} */ by, /** @type {string} */ text) => {
-    const next = place >= 0 ? rows[place + by] : undefined;
-    return next !== undefined && linkWith(
-      { case: caseNames()[next], on: DEVICES[tellingDevice(next, devices)].slug },
-      having({ id: `case-${text.toLowerCase()}` }, h("a.button", text)));
+    const next = rows[place + by];
+    return having({ id: `case-${text.toLowerCase()}` }, stepButton(text, next !== undefined &&
+      { case: caseNames()[next], on: DEVICES[tellingDevice(next, devices)].slug }));
   };
   const page = place >= PAGE_SIZE ? Math.floor(place / PAGE_SIZE) + 1 : null;
   const among = param("group") ? " in its group" : "";
   return h("nav.pager.spread",
     linkWith({ case: null, on: null, page },
       having({ "data-focus": `row-${row}` }, h("a", "← Cases"))),
-    h("span.tags", step(-1, "Previous"),
-      place >= 0 && h("span.muted.place", `${number(place + 1)} of ${number(rows.length)}${among}`),
+    place >= 0 && h("span.tags", step(-1, "Previous"),
+      h("span.muted.place", `${number(place + 1)} of ${number(rows.length)}${among}`),
       step(1, "Next")));
 }
 

@@ -15,8 +15,8 @@ function formInWords(form) {
     return form === "cooperativeMatrix" ? "Matrix product" : form;
   }
   const [, saturating, bits, sign] = parts;
-  return `${sign === "Mixed" ? "Mixed-sign" : sign} dot, ${bits ? `${bits}-bit vector` : "packed"}` +
-    (saturating ? ", saturating" : "");
+  return [`${sign === "Mixed" ? "Mixed-sign" : sign} dot`, bits ? `${bits}-bit vector` : "packed",
+    saturating && "saturating"].filter(Boolean).join(", ");
 }
 
 /** @param {Product} product */
@@ -86,14 +86,19 @@ function totalsSection(device) {
       [number(total.worse || 0), Boolean(total.too_much) &&
         [" ", badge("bad", `${number(Number(total.too_much))} past --max-growth`)]]]);
   return section(`Statistics of ${shortName(device)}`,
-    [linkToPipelines(device, {}, counted(pipelines, "pipeline")), `, built in ${duration(seconds)}. `,
+    [linkToPipelines(device, {}, counted(pipelines, "pipeline")),
+      `, built in ${duration(seconds)}. `,
       totals.length === 0 ? "The driver gives no statistics."
-        : compared > 0 && `The sums are over the ${number(compared)} that the earlier run has too.`],
+        : compared > 0 &&
+          `The sums are over the ${number(compared)} that the earlier run has too.`],
     totals.length > 0 &&
       table(["Statistic", ...(compared ? ["Before", "Now", "Better", "Worse"] : ["Sum"])], rows));
 }
 
-/** The worst change first, then the highest figure. @param {number} device */
+/**
+ * The worst change first, then the highest figure.
+ * @param {number} device
+ */
 function sortedPipelines(device) {
   const { totals } = statisticsOf(device);
   const column = totals.findIndex((total) => total.name === param("by"));
@@ -101,7 +106,8 @@ function sortedPipelines(device) {
     column < 0 || !before ? 0 : growthOf(before[column], statistics[column], totals[column]);
   const value = (/** @type {Pipeline} */ { seconds, statistics }) =>
     column < 0 ? seconds : Number(statistics[column]);
-  const rank = (/** @type {Pipeline} */ pipeline) => [1, -1, 0].indexOf(Math.sign(growth(pipeline)));
+  const rank = (/** @type {Pipeline} */ pipeline) =>
+    [1, -1, 0].indexOf(Math.sign(growth(pipeline)));
   return REPORT.pipelines[device]
     .filter(({ products = [] }) => !param("product") || products.includes(param("product")))
     .sort((a, b) =>
@@ -124,14 +130,15 @@ function pipelinesView(device) {
       each.statistics[column], totals[column]))]);
   const shown = REPORT.pipelines[device].length;
   return [
-    heading(`Pipelines of ${shortName(device)}`, "A name is the shader's, with its specialization " +
-      "constants. It leads to a case that uses the pipeline."),
+    heading(`Pipelines of ${shortName(device)}`, "A name is the shader's, with its " +
+      "specialization constants. It leads to a case that uses the pipeline."),
     h("div.controls",
       menu("Sort by", "by", [["", "Time to build"], ...totals.map(({ name }) => [name])]),
       products.length > 0 && menu("Product", "product",
         [["", "Any or none"], ...products.map(({ form }) => [form, formInWords(form)])])),
     shown < pipelines && notice("warn",
-      `This page has ${number(shown)} of the ${number(pipelines)} pipelines. results.json has all.`),
+      `This page has ${number(shown)} of the ${number(pipelines)} pipelines. ` +
+      "results.json has all."),
     pager(page, pages, "id"),
     h("section.pipelines", table(["Pipeline", "Instructions for products", "Time to build",
       ...columns.map((column) => totals[column].name)], rows)),
