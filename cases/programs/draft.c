@@ -326,7 +326,7 @@ static uint64_t bounded_number(qc_draft *draft, unsigned bits, uint64_t least, u
     return choices[qc_draft_below(draft, 4)];
 }
 
-static uint32_t random_source(qc_draft *draft, qc_opcode opcode, qc_value_type type, uint64_t least,
+static uint32_t new_source(qc_draft *draft, qc_opcode opcode, qc_value_type type, uint64_t least,
                               uint64_t most) {
     uint64_t numbers[4 * MAX_INPUT_VALUES] = {0};
     uint32_t values = opcode == QC_DO_INPUT ? MAX_INPUT_VALUES - qc_draft_below(draft, 30) : 1;
@@ -337,6 +337,33 @@ static uint32_t random_source(qc_draft *draft, qc_opcode opcode, qc_value_type t
         numbers[i] = splat && i > 0 ? numbers[0] : bounded_number(draft, type.bits, least, most);
     }
     return add_source(draft, opcode, type, numbers, values * type.count);
+}
+
+/* A load takes a compiler as long as ten operations, so a program of pairs has a few of each kind,
+ * and uses them again. */
+static uint32_t random_source(qc_draft *draft, qc_opcode opcode, qc_value_type type, uint64_t least,
+                              uint64_t most) {
+    if (!draft->profile->pairs || opcode <= QC_DO_SPECIALIZED) {
+        return new_source(draft, opcode, type, least, most);
+    }
+    uint32_t alike[QC_DRAFT_MAX_LOADS], count = 0;
+    for (uint32_t i = 0; i < draft->load_count; i++) {
+        const qc_draft_load *load = &draft->loads[i];
+        /* A much smaller range would lack the edges of this one. */
+        if (load->source == opcode && qc_types_match(qc_draft_type_of(draft, load->value), type) &&
+            load->least >= least && load->most <= most && load->most >= most / 2) {
+            alike[count++] = load->value;
+        }
+    }
+    const bool needs_many = opcode == QC_DO_INPUT && least == 0 && most == qc_low_bits(type.bits);
+    if (!qc_draft_one_in(draft, 1 + count * count * (needs_many ? 1 : 16))) {
+        return alike[qc_draft_below(draft, count)];
+    }
+    const uint32_t value = new_source(draft, opcode, type, least, most);
+    if (draft->load_count < QC_DRAFT_MAX_LOADS) {
+        draft->loads[draft->load_count++] = (qc_draft_load){value, opcode, least, most};
+    }
+    return value;
 }
 
 uint32_t qc_draft_bounded_leaf(qc_draft *draft, qc_value_type type, uint64_t least, uint64_t most) {
@@ -358,9 +385,10 @@ uint32_t qc_draft_leaf(qc_draft *draft, qc_value_type type) {
         return qc_draft_splat(draft, qc_draft_resize(draft, QC_DO_U_CONVERT, value, type.bits),
                               type.count);
     }
-    if (opcode == QC_DO_INPUT && !qc_draft_one_in(draft, draft->profile->pairs ? 20 : 5)) {
-        const uint32_t earlier =
-            qc_draft_find(draft, qc_draft_one_in(draft, 3) ? QC_DO_COPY_OBJECT : QC_DO_INPUT, type);
+    const bool pairs = draft->profile->pairs;
+    if (opcode == QC_DO_INPUT && qc_draft_one_in(draft, 5) == pairs) {
+        const qc_opcode wanted = pairs || qc_draft_one_in(draft, 3) ? QC_DO_COPY_OBJECT : QC_DO_INPUT;
+        const uint32_t earlier = qc_draft_find(draft, wanted, type);
         if (earlier != QC_NO_VALUE) {
             return earlier;
         }

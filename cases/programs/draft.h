@@ -57,6 +57,15 @@ typedef struct qc_style {
     bool cooperates; /* has barriers or subgroup operations, so its invocations must meet again */
 } qc_style;
 
+/* A loaded value, and the range that its numbers were drawn from. */
+typedef struct qc_draft_load {
+    uint32_t value;
+    qc_opcode source;
+    uint64_t least, most;
+} qc_draft_load;
+
+#define QC_DRAFT_MAX_LOADS 64
+
 typedef struct qc_draft {
     qc_program program;
     qc_random random;
@@ -68,6 +77,8 @@ typedef struct qc_draft {
     /* Values, variables and functions that may be used here, from `first_visible` on. */
     uint32_t visible[QC_PROGRAM_MAX_INSTRUCTIONS];
     uint32_t first_visible, visible_count;
+    qc_draft_load loads[QC_DRAFT_MAX_LOADS]; /* of a program of pairs, which has no blocks */
+    uint32_t load_count;
     uint32_t repeats; /* the most often that the loops around run what is drawn here */
     uint32_t next_constant_id, push_bytes, shared_bytes;
 } qc_draft;

@@ -375,14 +375,15 @@ static void draw_function(qc_draft *draft, statement_place where) {
     qc_draft_show(draft, where.function);
 }
 
-/* Exclusive or after an odd factor: one wrong value always changes the checksum. */
+/* Each of these steps can be undone, so one wrong value always changes the checksum. */
 static void add_to_checksum(qc_draft *draft, uint32_t checksum, uint32_t value) {
+    static const qc_opcode steps[] = {QC_DO_I_ADD, QC_DO_I_SUB, QC_DO_BITWISE_XOR};
     const qc_value_type type = qc_draft_type_of(draft, checksum);
     const uint32_t wide =
         qc_draft_resize(draft, QC_DO_S_CONVERT + qc_draft_below(draft, 2), value, type.bits);
     const uint32_t old = qc_draft_unary(draft, QC_DO_LOAD, type, checksum);
     const uint32_t mixed =
-        qc_draft_binary(draft, QC_DO_BITWISE_XOR, qc_draft_with(draft, QC_DO_I_MUL, old, 3), wide);
+        qc_draft_binary(draft, steps[qc_draft_below(draft, QC_COUNT(steps))], old, wide);
     qc_draft_add(draft, (qc_instruction){.opcode = QC_DO_STORE, QC_OPERANDS(checksum, mixed)},
                  NULL);
 }

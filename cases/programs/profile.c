@@ -156,5 +156,10 @@ qc_program_profile qc_profile_draw(const char *const *features, qc_random *rando
         draw_subgroups(features, random, kind == 0, &profile);
     }
     profile.pairs = kind >= 6;
+    /* Loads and stores of 8 and 16 bits take a third of a software driver's time, and the same few
+     * forms come up in every program that has them. Matrices cannot do without. */
+    if (!profile.matrix.m && !qc_random_one_in(random, 3)) {
+        profile.features &= ~(QC_NEEDS(STORAGE_8) | QC_NEEDS(STORAGE_16));
+    }
     return profile;
 }
