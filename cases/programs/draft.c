@@ -315,6 +315,11 @@ uint32_t qc_draft_source(qc_draft *draft, qc_value_type type, const uint64_t *co
     return add_source(draft, source_opcode(draft, QC_DO_PUSH), type, components, type.count);
 }
 
+uint32_t qc_draft_input(qc_draft *draft, qc_value_type type, const uint64_t *numbers,
+                        uint32_t values) {
+    return add_source(draft, QC_DO_INPUT, type, numbers, values * type.count);
+}
+
 static uint64_t bounded_number(qc_draft *draft, unsigned bits, uint64_t least, uint64_t most) {
     const uint64_t number = qc_draft_number(draft, bits);
     if (number >= least && number <= most) {
@@ -327,7 +332,7 @@ static uint64_t bounded_number(qc_draft *draft, unsigned bits, uint64_t least, u
 }
 
 static uint32_t new_source(qc_draft *draft, qc_opcode opcode, qc_value_type type, uint64_t least,
-                              uint64_t most) {
+                           uint64_t most) {
     uint64_t numbers[4 * MAX_INPUT_VALUES] = {0};
     uint32_t values = opcode == QC_DO_INPUT ? MAX_INPUT_VALUES - qc_draft_below(draft, 30) : 1;
     const uint32_t invocations = qc_program_invocations(&draft->program);
@@ -387,7 +392,8 @@ uint32_t qc_draft_leaf(qc_draft *draft, qc_value_type type) {
     }
     const bool pairs = draft->profile->pairs;
     if (opcode == QC_DO_INPUT && qc_draft_one_in(draft, 5) == pairs) {
-        const qc_opcode wanted = pairs || qc_draft_one_in(draft, 3) ? QC_DO_COPY_OBJECT : QC_DO_INPUT;
+        const qc_opcode wanted =
+            pairs || qc_draft_one_in(draft, 3) ? QC_DO_COPY_OBJECT : QC_DO_INPUT;
         const uint32_t earlier = qc_draft_find(draft, wanted, type);
         if (earlier != QC_NO_VALUE) {
             return earlier;

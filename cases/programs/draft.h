@@ -161,4 +161,8 @@ uint32_t qc_draft_bounded_leaf(qc_draft *draft, qc_value_type type, uint64_t lea
 /* A source that gives those components, and is a constant only if the draft's leaves must be. */
 uint32_t qc_draft_source(qc_draft *draft, qc_value_type type, const uint64_t *components);
 
+/* An integer input with that many values, which the invocations take in turn. */
+uint32_t qc_draft_input(qc_draft *draft, qc_value_type type, const uint64_t *numbers,
+                        uint32_t values);
+
 #endif

@@ -396,13 +396,15 @@ static void draw_pairs(qc_draft *draft) {
     style->counts[0] = 1;
     style->counts[1] = style->counts[2] = style->counts[3] = 0;
     style->productions[QC_MAKE_VECTOR] = style->productions[QC_MAKE_IDIOM] = 0;
+    /* Half have no expression of constants, for a search that avoids a fault in folding. */
+    const bool folds = qc_draft_one_in(draft, 2);
     for (uint32_t outputs = 0; outputs < PAIR_OUTPUTS; outputs++) {
         const qc_value_type type = qc_draft_type(draft);
         const qc_value_type wide = qc_integer_type(type.bits == 64 ? 64 : 32, 1);
         const uint32_t checksum =
             qc_draft_unary(draft, QC_DO_VARIABLE, wide, qc_draft_constant(draft, wide, 0));
         for (uint32_t i = 0; i < PAIRS_AN_OUTPUT; i++) {
-            draft->leaves = qc_draft_one_in(draft, 8) ? QC_LEAVES_CONSTANT : QC_LEAVES_ANY;
+            draft->leaves = folds && qc_draft_one_in(draft, 4) ? QC_LEAVES_CONSTANT : QC_LEAVES_ANY;
             add_to_checksum(draft, checksum, qc_draw_integer(draft, type, 2));
         }
         qc_draft_output(draft, qc_draft_unary(draft, QC_DO_LOAD, wide, checksum));

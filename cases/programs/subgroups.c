@@ -1,6 +1,8 @@
 /* Expressions that take values from the other invocations of a subgroup. */
 #include "cases/programs/expressions.h"
 
+#define MAX_LANES 128
+
 static uint32_t operand(qc_draft *draft, qc_value_type type, int depth) {
     return type.kind == QC_SCALAR_BOOL ? qc_draw_bool(draft, type.count, depth)
                                        : qc_draw_integer(draft, type, depth);
@@ -51,10 +53,37 @@ static uint32_t draw_lane(qc_draft *draft, qc_opcode opcode, int depth) {
     return lane;
 }
 
+/* Random values are never all equal. These are, but for one bit of one lane in the first of every
+ * two subgroups. */
+static uint32_t draw_almost_equal(qc_draft *draft, qc_value_type type) {
+    const uint32_t size = draft->program.header.subgroup_size;
+    uint64_t numbers[2 * MAX_LANES * 4];
+    for (uint32_t i = 0; i < 2 * size * type.count; i++) {
+        numbers[i] = i < type.count ? qc_draft_number(draft, type.bits) : numbers[i - type.count];
+    }
+    const uint32_t odd = qc_draft_below(draft, size * type.count);
+    numbers[odd] ^= UINT64_C(1) << qc_draft_below(draft, type.bits);
+    return qc_draft_input(draft, type, numbers, 2 * size);
+}
+
+/* Conditions are few among a program's values, so votes also choose between integers. */
+static uint32_t draw_choice_by_vote(qc_draft *draft, qc_value_type type, int depth) {
+    const uint32_t vote = qc_draw_in_subgroup(draft, qc_vector_type(QC_SCALAR_BOOL, 1, 1), depth);
+    if (vote == QC_NO_VALUE) {
+        return QC_NO_VALUE;
+    }
+    const uint32_t yes = qc_draft_leaf(draft, type);
+    return qc_draft_ternary(draft, QC_DO_SELECT, vote, yes,
+                            qc_draft_unary(draft, QC_DO_NOT, type, yes));
+}
+
 uint32_t qc_draw_in_subgroup(qc_draft *draft, qc_value_type type, int depth) {
     const uint32_t size = draft->program.header.subgroup_size;
     if (!size || !draft->converged || draft->leaves != QC_LEAVES_ANY) {
         return QC_NO_VALUE;
+    }
+    if (type.kind != QC_SCALAR_BOOL && type.count == 1 && qc_draft_one_in(draft, 5)) {
+        return draw_choice_by_vote(draft, type, depth);
     }
     qc_instruction made = {.opcode = draw_opcode(draft, type), .type = type, .operand_count = 1};
     const qc_opcode opcode = made.opcode;
@@ -78,6 +107,8 @@ uint32_t qc_draw_in_subgroup(qc_draft *draft, qc_value_type type, int depth) {
         made.operand_count = 0;
     } else if (opcode > QC_DO_GROUP_BALLOT) {
         made.operands[0] = draw_ballot(draft, opcode >= QC_DO_GROUP_BALLOT_FIND_LSB, depth);
+    } else if (opcode == QC_DO_GROUP_ALL_EQUAL && !qc_draft_one_in(draft, 3)) {
+        made.operands[0] = draw_almost_equal(draft, input);
     } else {
         made.operands[0] = operand(draft, input, depth);
     }

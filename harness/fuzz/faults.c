@@ -45,8 +45,8 @@ static size_t find_passed(const qc_fault_table *table, const qc_fault_signature 
     return QC_NO_FAULT;
 }
 
-size_t qc_fault_table_match(qc_fault_table *table, const qc_fault_signature *reduced,
-                            qc_status status, bool unsteady) {
+size_t qc_fault_table_cover(const qc_fault_table *table, const qc_fault_signature *reduced,
+                            qc_status status) {
     /* The one that explains the most of it. */
     size_t best = QC_NO_FAULT;
     for (size_t i = 0; i < table->signature_count; i++) {
@@ -56,8 +56,14 @@ size_t qc_fault_table_match(qc_fault_table *table, const qc_fault_signature *red
             best = i;
         }
     }
-    if (best != QC_NO_FAULT) {
-        return table->owners[best];
+    return best == QC_NO_FAULT ? QC_NO_FAULT : table->owners[best];
+}
+
+size_t qc_fault_table_match(qc_fault_table *table, const qc_fault_signature *reduced,
+                            qc_status status, bool unsteady) {
+    const size_t covering = qc_fault_table_cover(table, reduced, status);
+    if (covering != QC_NO_FAULT) {
+        return covering;
     }
     /* An earlier reduction may be the one that stopped short. A listed fault gets no such benefit
      * of the doubt, since it would excuse the new one. */

@@ -30,6 +30,10 @@ typedef struct qc_fault_table {
 size_t qc_fault_table_add(qc_fault_table *table, const qc_fault_signature *signature,
                           const char *label, const char *title, qc_status status, bool known);
 
+/* A fault that fails so, and whose whole signature the reduced case has; or QC_NO_FAULT. */
+size_t qc_fault_table_cover(const qc_fault_table *table, const qc_fault_signature *reduced,
+                            qc_status status);
+
 /* The fault of which a reduced case is a variant, or QC_NO_FAULT. Wrong results, crashes and
  * hangs are never variants of each other. */
 size_t qc_fault_table_match(qc_fault_table *table, const qc_fault_signature *reduced,

@@ -3,6 +3,7 @@
 #include "harness/fuzz/search.h"
 
 #include "harness/fuzz/draws.h"
+#include "harness/fuzz/known.h"
 #include "harness/os/signals.h"
 #include "harness/session/progress.h"
 #include "util/clock.h"
@@ -11,6 +12,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define ROUND_SECONDS 1.0
 /* After the time is up, for the reductions that are due. */
@@ -19,6 +21,10 @@
 #define SUSPECTS_SHARE 0.3
 /* The share of the workers that may be reducing while the others can still draw. */
 #define REDUCERS_SHARE 0.75
+/* A case that hangs a GPU stops every worker until the reset. A death that takes this long is
+ * taken for such a stall, and reductions may spend this share of the time in them. */
+#define STALL_SECONDS 1.0
+#define STALLS_SHARE 0.2
 /* With this many failures waiting, more would only add to the queue. */
 #define MAX_WAITING 200
 /* Drawn cases in a row that had all been run before, after which none is taken to be left. */
@@ -37,7 +43,7 @@ typedef struct fuzz_search {
     qc_draws *draws;
     bool exhausted;
     double started, deadline;
-    double suspects_seconds;
+    double suspects_seconds, stalled_seconds;
     waiting_failure *waiting;
     size_t waiting_count;
     size_t workers, reducing, reducing_suspects;
@@ -115,9 +121,19 @@ static bool finished(void *user, size_t request, qc_record *record) {
     return true;
 }
 
+/* A rerun takes a new worker, and a GPU opens for only a few of those a second. So a wrong result
+ * that may be a familiar fault goes without. So does a hang, which its reduction reruns. */
 static bool is_unexpected(void *user, size_t request, qc_status status) {
-    (void)user, (void)request, (void)status;
-    return true;
+    const searcher *self = user;
+    const fuzz_search *search = self->search;
+    qc_spec spec;
+    qc_error ignored;
+    if (status != QC_STATUS_FAIL) {
+        return status != QC_STATUS_TIMEOUT;
+    }
+    return !qc_spec_parse(search->session->catalogue, self->round.requests[request].name, &spec,
+                          &ignored) ||
+           qc_fault_table_suspect(&search->findings->table, 0, &spec, status) == QC_NO_FAULT;
 }
 
 static bool may_draw(const fuzz_search *self) {
@@ -177,6 +193,21 @@ static void search_for_a_while(searcher *self) {
 
 /* ---- Reducing ---- */
 
+static bool is_stall(const fuzz_search *search, const qc_record *record) {
+    const char *type = search->findings->device->target->identity.type;
+    return (record->status == QC_STATUS_CRASH || record->status == QC_STATUS_TIMEOUT) &&
+           record->seconds > STALL_SECONDS && type && strcmp(type, "cpu") != 0;
+}
+
+static void let_the_others_draw(searcher *self) {
+    const fuzz_search *search = self->search;
+    while (search->workers > search->reducing && may_draw(search) && going(self) &&
+           !qc_interruption() &&
+           search->stalled_seconds > STALLS_SHARE * (qc_now() - search->started)) {
+        qc_pool_wait(self->pool);
+    }
+}
+
 /* Unlike qc_session_try, it does not take a device that no longer opens for a candidate's result.
  */
 static bool try_candidate(void *user, const qc_batch *batch, const qc_request *request,
@@ -190,7 +221,21 @@ static bool try_candidate(void *user, const qc_batch *batch, const qc_request *r
         return false;
     }
     qc_session_complete(self->search->session, request, record);
+    if (is_stall(self->search, record)) {
+        self->search->stalled_seconds += record->seconds;
+        let_the_others_draw(self);
+    }
     return true;
+}
+
+/* A hang is never taken on trust, since the candidates had a short timeout. */
+static bool is_familiar(void *user, const qc_request *reduced, qc_status status) {
+    const fuzz_search *search = ((const searcher *)user)->search;
+    qc_fault_signature signature;
+    qc_error ignored;
+    return status != QC_STATUS_TIMEOUT &&
+           qc_request_signature(reduced, search->session->catalogue, &signature, &ignored) &&
+           qc_fault_table_cover(&search->findings->table, &signature, status) != QC_NO_FAULT;
 }
 
 /* First those that can be no fault that is known. QC_NO_REQUEST where none is due. */
@@ -254,7 +299,8 @@ static void reduce(searcher *self, size_t index) {
     const qc_shrink_settings settings = {.pool = self->pool,
                                          .deadline = search->deadline + GRACE_SECONDS,
                                          .user = self,
-                                         .try_case = try_candidate};
+                                         .try_case = try_candidate,
+                                         .is_familiar = is_familiar};
     qc_shrinking reduced;
     qc_error error;
     const bool ran = qc_shrink(search->session, &settings, one.requests, &reduced, &error);

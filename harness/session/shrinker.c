@@ -5,6 +5,7 @@
 #include "util/clock.h"
 #include "util/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,8 +13,10 @@
 /* An unsteady case gets this many runs of this many executions to show its fault. */
 #define UNSTEADY_RUNS 8
 #define UNSTEADY_REPEATS 8
-/* Each step of a hang costs a whole timeout, so candidates get a short one. */
+/* Each step of a hang costs a whole timeout, so candidates get a short one. Once some have ended,
+ * it is a multiple of the longest that they took. */
 #define HANG_SECONDS 3.0
+#define LEAST_HANG_SECONDS 0.3
 #define HANG_FACTOR 10.0
 
 typedef struct failing_case {
@@ -31,6 +34,8 @@ typedef struct shrink_search {
     qc_dictionary seen;  /* every candidate so far: none is tried twice */
     failing_case *steps; /* ever smaller; the first is the failure to match */
     size_t step_count;
+    bool impatient;        /* the candidates have the short timeout */
+    double longest_passed; /* in seconds */
 } shrink_search;
 
 /* The damage that was found, or else QC_PATTERN_EVERYWHERE for any wrong values. */
@@ -98,6 +103,11 @@ static bool attempt(shrink_search *self, const qc_request *request, size_t runs,
             return false;
         }
         self->shrinking->runs++;
+        if (self->impatient && self->latest.status == QC_STATUS_PASS) {
+            self->longest_passed = fmax(self->longest_passed, self->latest.seconds);
+            self->batch.timeout =
+                fmin(HANG_SECONDS, fmax(LEAST_HANG_SECONDS, HANG_FACTOR * self->longest_passed));
+        }
         *failed = fails_alike(self, &self->latest);
         if (!qc_status_ran(self->latest.status)) {
             break;
@@ -237,6 +247,7 @@ static bool confirm(shrink_search *self, qc_error *error) {
 static bool descend(shrink_search *self, qc_error *error) {
     const qc_batch patient = self->batch;
     if (self->steps[0].record.status == QC_STATUS_TIMEOUT && self->batch.timeout_factor > 0) {
+        self->impatient = true;
         self->batch.timeout = HANG_SECONDS;
         self->batch.timeout_factor = HANG_FACTOR;
     }
@@ -253,7 +264,13 @@ static bool descend(shrink_search *self, qc_error *error) {
         good = step(self, &moved, error);
     }
     self->batch = patient;
-    return good && confirm(self, error);
+    self->impatient = false;
+    const qc_shrink_settings *settings = self->settings;
+    const failing_case *last = &self->steps[self->step_count - 1];
+    const bool familiar =
+        good && settings->is_familiar &&
+        settings->is_familiar(settings->user, &last->request, last->record.status);
+    return good && (familiar || confirm(self, error));
 }
 
 bool qc_shrink(const qc_session *session, const qc_shrink_settings *settings,

@@ -12,6 +12,8 @@ typedef struct qc_shrink_settings {
     void *user;
     bool (*try_case)(void *user, const qc_batch *batch, const qc_request *request,
                      qc_record *record, qc_error *error);
+    /* Optional: whether the smallest case tells nothing new, and need not fail in a new worker. */
+    bool (*is_familiar)(void *user, const qc_request *request, qc_status status);
 } qc_shrink_settings;
 
 typedef struct qc_shrinking {

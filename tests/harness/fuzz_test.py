@@ -91,6 +91,13 @@ class Fuzz(scripted.TestCase):
         self.assertLess(kernels.count("copy"), kernels.count("twin") / 3)
         self.assertGreater(kernels.count("copy"), 0)
 
+    def test_a_known_fault_costs_no_new_workers(self):
+        self.write("list.csv", "repack.copy.nchw-nchw.7\n")
+        results = self.fuzz(WRONG, "*.copy.*", "--known", "list.csv", "--jobs", 1, seconds=2)
+        self.assertGreater(len(results.named("ExpectedFail")), 2)
+        # One tries the known case, and one searches.
+        self.assertEqual(len({worker for worker, _ in self.executed()}), 2)
+
     def test_a_known_fault_excuses_only_how_it_fails_on_this_device(self):
         self.write("list.csv", "repack.copy.nchw-nchw.7\n")
         wider = "*.copy.*:width=9"
