@@ -8,6 +8,7 @@
 
 struct qc_case;
 struct qc_generator_kind;
+struct qc_quantity;
 
 /* The strings are good for the call only. */
 typedef void qc_facet_sink(void *user, const char *key, const char *value);
@@ -65,6 +66,9 @@ typedef struct qc_case_op {
     void (*take_shape)(qc_spec *spec);
     /* Offers smaller shapes or parameters. shrink.c drops options, data and zero points. */
     void (*shrink)(const qc_spec *spec, qc_shrinker shrinker);
+    /* The sizes that `explain` measures and changes (quantities.h). It ends with one of zeros. NULL
+     * for programs, which are reduced instead. */
+    const struct qc_quantity *sizes;
     /* Optional: what decides its pipelines beside the kernel, the layouts and fp16. */
     uint64_t (*pipeline_variant)(const qc_spec *spec);
     bool may_be_constant; /* many equal outputs do not make its case weak */

@@ -4,6 +4,7 @@
 
 #include "cases/generator.h"
 #include "cases/probes/data.h"
+#include "cases/quantities.h"
 #include "ref/probes/probes.h"
 
 #define QC_PROBE_USUAL_LOCAL_SIZE 64
@@ -39,6 +40,8 @@ void qc_probe_set_defaults(const qc_probe_family *family, uint32_t *parameters);
 
 /* The items are a multiple of this. */
 uint32_t qc_probe_item_multiple(const qc_probe_family *family);
+
+extern const qc_quantity qc_probe_sizes[];
 
 bool qc_probe_parse(const char *text, qc_spec *spec, qc_error *error);
 void qc_probe_print(const qc_spec *spec, char text[QC_SHAPE_CAPACITY]);

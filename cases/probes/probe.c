@@ -139,5 +139,6 @@ const qc_case_op qc_case_probe = {
     .facets = tell_facets,
     .describe = describe,
     .shrink = shrink,
+    .sizes = qc_probe_sizes,
     .pipeline_variant = pipeline_variant,
 };

@@ -7,7 +7,9 @@
 /* Members for a descriptor. */
 #define QC_WINDOW_OP_MEMBERS                                                                       \
     .layout_count = 2, .parse = qc_window_parse, .print = qc_window_print,                         \
-    .describe = qc_window_describe
+    .describe = qc_window_describe, .sizes = qc_window_sizes
+
+extern const qc_quantity qc_window_sizes[];
 
 bool qc_window_parse(const char *text, qc_spec *spec, qc_error *error);
 void qc_window_print(const qc_spec *spec, char text[QC_SHAPE_CAPACITY]);

@@ -3,12 +3,14 @@
 #define QC_CASES_WINDOWLESS_WINDOWLESS_H
 
 #include "cases/case.h"
-#include "cases/op.h"
+#include "cases/quantities.h"
 
 /* Members for a descriptor. */
 #define QC_WINDOWLESS_OP_MEMBERS                                                                   \
     .parse = qc_windowless_parse, .print = qc_windowless_print,                                    \
-    .describe = qc_windowless_describe, .shrink = qc_windowless_shrink
+    .describe = qc_windowless_describe, .shrink = qc_windowless_shrink, .sizes = qc_windowless_sizes
+
+extern const qc_quantity qc_windowless_sizes[];
 
 bool qc_windowless_parse(const char *text, qc_spec *spec, qc_error *error);
 void qc_windowless_print(const qc_spec *spec, char text[QC_SHAPE_CAPACITY]);

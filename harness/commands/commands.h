@@ -9,6 +9,7 @@ extern const qc_command_row qc_command_compile;
 extern const qc_command_row qc_command_devices;
 extern const qc_command_row qc_command_diff;
 extern const qc_command_row qc_command_dump;
+extern const qc_command_row qc_command_explain;
 extern const qc_command_row qc_command_fuzz;
 extern const qc_command_row qc_command_help;
 extern const qc_command_row qc_command_import;

@@ -43,7 +43,7 @@ typedef struct qc_options {
     const char *fault;
 
     uint64_t jobs, memory, max_fails, samples, mutations, mutation_seed;
-    bool resume, in_order, json, list, diagnose, hash;
+    bool resume, in_order, json, list, diagnose, explain, hash;
     qc_percentage min_ran;
     const char *label, *against, *trace, *expected_device, *expected_cases;
     qc_strings baselines, flakes, skips, required_features, known;
@@ -74,6 +74,8 @@ typedef enum qc_option_group {
     QC_GROUP_COMPILE_ONLY = 1 << 24,
     QC_GROUP_GROWTH = 1 << 25,
     QC_GROUP_MACHINE_CODE = 1 << 26,
+    QC_GROUP_EXPLAIN = 1 << 27,
+    QC_GROUP_THEN_EXPLAIN = 1 << 28,
     QC_GROUPS_DEVICES = QC_GROUP_BACKEND | QC_GROUP_DEVICES | QC_GROUP_TIMEOUT
 } qc_option_group;
 

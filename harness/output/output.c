@@ -418,6 +418,10 @@ bool qc_output_keep_reference(qc_output *output, qc_error *error) {
            rename_place(output, output->places[EARLIER], output->places[REFERENCE], error);
 }
 
+void qc_output_spare_reference(qc_output *output) {
+    output->keeps_reference = true;
+}
+
 static bool write_copy(FILE *file, const void *path) {
     FILE *source = fopen(path, "rbe");
     char block[BUFSIZ];

@@ -55,6 +55,9 @@ char *qc_output_resolve_reference(qc_output *output, const char *path, qc_error 
 /* Before a commit whose gate fails: a run that was resolved in this folder stays the reference. */
 bool qc_output_keep_reference(qc_output *output, qc_error *error);
 
+/* Before a commit that is no new run: a reference that is kept stays. */
+void qc_output_spare_reference(qc_output *output);
+
 /* Before the commit of a run that ended early: --resume needs the inputs as they were. */
 bool qc_output_keep_inputs(qc_output *output, qc_error *error);
 

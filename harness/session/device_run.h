@@ -6,6 +6,7 @@
 #include "harness/session/journal.h"
 #include "harness/session/session.h"
 #include "reports/lists/lists.h"
+#include "reports/results/report.h"
 
 struct qc_device_run;
 
@@ -30,6 +31,8 @@ typedef struct qc_run_kind {
     const qc_case_source *source;      /* optional */
     /* Optional: prints a finished record; `first` of its device. */
     void (*print)(const qc_identity *device, const qc_record *record, bool first);
+    /* Optional: adds to the finished report, whose devices are the session's targets. */
+    void (*complete)(const qc_session *session, qc_report *report);
 } qc_run_kind;
 
 /* What the runs on all devices share. */

@@ -204,6 +204,9 @@ static bool publish(suite_run *run, const qc_options *options, qc_error *error) 
                            "The run of --against has none of these devices, so qconform exited 2. "
                            "The gate here is that of a run with no comparison.");
     }
+    if (run->plan.kind->complete) {
+        run->plan.kind->complete(&run->plan.session, &run->report);
+    }
     qc_publication how = {.failed = !compared || qc_report_gate(&run->report) != QC_EXIT_OK};
     for (size_t i = 0; i < run->device_count; i++) {
         how.ended_early = how.ended_early || run->devices[i].ended_early;

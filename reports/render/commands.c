@@ -291,7 +291,7 @@ qc_group_command qc_command_for_group(const qc_results *results, const qc_ranked
         qc_command_for_case(results, "shrink", has_smallest ? group->smallest : ranked->example)};
 }
 
-char *qc_command_explain(const qc_report *report, const char *folder) {
+char *qc_command_to_explain(const qc_report *report, const char *folder) {
     for (size_t device = 0; device < report->count; device++) {
         const qc_results *results = report->devices[device];
         for (size_t i = 0; results->gate.kind != QC_VERDICT_PASSED && i < results->group_count;

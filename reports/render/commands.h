@@ -19,7 +19,7 @@ typedef struct qc_group_command {
 qc_group_command qc_command_for_group(const qc_results *results, const qc_ranked_group *ranked);
 
 /* NULL unless a device that fails the gate has a group that no experiment has checked. */
-char *qc_command_explain(const qc_report *report, const char *folder);
+char *qc_command_to_explain(const qc_report *report, const char *folder);
 
 /* The run's command line as it was given. */
 char *qc_command_line(const qc_header *header);

@@ -157,7 +157,7 @@ void qc_report_print(const qc_report *report, const char *folder, FILE *terminal
         fputc('\n', terminal);
     }
     print_lost_devices(terminal, report, "\n");
-    char *explain = qc_command_explain(report, folder);
+    char *explain = qc_command_to_explain(report, folder);
     if (explain) {
         print_owned_line(terminal, "Next: ", explain);
     }
