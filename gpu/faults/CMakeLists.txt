@@ -1,6 +1,6 @@
 # A wrong kernel: the real shaders, with `from` replaced by `to` in one file. The modules that follow
-# are compiled from that. `cause` is as in faults.h.
-function(qc_add_mutant name description cause file from to)
+# are compiled from that.
+function(qc_add_mutant name description file from to)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${QC_SHADER_DIR}/${file})
   file(READ ${QC_SHADER_DIR}/${file} text)
   string(FIND "${text}" "${from}" position)
@@ -20,7 +20,7 @@ function(qc_add_mutant name description cause file from to)
   endforeach()
   string(CONCAT row
                "    {.name = \"${name}\", .sort = QC_FAULT_KERNEL, .description = \"${description}\",\n"
-               "     .cause = \"${cause}\", .transform = qc_transform_to_mutant},\n")
+               "     .transform = qc_transform_to_mutant},\n")
   set_property(GLOBAL APPEND_STRING PROPERTY qc_mutant_rows "${row}")
 endfunction()
 

@@ -29,9 +29,6 @@ typedef struct qc_fault_change {
 struct qc_fault {
     const char *name;
     const char *description;
-    /* What a diagnosis should lead with: any of these, separated by spaces. Each is a pattern's id,
-     * a probe's construct, or a facet as key or key=value. */
-    const char *cause;
     qc_job_transform *transform;
     qc_rewrite_rule *rule; /* for qc_transform_modules; its parameters are the fault */
     qc_fault_change change;
@@ -74,9 +71,9 @@ extern const qc_fault qc_integer_faults[], qc_float_faults[], qc_job_faults[], q
 
 /* A row for a wrong compiler. The last two arguments are its qc_fault_change. */
 #define QC_REWRITE(...) QC_REWRITE_WITH(0, __VA_ARGS__)
-#define QC_REWRITE_WITH(needs, fault_name, text, evidence, rewrite, from, to)                      \
+#define QC_REWRITE_WITH(needs, fault_name, text, rewrite, from, to)                                \
     {                                                                                              \
-        .name = (fault_name), .sort = QC_FAULT_DRIVER, .description = (text), .cause = (evidence), \
+        .name = (fault_name), .sort = QC_FAULT_DRIVER, .description = (text),                      \
         .transform = qc_transform_modules, .rule = (rewrite), .change = {from, to},                \
         .features = (needs)                                                                        \
     }

@@ -141,28 +141,22 @@ TRANSFORM(ignore_last_constant) {
     return altered;
 }
 
-#define JOB(fault_name, text, evidence, ...)                                                       \
-    { .name = (fault_name), .description = (text), .cause = (evidence), .transform = __VA_ARGS__ }
+#define JOB(fault_name, text, ...)                                                                 \
+    { .name = (fault_name), .description = (text), .transform = __VA_ARGS__ }
 
 const qc_fault qc_job_faults[] = {
-    JOB("lost-workgroup", "the last workgroup of a dispatch never runs", "unwritten",
-        lose_last_workgroup),
-    JOB("cut-grid", "a dispatch stops after 65,535 workgroups", "unwritten size=huge size=long",
-        cut_grid),
-    JOB("lost-dispatch", "the im2col dispatch before a GEMM never runs",
-        "family=im2col first-stage", lose_gather),
-    JOB("lost-submit", "the first dispatch of a second submit never runs",
-        "state=submits unwritten", lose_later_submit),
-    JOB("lost-image-copy", "a copy into an image never lands", "input_layout=texels load",
-        lose_image_copy),
+    JOB("lost-workgroup", "the last workgroup of a dispatch never runs", lose_last_workgroup),
+    JOB("cut-grid", "a dispatch stops after 65,535 workgroups", cut_grid),
+    JOB("lost-dispatch", "the im2col dispatch before a GEMM never runs", lose_gather),
+    JOB("lost-submit", "the first dispatch of a second submit never runs", lose_later_submit),
+    JOB("lost-image-copy", "a copy into an image never lands", lose_image_copy),
     JOB("stale-push-constants", "a pipeline keeps the push constants of its first dispatch",
-        "order-push op=chain", keep_stale_state),
-    JOB("stale-uniforms", "a pipeline keeps the uniform buffer of its first dispatch", "op=chain",
+        keep_stale_state),
+    JOB("stale-uniforms", "a pipeline keeps the uniform buffer of its first dispatch",
         keep_stale_state, .change = {0, 1}),
-    JOB("constant-ignored", "a specialization constant keeps its default", "constant",
-        ignore_last_constant),
+    JOB("constant-ignored", "a specialization constant keeps its default", ignore_last_constant),
     JOB("dispatch-barrier-dropped", "a barrier between two dispatches does nothing",
-        "order-scratch", drop_dispatch_barriers, .needs_overlap = true),
+        drop_dispatch_barriers, .needs_overlap = true),
     {0}};
 
 /* ---- Stray writes ---- */
@@ -211,18 +205,16 @@ TRANSFORM(write_astray) {
     return true;
 }
 
-#define STRAY(fault_name, text, evidence, ...)                                                     \
-    JOB(fault_name, text, evidence, write_astray, .sort = QC_FAULT_WRITE, .change = {__VA_ARGS__})
+#define STRAY(fault_name, text, ...)                                                               \
+    JOB(fault_name, text, write_astray, .sort = QC_FAULT_WRITE, .change = {__VA_ARGS__})
 
 const qc_fault qc_write_faults[] = {
-    STRAY("write-before", "one byte lands just before the output", "out-of-bounds", OUTPUT, BEFORE),
-    STRAY("write-past", "one byte lands just past the output", "out-of-bounds", OUTPUT, PAST),
-    STRAY("write-far-past", "one byte lands at the end of the output's guard band", "out-of-bounds",
-          OUTPUT, FAR_PAST),
-    STRAY("write-past-scratch", "one byte lands past the im2col buffer", "out-of-bounds", COLUMNS,
-          PAST),
-    STRAY("write-into-input", "one byte lands in the input", "input-changed", INPUT, INSIDE),
-    STRAY("write-into-weights", "one byte lands in the weights", "input-changed", WEIGHTS, INSIDE),
-    JOB("write-nothing", "no dispatch runs", "unwritten", lose_every_dispatch,
-        .sort = QC_FAULT_WRITE),
+    STRAY("write-before", "one byte lands just before the output", OUTPUT, BEFORE),
+    STRAY("write-past", "one byte lands just past the output", OUTPUT, PAST),
+    STRAY("write-far-past", "one byte lands at the end of the output's guard band", OUTPUT,
+          FAR_PAST),
+    STRAY("write-past-scratch", "one byte lands past the im2col buffer", COLUMNS, PAST),
+    STRAY("write-into-input", "one byte lands in the input", INPUT, INSIDE),
+    STRAY("write-into-weights", "one byte lands in the weights", WEIGHTS, INSIDE),
+    JOB("write-nothing", "no dispatch runs", lose_every_dispatch, .sort = QC_FAULT_WRITE),
     {0}};

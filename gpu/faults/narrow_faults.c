@@ -179,7 +179,7 @@ RULE(atomic_min_in_shared) {
 
 #define NARROW(needs, fault_name, text, rewrite, ...)                                              \
     {                                                                                              \
-        .name = "narrow-" fault_name, .sort = QC_FAULT_NARROW, .description = (text), .cause = "", \
+        .name = "narrow-" fault_name, .sort = QC_FAULT_NARROW, .description = (text),              \
         .transform = qc_transform_modules, .rule = (rewrite), .change = {__VA_ARGS__},             \
         .features = (needs)                                                                        \
     }

@@ -79,8 +79,7 @@ static void print_fault(const qc_fault *fault) {
 }
 
 static int test_device(const qc_session *session, const qc_target *target, fault_list list) {
-    static const char *const words[2][QC_FINDING_COUNT] = {{"caught", "MISSED", "not shown"},
-                                                           {"named", "not named", "not shown"}};
+    static const char *const words[QC_FINDING_COUNT] = {"caught", "MISSED", "not shown"};
     const bool diagnose = session->options->diagnose;
     qc_text_print(stdout, target->identity.name);
     putchar('\n');
@@ -101,7 +100,7 @@ static int test_device(const qc_session *session, const qc_target *target, fault
                                                                       &error);
         if (good) {
             counts[detection.finding]++;
-            printf("  %-9s %-28s %5zu run  ", words[diagnose][detection.finding], fault->name,
+            printf("  %-9s %-28s %5zu run  ", words[detection.finding], fault->name,
                    detection.cases_run);
             qc_text_print(stdout, detection.detail.text);
             putchar('\n');
@@ -113,8 +112,7 @@ static int test_device(const qc_session *session, const qc_target *target, fault
         return qc_refuse(&error);
     }
     const size_t shown = counts[QC_FINDING_CAUGHT] + counts[QC_FINDING_MISSED];
-    printf("%s %zu of %zu faults. This device cannot show %zu more.\n",
-           diagnose ? "The first failure group names the cause of" : "smoke catches",
+    printf("smoke catches %zu of %zu faults. This device cannot show %zu more.\n",
            counts[QC_FINDING_CAUGHT], shown, counts[QC_FINDING_CANNOT_SHOW]);
     return shown > 0 && (diagnose || counts[QC_FINDING_MISSED] == 0) ? QC_EXIT_OK
                                                                      : QC_EXIT_UNEXPECTED;

@@ -107,8 +107,7 @@ const qc_option_row qc_option_rows[] = {
      "take exactly N samples of 20 runs, however long that lasts"},
     {"list", NULL, QC_GROUP_SELFTEST, FLAG(list), "print the faults, and run nothing"},
     {"diagnose", NULL, QC_GROUP_SELFTEST, FLAG(diagnose),
-     "run every case that a fault affects, and check whether the first failure group names the "
-     "cause"},
+     "run every case that a fault affects, and print the first failure group's title"},
     {"mutations", "N", QC_GROUP_SELFTEST, NUMBER(mutations, 1, UINT32_MAX),
      "try N automatic mutations of the kernels' SPIR-V in place of the faults"},
     {"mutation-seed", "N", QC_GROUP_SELFTEST, NUMBER(mutation_seed, 0, UINT64_MAX),

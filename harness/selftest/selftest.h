@@ -1,4 +1,4 @@
-/* Planting faults in the real GPU path, to see that `smoke` catches them and names their causes. */
+/* Planting faults in the real GPU path, to see that `smoke` catches them. */
 #ifndef QC_HARNESS_SELFTEST_SELFTEST_H
 #define QC_HARNESS_SELFTEST_SELFTEST_H
 
@@ -45,8 +45,8 @@ bool qc_record_is_unaltered(const qc_record *record);
 bool qc_selftest_detect(qc_selftest *test, const qc_fault *fault, qc_detection *detection,
                         qc_error *error);
 
-/* Runs every case that the fault alters, and groups the failures as a report would. The finding is
- * "caught" if the first group leads with the fault's known cause; the detail is its title. */
+/* Runs every case that the fault alters, and groups the failures as a report would. The detail is
+ * the first group's title. */
 bool qc_selftest_diagnose(qc_selftest *test, const qc_fault *fault, qc_detection *detection,
                           qc_error *error);
 

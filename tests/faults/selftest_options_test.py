@@ -35,8 +35,8 @@ class SelftestOptions(support.TestCase):
 
     def test_diagnose_gives_the_first_groups_title(self):
         ((finding, _, cases_run, title),), text = self.rows("--diagnose", "byte-update-lost")
-        self.assertEqual(finding, "named")
-        self.assertIn("names the cause of 1 of 1 faults", text)
+        self.assertEqual(finding, "caught")
+        self.assertIn("smoke catches 1 of 1 faults", text)
         results = self.run_cases("--suite", "smoke", "probe.*", "program.*",
                                  "--fault", "byte-update-lost",
                                  "--backend-option", "unaltered=skip",
