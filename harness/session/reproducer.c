@@ -4,6 +4,7 @@
 #include "harness/session/case_json.h"
 #include "harness/session/one_case.h"
 #include "harness/worker/dump.h"
+#include "reports/triage/symptom.h"
 #include "util/files.h"
 #include "util/memory.h"
 #include "util/text.h"
@@ -25,7 +26,8 @@ static bool complete_bug_report(const char *folder, const qc_shrinking *shrinkin
         (void)fprintf(file, "\nThe case: %s\nSeen%s: %s: ", record->description,
                       shrinking->unsteady ? " in some runs only" : "",
                       qc_status_name(record->status));
-        qc_text_print(file, record->reason);
+        const qc_symptom symptom = qc_record_symptom(record);
+        qc_text_print(file, *symptom.message ? symptom.message : record->reason);
         (void)fputc('\n', file);
     }
     bool written = (file && fclose(file) == 0) ||

@@ -2,6 +2,8 @@
 
 #include "cases/text_case.h"
 #include "harness/selection/selection.h"
+#include "harness/session/needs.h"
+#include "reports/triage/symptom.h"
 #include "util/clock.h"
 #include "util/memory.h"
 
@@ -10,6 +12,8 @@
 #include <string.h>
 
 #define STEADINESS_RUNS 4
+/* A small case can hide a fault by chance, so it must pass with this many seeds. */
+#define PASSING_SEEDS 3
 /* An unsteady case gets this many runs of this many executions to show its fault. */
 #define UNSTEADY_RUNS 8
 #define UNSTEADY_REPEATS 8
@@ -34,6 +38,7 @@ typedef struct shrink_search {
     qc_dictionary seen;  /* every candidate so far: none is tried twice */
     failing_case *steps; /* ever smaller; the first is the failure to match */
     size_t step_count;
+    qc_needs *needs;       /* of the first step; NULL where they are not kept to */
     bool impatient;        /* the candidates have the short timeout */
     double longest_passed; /* in seconds */
 } shrink_search;
@@ -57,11 +62,10 @@ static bool fails_alike(const shrink_search *self, const qc_record *record) {
     if (record->status != wanted->status) {
         return false;
     }
-    if (record->status == QC_STATUS_FAIL) {
+    if (wanted->mismatch || record->mismatch) {
         return sort_of_mismatch(wanted->mismatch) == sort_of_mismatch(record->mismatch);
     }
-    const char *phase = qc_record_phase(wanted);
-    return !phase || (qc_record_phase(record) && strcmp(phase, qc_record_phase(record)) == 0);
+    return strcmp(qc_record_symptom(wanted).key, qc_record_symptom(record).key) == 0;
 }
 
 /* The latest run becomes the smallest failure so far. */
@@ -146,6 +150,30 @@ static bool examine(shrink_search *self, const qc_request *request, qc_error *er
     return good;
 }
 
+/* It leaves the latest record as it is. Whatever keeps it from running stops the next step too. */
+static bool passes(void *user, const qc_spec *spec) {
+    shrink_search aside = *(shrink_search *)user;
+    aside.latest = (qc_record){0};
+    qc_selection one = {0};
+    qc_selection_add(&one, spec);
+    qc_error ignored;
+    bool passed = true;
+    for (int i = 0; i < PASSING_SEEDS && passed; i++, aside.batch.task.seed++) {
+        passed = try_once(&aside, one.requests, &ignored) && aside.latest.status == QC_STATUS_PASS;
+        aside.shrinking->runs++;
+    }
+    qc_record_free(&aside.latest);
+    qc_selection_free(&one);
+    return passed;
+}
+
+static bool keeps_fault(const shrink_search *self, const char *name) {
+    qc_spec spec;
+    qc_error ignored;
+    return !self->needs || !qc_spec_parse(self->session->catalogue, name, &spec, &ignored) ||
+           qc_needs_are_met(self->needs, &spec);
+}
+
 /* Moves on to the first new candidate that fails alike, if there is one. */
 static bool step(shrink_search *self, bool *moved, qc_error *error) {
     qc_spec spec;
@@ -165,6 +193,7 @@ static bool step(shrink_search *self, bool *moved, qc_error *error) {
         uint32_t known = self->seen.count;
         if (qc_dictionary_add(&self->seen, request->name) > known) {
             good = attempt(self, request, self->runs_each, moved, error);
+            *moved = *moved && keeps_fault(self, request->name);
         }
         if (*moved) {
             add_step(self, request);
@@ -259,6 +288,10 @@ static bool descend(shrink_search *self, qc_error *error) {
     }
     const bool is_program = qc_spec_is_program(&first.spec);
     bool good = !is_program || reduce_program(self, &first.spec, error);
+    /* A pass says little of an unsteady fault, and each try at a hang costs a timeout. */
+    if (!self->shrinking->unsteady && self->steps[0].record.status != QC_STATUS_TIMEOUT) {
+        self->needs = qc_needs_new(&first.spec, passes, self);
+    }
     qc_text_case_free(&first);
     for (bool moved = !is_program; good && moved;) {
         good = step(self, &moved, error);
@@ -294,6 +327,7 @@ bool qc_shrink(const qc_session *session, const qc_shrink_settings *settings,
         drop_step(&self);
     }
     free(self.steps);
+    free(self.needs);
     qc_record_free(&self.latest);
     qc_dictionary_free(&self.seen);
     return good;
