@@ -12,6 +12,7 @@ typedef struct qc_failure_set {
     const qc_row_list *passes; /* all those that it is told from */
     qc_facet_rule rule;
     const qc_cause *cause; /* where `explain` formed it; it then has no rule on facets */
+    uint32_t op;           /* equal for wrong results of one op; 0 for those of several */
     bool reduced;          /* `fuzz` formed it, by reducing its failures */
     bool mixed_messages;   /* there were too many to give each a group */
 } qc_failure_set;

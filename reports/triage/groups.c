@@ -14,6 +14,7 @@
 
 #define MAX_PIECES 12
 #define MAX_MESSAGES 12
+#define MAX_OPS 16
 /* Of those that `fuzz` and `explain` formed. */
 #define MAX_GIVEN_GROUPS 160
 
@@ -74,8 +75,19 @@ static double likeness(const qc_failure_set *a, const qc_failure_set *b) {
     return product / sqrt(first_norm * second_norm);
 }
 
+/* A form is one construct, such as a dot product instruction, and kernels of any op may have it. */
+static bool names_construct(const qc_table *table, const qc_facet_rule *rule) {
+    const uint32_t form = qc_table_column(table, "form");
+    for (size_t i = 0; i < rule->count; i++) {
+        if (rule->conditions[i].key == form && !rule->conditions[i].negated) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool absorb(const qc_table *table, qc_failure_set *into, const qc_failure_set *piece) {
-    qc_failure_set both = {.passes = into->passes};
+    qc_failure_set both = {.passes = into->passes, .op = into->op == piece->op ? into->op : 0};
     for (size_t i = 0; i < into->failures.count; i++) {
         qc_row_list_add(&both.failures, into->failures.rows[i]);
     }
@@ -87,8 +99,9 @@ static bool absorb(const qc_table *table, qc_failure_set *into, const qc_failure
     double widening = (double)reach(&both) / (double)(reach(into) + reach(piece));
     const qc_failure_set *larger = into->failures.count >= piece->failures.count ? into : piece;
     bool joined;
-    if (is_sharp(larger) &&
-        qc_facet_rule_length(&both.rule) > qc_facet_rule_length(&larger->rule) + QC_RULE_SLACK) {
+    if ((into->op != piece->op && !names_construct(table, &both.rule)) ||
+        (is_sharp(larger) &&
+         qc_facet_rule_length(&both.rule) > qc_facet_rule_length(&larger->rule) + QC_RULE_SLACK)) {
         joined = false;
     } else if (is_sharp(into) && is_sharp(piece)) {
         joined = widening <= 1.15 && alike >= 0.3;
@@ -136,14 +149,41 @@ static void join_pieces(const qc_table *table, grouping *found, size_t first) {
     }
 }
 
-static void group_sort(const qc_table *table, qc_row_list *failures, const qc_row_list *passes,
-                       grouping *found) {
-    size_t first = found->count;
-    for (size_t i = 1; failures->count; i++) {
-        const bool is_full = found->count + 1 + (size_t)POPULATIONS * MAX_SORTS >= UINT8_MAX;
-        found->groups[found->count++] =
-            cut_piece(table, failures, passes, i == MAX_PIECES || is_full);
+/* The number of the op that went wrong, which in a chain is that of the first wrong stage. 0 where
+ * the failure has a message, since that tells its cause better. */
+static uint32_t op_at_fault(const qc_table *table, const qc_row *row, qc_dictionary *ops) {
+    if (!row->patterns) {
+        return 0;
     }
+    if (!(row->patterns >> QC_PATTERN_FIRST_STAGE & 1)) {
+        return qc_dictionary_add(ops, qc_row_facet(table, row, "op"));
+    }
+    qc_record details = qc_row_details(table, row);
+    const uint32_t op = details.mismatch ? qc_dictionary_add(ops, details.mismatch->op) : 0;
+    qc_record_free(&details);
+    return op;
+}
+
+static void group_sort(const qc_table *table, const qc_row_list *failures,
+                       const qc_row_list *passes, bool by_op, grouping *found) {
+    qc_dictionary ops = {0};
+    qc_row_list parts[MAX_OPS] = {0};
+    for (size_t i = 0; i < failures->count; i++) {
+        const uint32_t op = by_op ? op_at_fault(table, failures->rows[i], &ops) : 0;
+        qc_row_list_add(&parts[op < MAX_OPS ? op : 0], failures->rows[i]);
+    }
+    const size_t first = found->count;
+    for (uint32_t op = 0; op < MAX_OPS; op++) {
+        for (size_t i = 1; parts[op].count; i++) {
+            const bool is_full =
+                found->count + 1 + MAX_OPS + (size_t)POPULATIONS * MAX_SORTS >= UINT8_MAX;
+            found->groups[found->count] =
+                cut_piece(table, &parts[op], passes, i == MAX_PIECES || is_full);
+            found->groups[found->count++].op = op;
+        }
+        qc_row_list_free(&parts[op]);
+    }
+    qc_dictionary_free(&ops);
     join_pieces(table, found, first);
 }
 
@@ -232,7 +272,8 @@ static void add_sort(grouping *found, const qc_table *table, failure_sort *sort,
             (qc_failure_set){.failures = sort->failures[KERNELS], .passes = &passes[KERNELS]};
     }
     for (int population = 0; population < POPULATIONS && !sort->sporadic; population++) {
-        group_sort(table, &sort->failures[population], &passes[population], found);
+        group_sort(table, &sort->failures[population], &passes[population], population == KERNELS,
+                   found);
         qc_row_list_free(&sort->failures[population]);
     }
     for (size_t i = first; i < found->count; i++) {
