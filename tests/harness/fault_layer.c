@@ -4,6 +4,7 @@
  *     FAULT_ACTION   crash, hang, exit, or error: the call's typical failure
  *     FAULT_DRIVER   optional: only where VK_DRIVER_FILES holds this text
  *     FAULT_ONCE     optional: only while no folder has this name; it then makes one
+ *     FAULT_EVERY    optional: only on every Nth such call of a process
  *     FAULT_CASE     optional: only while the last line of FAULT_JOURNAL starts this case
  *     FAULT_LOG      optional: a file that gains a line of constants for each pipeline that is
  * built
@@ -54,6 +55,11 @@ static bool case_is_due(void) {
 static bool strikes(const char *call) {
     if (strcmp(call, setting("FAULT_CALL")) != 0 ||
         !strstr(setting("VK_DRIVER_FILES"), setting("FAULT_DRIVER")) || !case_is_due()) {
+        return false;
+    }
+    static unsigned long calls;
+    const unsigned long period = strtoul(setting("FAULT_EVERY"), NULL, 10);
+    if (period > 0 && ++calls % period != 0) {
         return false;
     }
     if (*setting("FAULT_ONCE") && mkdir(setting("FAULT_ONCE"), 0777) != 0) {
