@@ -149,20 +149,11 @@ static const char *option_word(const qc_quantities *quantities, int which, int64
 
 /* ---- Schemes ---- */
 
-static const char *const scheme_names[QC_SCHEME_COUNT] = {"the option u8",
-                                                          "the option u8in",
-                                                          "the option u8out",
-                                                          "the option sym",
-                                                          "the option u8w",
-                                                          "the option wzp",
-                                                          "the option wzps",
-                                                          "the option symw",
-                                                          "the option onescale",
-                                                          "the option i32bias",
-                                                          "the option f32out",
-                                                          "the option f16out",
-                                                          "the clamp",
-                                                          "broadcasting"};
+static const char *const scheme_names[QC_SCHEME_COUNT] = {
+    "the option u8",       "the option u8in",    "the option u8out",  "the option sym",
+    "the option u8w",      "the option wzp",     "the option wzps",   "the option symw",
+    "the option onescale", "the option i32bias", "the option f32out", "the option f16out",
+    "the clamp",           "broadcasting"};
 
 static int64_t get_scheme(const qc_reading *reading, int which) {
     return (reading->stage->schemes & QC_BIT(which)) != 0;
@@ -280,7 +271,7 @@ void qc_quantities_add_choices(qc_quantities *quantities) {
     const qc_quantity layout = {.get = get_layout,
                                 .set = set_layout,
                                 .word = layout_word,
- .unit = QC_UNIT_LAYOUTS,
+                                .unit = QC_UNIT_LAYOUTS,
                                 .usual_most = QC_LAYOUT_COUNT - 1};
     if (op->layout_count > 0) {
         add(quantities, layout, "the input layout", INPUT);

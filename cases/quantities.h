@@ -25,7 +25,13 @@ typedef enum qc_quantity_kind {
     QC_QUANTITY_CHOICE   /* a name, numbered from `least` to `usual_most` */
 } qc_quantity_kind;
 
-typedef enum qc_unit { QC_UNIT_NONE, QC_UNIT_LAYOUTS, QC_UNIT_CHANNELS, QC_UNIT_PIXELS, QC_UNIT_STEPS } qc_unit;
+typedef enum qc_unit {
+    QC_UNIT_NONE,
+    QC_UNIT_LAYOUTS,
+    QC_UNIT_CHANNELS,
+    QC_UNIT_PIXELS,
+    QC_UNIT_STEPS
+} qc_unit;
 
 struct qc_quantities;
 

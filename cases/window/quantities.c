@@ -12,18 +12,18 @@ enum { FIELD = 15, HEIGHT = 16, WIDTH = 32, BOTH = HEIGHT | WIDTH };
 
 static int64_t field_of(const qc_stage *stage, int field, bool across) {
     const qc_window window = across ? stage->width : stage->height;
-    const int64_t fields[] = {across ? stage->input->w : stage->input->h,
-                              across ? stage->output->w : stage->output->h,
-                              window.taps,
-                              window.stride,
-                              window.dilation,
-                              window.pad_before,
-                              window.pad_after,
-                              window.pad_before > window.pad_after ? window.pad_before
-                                                                   : window.pad_after,
- window.pad_before < window.pad_after ? window.pad_before : window.pad_after,
- abs(window.pad_before - window.pad_after),
- (int64_t)(window.taps - 1) * window.dilation + 1};
+    const int64_t fields[] = {
+        across ? stage->input->w : stage->input->h,
+        across ? stage->output->w : stage->output->h,
+        window.taps,
+        window.stride,
+        window.dilation,
+        window.pad_before,
+        window.pad_after,
+        window.pad_before > window.pad_after ? window.pad_before : window.pad_after,
+        window.pad_before < window.pad_after ? window.pad_before : window.pad_after,
+        abs(window.pad_before - window.pad_after),
+        (int64_t)(window.taps - 1) * window.dilation + 1};
     return fields[field];
 }
 
@@ -113,9 +113,10 @@ static int64_t get_count(const qc_reading *reading, int which) {
                               (int64_t)stage->output->h * stage->output->w,
                               (int64_t)qc_tensor_elements(stage->output),
                               (int64_t)qc_tensor_elements(stage->input),
- (int64_t)stage->input->h * stage->input->w,
- (int64_t)stage->output->n * stage->output->h * stage->output->w,
- stage->weights ? (int64_t)qc_tensor_elements(stage->weights) : QC_ABSENT};
+                              (int64_t)stage->input->h * stage->input->w,
+                              (int64_t)stage->output->n * stage->output->h * stage->output->w,
+                              stage->weights ? (int64_t)qc_tensor_elements(stage->weights)
+                                             : QC_ABSENT};
     return counts[which];
 }
 
@@ -226,7 +227,9 @@ const qc_quantity qc_window_sizes[] = {
     {"the smallest pad", QC_QUANTITY_SUMMARY, LEAST_PAD, .get = get_smaller},
     {"the larger difference of opposite pads", QC_QUANTITY_SUMMARY, SKEW | BOTH, .get = get_larger},
     {"the window's shorter side", QC_QUANTITY_SUMMARY, TAPS, .get = get_smaller},
-    {"the dilated window's height", QC_QUANTITY_SIZE, EXTENT | HEIGHT, get_axis, .plain = 1, .unit = QC_UNIT_PIXELS},
-    {"the dilated window's width", QC_QUANTITY_SIZE, EXTENT | WIDTH, get_axis, .plain = 1, .unit = QC_UNIT_PIXELS},
+    {"the dilated window's height", QC_QUANTITY_SIZE, EXTENT | HEIGHT, get_axis, .plain = 1,
+     .unit = QC_UNIT_PIXELS},
+    {"the dilated window's width", QC_QUANTITY_SIZE, EXTENT | WIDTH, get_axis, .plain = 1,
+     .unit = QC_UNIT_PIXELS},
     {"the largest magnitude of a sum", QC_QUANTITY_DATA, .get = get_largest_sum},
     {0}};

@@ -8,7 +8,8 @@
 /* Members for a descriptor. */
 #define QC_WINDOWLESS_OP_MEMBERS                                                                   \
     .parse = qc_windowless_parse, .print = qc_windowless_print,                                    \
-    .describe = qc_windowless_describe, .shrink = qc_windowless_shrink, .sizes = qc_windowless_sizes
+    .describe = qc_windowless_describe, .shrink = qc_windowless_shrink,                            \
+    .sizes = qc_windowless_sizes
 
 extern const qc_quantity qc_windowless_sizes[];
 

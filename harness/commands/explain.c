@@ -23,8 +23,9 @@ static bool load(const qc_output *output, qc_report *report, qc_error *error) {
         qc_results_judge(results);
         for (size_t j = 0; j < i; j++) {
             if (strcmp(report->devices[j]->header.slug, results->header.slug) == 0) {
-                return qc_error_set(error, "%s holds several runs; merge them with `qconform report` first",
-                                    qc_output_folder(output));
+                return qc_error_set(
+                    error, "%s holds several runs; merge them with `qconform report` first",
+                    qc_output_folder(output));
             }
         }
         good = qc_publish_check(output, results->header.slug, false, error);

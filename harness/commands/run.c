@@ -23,7 +23,9 @@ static int run(const qc_options *options) {
         qc_note("--seconds is the time for the experiments of --explain, which is not given");
         return QC_EXIT_COULD_NOT_RUN;
     }
-    return qc_suite_run(options, &(qc_run_kind){.command = "run", .action = QC_ACTION_RUN, .complete = options->explain ? explain : NULL});
+    return qc_suite_run(options, &(qc_run_kind){.command = "run",
+                                                .action = QC_ACTION_RUN,
+                                                .complete = options->explain ? explain : NULL});
 }
 
 const qc_command_row qc_command_run = {

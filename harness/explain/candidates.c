@@ -134,7 +134,8 @@ qc_candidates qc_candidates_for(const qc_quantities *quantities, const qc_sample
                 offer_relations(&search, a, b);
             } else if (a < b && quantities->items[a].unit == QC_UNIT_LAYOUTS &&
                        quantities->items[b].unit == QC_UNIT_LAYOUTS) {
-                offer_either(&search, (qc_condition){QC_TEST_TIMES, false, (uint8_t)a, (uint8_t)b, 1, 0});
+                offer_either(&search,
+                             (qc_condition){QC_TEST_TIMES, false, (uint8_t)a, (uint8_t)b, 1, 0});
             }
         }
     }

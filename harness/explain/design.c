@@ -44,7 +44,8 @@ static value_pair read_pair(const draft_case *draft, const qc_spec *spec,
 }
 
 static int64_t read_one(const draft_case *draft, const qc_spec *spec, size_t quantity) {
-    return read_pair(draft, spec, &(qc_condition){.a = (uint8_t)quantity, .b = (uint8_t)quantity}).a;
+    return read_pair(draft, spec, &(qc_condition){.a = (uint8_t)quantity, .b = (uint8_t)quantity})
+        .a;
 }
 
 static bool meets(const draft_case *draft, const qc_spec *spec, const qc_condition *condition) {
@@ -122,7 +123,8 @@ static int64_t solve(const draft_case *draft, size_t lever, size_t quantity, int
     int64_t low = draft->quantities->items[lever].least - 1;
     int64_t high = LARGEST_STEP;
     while (high - low > 1) {
-        const int64_t middle = high == LARGEST_STEP && low < high / 4 ? 2 * low + 8 : (low + high) / 2;
+        const int64_t middle =
+            high == LARGEST_STEP && low < high / 4 ? 2 * low + 8 : (low + high) / 2;
         qc_spec changed = draft->spec;
         const bool reaches =
             set_in(draft, &changed, lever, middle) && read_one(draft, &changed, quantity) >= target;
@@ -177,7 +179,8 @@ static bool choose_target(draft_case *draft, const qc_condition *condition, bool
             *target = condition->number + step;
         }
         const int64_t a = second ? other : *target;
-        if (qc_condition_holds_for(condition, a, second || condition->a == condition->b ? *target : other)) {
+        if (qc_condition_holds_for(condition, a,
+                                   second || condition->a == condition->b ? *target : other)) {
             return true;
         }
     }
@@ -195,8 +198,7 @@ static void repair(draft_case *draft, const qc_condition *condition) {
     const size_t quantity = second ? condition->b : condition->a;
     int64_t target = 0;
     if (choose_target(draft, condition, second, &target) && !change(draft, quantity, target) &&
-        !draft->quantities->items[quantity].set &&
-        !approach(draft, quantity, target, condition)) {
+        !draft->quantities->items[quantity].set && !approach(draft, quantity, target, condition)) {
         change_at_random(draft, NULL, 4);
     }
 }
@@ -231,7 +233,8 @@ static draft_case start_from(qc_study *study, const qc_sample *sample, bool need
 static const qc_sample *choose_start(qc_study *study, const qc_sample_list *starts) {
     const qc_sample *best = NULL;
     double least = INFINITY;
-    for (int i = 0; i < (study->pipeline_allowance > 0 ? 2 : 6) || (i < 12 && least > USUAL_WORK); i++) {
+    for (int i = 0; i < (study->pipeline_allowance > 0 ? 2 : 6) || (i < 12 && least > USUAL_WORK);
+         i++) {
         const qc_sample *sample = starts->items[pick(&study->random, starts->count)];
         const bool is_costly =
             study->pipeline_allowance <= 0 && qc_study_needs_pipeline(study, &sample->spec);
@@ -290,8 +293,10 @@ bool qc_design_case(qc_study *study, const qc_design *design, qc_sample *made) {
             continue;
         }
         is_up_to_data = !qc_trigger_holds(&design->wanted, made->values);
-        const bool is_telling = !made->is_degenerate || !design->hypothesis->is_ordinary || i >= TRIES - 2;
-        if (!is_up_to_data && is_telling && !qc_study_expects_failure(study, design->hypothesis, made->values) &&
+        const bool is_telling =
+            !made->is_degenerate || !design->hypothesis->is_ordinary || i >= TRIES - 2;
+        if (!is_up_to_data && is_telling &&
+            !qc_study_expects_failure(study, design->hypothesis, made->values) &&
             propose(study, made)) {
             return true;
         }
@@ -315,7 +320,8 @@ bool qc_design_change(qc_study *study, const qc_sample *from, size_t quantity, b
 }
 
 void qc_design_allow_pipelines(qc_study *study) {
-    const bool quick = study->timed_pipelines > 0 &&
-                       study->pipeline_seconds < QUICK_PIPELINE_SECONDS * (double)study->timed_pipelines;
+    const bool quick =
+        study->timed_pipelines > 0 &&
+        study->pipeline_seconds < QUICK_PIPELINE_SECONDS * (double)study->timed_pipelines;
     study->pipeline_allowance = quick ? INT16_MAX : PIPELINES_A_ROUND;
 }

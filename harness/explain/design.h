@@ -6,7 +6,7 @@
 
 typedef struct qc_design {
     const qc_hypothesis *hypothesis; /* the case is to meet the trigger of no other */
-    const qc_sample_list *starts;        /* it is made from one of these */
+    const qc_sample_list *starts;    /* it is made from one of these */
     qc_trigger wanted;
     int most_changes;    /* at random, beside those that the conditions need */
     bool needs_pipeline; /* it may have a new one, however many there have been */

@@ -1,8 +1,8 @@
 #include "harness/explain/explain.h"
 
 #include "cases/kernel.h"
-#include "harness/explain/studies.h"
 #include "harness/explain/programs.h"
+#include "harness/explain/studies.h"
 #include "harness/explain/unsteady.h"
 #include "reports/results/verdict.h"
 #include "reports/results/wording.h"
@@ -41,9 +41,8 @@ typedef struct failure_batches {
 } failure_batches;
 
 static bool belong_together(const qc_failure *a, const qc_failure *b, bool by_op) {
-    const bool same_family =
-        !a->op->tests_compiler || !a->op->sizes ||
-        strcmp(qc_kernel_family(a->kernel), qc_kernel_family(b->kernel)) == 0;
+    const bool same_family = !a->op->tests_compiler || !a->op->sizes ||
+                             strcmp(qc_kernel_family(a->kernel), qc_kernel_family(b->kernel)) == 0;
     return a->symptom == b->symptom && (!by_op || (a->op == b->op && same_family));
 }
 

@@ -17,7 +17,7 @@ typedef struct qc_failure {
     uint32_t symptom; /* the lab's number */
     qc_failure_state state;
     float work;
-    bool has_stages;     /* several */
+    bool has_stages; /* several */
 } qc_failure;
 
 /* It borrows the failures. Start from zeros. */

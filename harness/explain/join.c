@@ -58,7 +58,8 @@ static bool join(qc_study *study, const joined_part *parts, qc_hypothesis *both)
         makes_room(study, &parts[0], &parts[1]) && makes_room(study, &parts[1], &parts[0]);
     *both = (qc_hypothesis){.symptom = parts[0].hypothesis->symptom,
                             .trigger = parts[0].hypothesis->trigger,
- .is_ordinary = parts[0].hypothesis->is_ordinary || parts[1].hypothesis->is_ordinary};
+                            .is_ordinary = parts[0].hypothesis->is_ordinary ||
+                                           parts[1].hypothesis->is_ordinary};
     for (int i = 0; i < 2; i++) {
         parts[i].hypothesis->set_aside = true;
         for (size_t j = 0; j < parts[i].failures.count; j++) {

@@ -130,7 +130,8 @@ static bool is_mere_exception(const learner *self, const qc_quantities *quantiti
         return qc_condition_holds_for(condition, quantity->plain, quantity->plain);
     }
     /* That the least or the greatest code occurs is usual too, and is a well-known trigger. */
-    const bool is_end = condition->negated ? number == INT8_MIN : number == INT8_MAX || number == UINT8_MAX;
+    const bool is_end =
+        condition->negated ? number == INT8_MIN : number == INT8_MAX || number == UINT8_MAX;
     const bool is_suspect =
         condition->a != condition->b || (quantity->kind == QC_QUANTITY_DATA && !is_end) ||
         (quantity->kind == QC_QUANTITY_NUMBER && condition->test == QC_TEST_AT_LEAST);
@@ -158,7 +159,8 @@ static void gather_candidates(learner *self, const qc_quantities *quantities,
         const int64_t *b = self->columns + 64 * self->words * condition.b;
         uint64_t *set = self->sets + kept * self->words;
         for (size_t word = 0; word < self->words; word++) {
-            set[word] = qc_condition_holds_for_64(&condition, a + 64 * word, b + 64 * word) & self->all[word];
+            set[word] = qc_condition_holds_for_64(&condition, a + 64 * word, b + 64 * word) &
+                        self->all[word];
         }
         if (count_both(self, set, set).passes < self->passes.count &&
             !is_mere_exception(self, quantities, &condition, set)) {
@@ -246,9 +248,9 @@ static conjunction grow_pure(learner *self) {
         for (size_t i = 0; i < self->candidates.count && before.passes > 0; i++) {
             const case_counts after = count_both(self, self->met, self->sets + i * self->words);
             const double failures = (double)after.failures;
-            const double gain =
-                failures * log2(failures / (failures + (double)after.passes) / purity) /
-                sqrt(self->costs[i]);
+            const double gain = failures *
+                                log2(failures / (failures + (double)after.passes) / purity) /
+                                sqrt(self->costs[i]);
             if (gain > most) {
                 most = gain;
                 best = i;

@@ -91,13 +91,15 @@ void qc_programs_explain(qc_lab *lab, const qc_failure_list *failures, qc_causes
     const char *symptom = qc_symptom_words(qc_lab_symptom(lab, failures->items[0]->symptom));
     for (size_t i = 0; i < faults.count; i++) {
         const program_fault *fault = &faults.items[i];
-        qc_cause cause = {.title = qc_format("%s in programs with %s", symptom, fault->signature.title),
+        qc_cause cause = {.title =
+                              qc_format("%s in programs with %s", symptom, fault->signature.title),
                           .checked = true,
                           .cases = fault->cases};
-        qc_sentences_add(&cause.evidence,
-                         "Checked: each of these programs was reduced for as long as it failed, and "
-                         "this is what was left. The shortest has %s.",
-                         qc_counted(fault->instructions, "instruction").text);
+        qc_sentences_add(
+            &cause.evidence,
+            "Checked: each of these programs was reduced for as long as it failed, and "
+            "this is what was left. The shortest has %s.",
+            qc_counted(fault->instructions, "instruction").text);
         qc_causes_add(causes, &cause);
         qc_cause_free(&cause);
     }

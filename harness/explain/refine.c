@@ -97,7 +97,8 @@ static void add_case(qc_study *study, const qc_design *design, round_cases *case
 }
 
 /* The passes that lack only that condition: all that speaks for it. */
-static qc_sample_list contrasts_of(const qc_study *study, const qc_hypothesis *hypothesis, size_t index) {
+static qc_sample_list contrasts_of(const qc_study *study, const qc_hypothesis *hypothesis,
+                                   size_t index) {
     qc_sample_list passes = {0};
     for (size_t i = 0; i < study->samples.count; i++) {
         qc_sample *sample = study->samples.items[i];
@@ -118,8 +119,8 @@ static const qc_condition *choose_rival(qc_study *study, const qc_trigger *trigg
     for (size_t i = 0; i < common->count; i++) {
         double ruled_out = 0.05;
         for (size_t j = 0; j < passes->count && j < 32; j++) {
-            ruled_out +=
-                !qc_condition_holds(&common->items[i], passes->items[passes->count - 1 - j]->values);
+            ruled_out += !qc_condition_holds(&common->items[i],
+                                             passes->items[passes->count - 1 - j]->values);
         }
         const double weight = ruled_out * qc_random_real(&study->random, 0.3, 1) /
                               qc_condition_bits(&study->quantities, &common->items[i]);
@@ -177,7 +178,8 @@ static void retry_passes(qc_study *study, const qc_hypothesis *hypothesis) {
         qc_sample *pass = study->samples.items[i];
         if (!qc_hypothesis_trusts(hypothesis, pass) || pass->retries > 0 || pass->work > 4e6 ||
             !qc_trigger_holds(&hypothesis->trigger, pass->values) ||
-            (study->pipeline_allowance <= INSIDE_CASES && qc_study_needs_pipeline(study, &pass->spec))) {
+            (study->pipeline_allowance <= INSIDE_CASES &&
+             qc_study_needs_pipeline(study, &pass->spec))) {
             continue;
         }
         retried++;
@@ -200,7 +202,8 @@ static int64_t nearest_pass(const qc_study *study, const qc_hypothesis *hypothes
     int64_t nearest = QC_ABSENT;
     for (size_t i = 0; i < passes.count; i++) {
         const int64_t value = passes.items[i]->values[threshold->a];
-        if (value != QC_ABSENT && (nearest == QC_ABSENT || (value < nearest) == threshold->negated)) {
+        if (value != QC_ABSENT &&
+            (nearest == QC_ABSENT || (value < nearest) == threshold->negated)) {
             nearest = value;
         }
     }
@@ -259,7 +262,9 @@ static void experiment(qc_study *study, const qc_hypothesis *hypothesis, bool is
 static void learn(qc_study *study, qc_hypothesis *hypothesis) {
     double least = qc_learn(study, hypothesis);
     qc_sample_list failures = qc_study_failures_of(study, hypothesis);
-    for (int i = 0; i < 2 && hypothesis->anchors.count == 1 && qc_study_passes_of(study, hypothesis) > 0; i++) {
+    for (int i = 0;
+         i < 2 && hypothesis->anchors.count == 1 && qc_study_passes_of(study, hypothesis) > 0;
+         i++) {
         const qc_trigger trigger = hypothesis->trigger;
         qc_sample *anchor = hypothesis->anchors.items[0];
         hypothesis->anchors.items[0] = failures.items[pick(study, failures.count)];
@@ -317,8 +322,8 @@ static void count_outcomes(const qc_study *study, const qc_hypothesis *hypothesi
                            const round_cases *cases, size_t *ran, size_t *failed) {
     for (size_t i = 0; i < cases->count; i++) {
         const qc_sample *sample = &cases->items[i];
-        const bool is_own = sample->symptom == hypothesis->symptom &&
-                            !qc_study_explains(study, hypothesis, sample);
+        const bool is_own =
+            sample->symptom == hypothesis->symptom && !qc_study_explains(study, hypothesis, sample);
         *ran += sample->ran && (is_own || sample->symptom == 0);
         *failed += sample->ran && is_own;
     }

@@ -38,7 +38,9 @@ static void restore_options(qc_saved_device *saved, const qc_header *header,
 }
 
 static bool refuse_devices(const qc_session *session, const qc_header *header, qc_error *error) {
-    qc_error_set(error, "the run was on %s %s, which is not here. Name it with --driver or --backend, and give it the same environment. There is:",
+    qc_error_set(error,
+                 "the run was on %s %s, which is not here. Name it with --driver or --backend, and "
+                 "give it the same environment. There is:",
                  header->device->name, qc_or_empty(header->device->driver_version));
     for (size_t i = 0; i < session->target_count; i++) {
         const qc_identity *device = &session->targets[i].identity;

@@ -108,9 +108,9 @@ static bool are_one_cause(const finding *a, const finding *b) {
 static size_t count_passes(const finding *found, const qc_table *table) {
     size_t passes = 0;
     for (const qc_row *row = table->rows; row < table->rows + table->count; row++) {
-        passes += row->raw == QC_STATUS_PASS && qc_study_takes_row(found->study, table, row) &&
-                  qc_row_meets(found->study, &found->hypothesis->trigger, table, row,
-                               QC_NAMED_STAGE);
+        passes +=
+            row->raw == QC_STATUS_PASS && qc_study_takes_row(found->study, table, row) &&
+            qc_row_meets(found->study, &found->hypothesis->trigger, table, row, QC_NAMED_STAGE);
     }
     return passes;
 }
@@ -159,8 +159,9 @@ static void tell_side_issues(const finding *found, qc_strings *evidence) {
         qc_spec_print(&other->smallest->spec, name);
         qc_strings conditions = qc_trigger_words(study, &other->trigger);
         char *where = qc_join(&conditions, " and ", QC_TRIGGER_CAPACITY);
-        qc_sentences_add(evidence, "Experiments also met failures outside this rule, such as %s%s%s.",
-                         name, other->check.confirmed && *where ? ". Those come where " : "",
+        qc_sentences_add(evidence,
+                         "Experiments also met failures outside this rule, such as %s%s%s.", name,
+                         other->check.confirmed && *where ? ". Those come where " : "",
                          other->check.confirmed ? where : "");
         free(where);
         qc_strings_free(&conditions);
@@ -175,7 +176,8 @@ void qc_studies_conclude(const qc_studies *studies, const qc_table *table, qc_ca
         for (size_t j = 0; j < study->hypothesis_count; j++) {
             const qc_hypothesis *hypothesis = &study->hypotheses[j];
             if (hypothesis->cases.count) {
-                *end++ = (finding){study, hypothesis, qc_trigger_words(study, &hypothesis->trigger), false};
+                *end++ = (finding){study, hypothesis, qc_trigger_words(study, &hypothesis->trigger),
+                                   false};
             }
         }
     }

@@ -56,7 +56,10 @@ double qc_spec_work(const qc_spec *spec) {
 }
 
 qc_sample qc_study_measure(const qc_study *study, const qc_spec *spec, uint64_t seed) {
-    qc_sample sample = {.spec = *spec, .seed = seed, .work = qc_spec_work(spec), .is_degenerate = qc_spec_has_idle_taps(spec)};
+    qc_sample sample = {.spec = *spec,
+                        .seed = seed,
+                        .work = qc_spec_work(spec),
+                        .is_degenerate = qc_spec_has_idle_taps(spec)};
     qc_quantities_measure(&study->quantities, spec, QC_NAMED_STAGE,
                           sample.work <= QC_MOST_DRAWN_WORK ? &seed : NULL, sample.values);
     return sample;

@@ -51,19 +51,19 @@ typedef struct qc_hypothesis {
     uint32_t symptom;
     qc_trigger trigger;
     qc_sample_list anchors; /* failures for which its trigger must hold */
-    bool small_errors;  /* it accounts only for results that are off by one */
-    bool is_ordinary; /* it needs no degenerate case, so that their passes say nothing */
-    bool set_aside;     /* it accounts for nothing */
+    bool small_errors;      /* it accounts only for results that are off by one */
+    bool is_ordinary;       /* it needs no degenerate case, so that their passes say nothing */
+    bool set_aside;         /* it accounts for nothing */
     qc_check check;
     const qc_sample *smallest; /* or NULL */
-    qc_strings cases; /* the names of the run's failures that it was given */
+    qc_strings cases;          /* the names of the run's failures that it was given */
 } qc_hypothesis;
 
 typedef struct qc_study {
     qc_lab *lab;
     uint32_t repeat; /* the lab's, whenever it works for this study */
     qc_quantities quantities;
-    qc_sample_list samples;     /* its own, all of which ran */
+    qc_sample_list samples; /* its own, all of which ran */
     qc_dictionary proposed; /* the name of each case so far: a new one is none of them */
     qc_random random;
     qc_hypothesis hypotheses[QC_MAX_HYPOTHESES];

@@ -32,10 +32,9 @@ static char *remainder_words(const qc_condition *condition) {
     if (divisor == 2) {
         return qc_duplicate(condition->remainder ? "odd" : "even");
     }
-    return condition->remainder ? qc_format("%" PRId64 " past a multiple of %" PRId64,
-                                            condition->remainder, divisor)
-                                : qc_format("%sa multiple of %" PRId64,
-                                            condition->negated ? "not " : "", divisor);
+    return condition->remainder
+               ? qc_format("%" PRId64 " past a multiple of %" PRId64, condition->remainder, divisor)
+               : qc_format("%sa multiple of %" PRId64, condition->negated ? "not " : "", divisor);
 }
 
 /* What follows "is". */
@@ -106,7 +105,8 @@ static bool shows_seldom(const qc_check *check) {
 }
 
 static char *make_title(const qc_study *study, const qc_hypothesis *hypothesis,
-                        const qc_check *check, const qc_strings *subjects, const qc_strings *conditions) {
+                        const qc_check *check, const qc_strings *subjects,
+                        const qc_strings *conditions) {
     qc_sample_list failures = qc_study_failures_of(study, hypothesis);
     qc_wrong_traits *traits = qc_sample_list_traits(&failures);
     char *symptom = qc_wrong_place_words(traits, failures.count);
@@ -136,7 +136,8 @@ static char *make_title(const qc_study *study, const qc_hypothesis *hypothesis,
     return title;
 }
 
-static void tell_check(const qc_hypothesis *hypothesis, const qc_check *check, qc_strings *evidence) {
+static void tell_check(const qc_hypothesis *hypothesis, const qc_check *check,
+                       qc_strings *evidence) {
     const char *verdict = check->confirmed ? "Checked" : "Not checked";
     if (check->inside + check->outside == 0) {
         qc_strings_add(evidence, "Not checked: experiments suggest this rule, but no new case "

@@ -34,7 +34,8 @@ bool qc_condition_holds_for(const qc_condition *condition, int64_t a, int64_t b)
     return holds(condition, a, b);
 }
 
-uint64_t qc_condition_holds_for_64(const qc_condition *condition, const int64_t *a, const int64_t *b) {
+uint64_t qc_condition_holds_for_64(const qc_condition *condition, const int64_t *a,
+                                   const int64_t *b) {
     uint64_t mask = 0;
     for (int i = 0; i < 64; i++) {
         mask |= (uint64_t)holds(condition, a[i], b[i]) << i;
@@ -86,9 +87,14 @@ static double test_bits(const qc_quantities *quantities, const qc_condition *con
 
 double qc_condition_bits(const qc_quantities *quantities, const qc_condition *condition) {
     const qc_quantity_kind kind = quantities->items[condition->a].kind;
-    const bool is_derived = kind == QC_QUANTITY_SUMMARY || !quantities->items[condition->a].set ||
-                            !quantities->items[condition->b].set;
-    const double derived = kind == QC_QUANTITY_DATA ? 5 : is_derived ? 1.5 : 0;
+    const qc_quantity *other = &quantities->items[condition->b];
+    /* A size that follows from others, as the dilated window does, is harder to picture. */
+    const bool is_indirect =
+        kind == QC_QUANTITY_SIZE && (!quantities->items[condition->a].set || !other->set);
+    const double derived = kind == QC_QUANTITY_DATA      ? 5
+                           : is_indirect                 ? 3
+                           : kind == QC_QUANTITY_SUMMARY ? 1.5
+                                                         : 0;
     /* Ties go to the quantity that is listed first. */
     return test_bits(quantities, condition) + derived + 0.001 * (condition->a + condition->b);
 }

@@ -38,7 +38,8 @@ typedef struct qc_trigger {
 bool qc_condition_holds_for(const qc_condition *condition, int64_t a, int64_t b);
 
 /* The same for 64 cases, as a mask. Learning spends most of its time here. */
-uint64_t qc_condition_holds_for_64(const qc_condition *condition, const int64_t *a, const int64_t *b);
+uint64_t qc_condition_holds_for_64(const qc_condition *condition, const int64_t *a,
+                                   const int64_t *b);
 
 static inline bool qc_condition_holds(const qc_condition *condition, const int64_t *values) {
     return qc_condition_holds_for(condition, values[condition->a], values[condition->b]);

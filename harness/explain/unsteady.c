@@ -134,9 +134,10 @@ static bool try_predecessors(unsteady_search *search, const qc_failure_list *fai
         qc_record_free(&details);
     }
     if (shown) {
-        qc_strings_add(&search->cause.evidence,
-                       "Checked: one of these cases failed again after the case that had run before "
-                       "it, so the fault depends on what a process has done earlier.");
+        qc_strings_add(
+            &search->cause.evidence,
+            "Checked: one of these cases failed again after the case that had run before "
+            "it, so the fault depends on what a process has done earlier.");
     }
     return shown;
 }
