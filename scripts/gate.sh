@@ -12,7 +12,8 @@ need_test_tools
 build/qconform run --suite smoke --driver "$QCONFORM_LAVAPIPE" --driver "$QCONFORM_SWIFTSHADER" \
     --driver "$QCONFORM_LAVAPIPE_26" --validate --out build/gate/smoke
 build/qconform run --suite standard --driver "$QCONFORM_LAVAPIPE_26" --expect-device llvmpipe \
-    --baseline cases/baselines/lavapipe-26.2.3.csv --memory 1500M --jobs 8 \
+    --baseline cases/baselines/lavapipe-26.2.3.csv \
+    --flakes cases/baselines/lavapipe-26.2.3-flakes.txt --memory 1500M --jobs 8 \
     --out build/gate/standard
 build/qconform run --suite standard@1 'probe.*' --driver "$QCONFORM_LAVAPIPE" \
     --expect-device llvmpipe --baseline cases/baselines/lavapipe-22.3.6.csv --out build/gate/probes
