@@ -3,6 +3,7 @@
 #include "reports/results/wording.h"
 #include "util/memory.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 
 /* What is covered is always named in full, so the rest may be cut short. */
@@ -55,13 +56,18 @@ static void find_ops(qc_scope *scope, const qc_header *header, const qc_table *t
     qc_strings_sort(&scope->ops_not_covered);
 }
 
+/* A device lists its matrix shapes and subgroup sizes among its features, but no case names them. */
+static bool is_size(const char *feature) {
+    return fnmatch("matrix[0-9]*", feature, 0) == 0 || fnmatch("subgroupSize[0-9]*", feature, 0) == 0;
+}
+
 static void find_features(qc_scope *scope, const qc_header *header, const qc_table *table,
                           bool must_pass_only) {
     const qc_used_features *used = &table->used_features;
     const qc_strings *offered = &header->device->features;
     qc_strings_unite(&scope->features, must_pass_only ? &used->by_must_pass : &used->by_any);
     for (size_t i = 0; used->known && i < offered->count; i++) {
-        if (!qc_strings_has(&scope->features, offered->items[i])) {
+        if (!qc_strings_has(&scope->features, offered->items[i]) && !is_size(offered->items[i])) {
             qc_strings_add(&scope->features_not_covered, offered->items[i]);
         }
     }

@@ -98,7 +98,8 @@ class ValuesTest(pages.TestCase):
                     facets = device.cases[name]["facets"]
                     if all(each in facets for each in [*row_keys, column_key or "op"]):
                         expected[" ".join(facets[each] for each in row_keys),
-                                 facets.get(column_key), key, outcome(device.cases[name])].append(name)
+                                 facets.get(column_key), key,
+                                 outcome(device.cases[name])].append(name)
             shown = {}
             for count in matrix["counts"]:
                 place = count["row"], count["column"], count["key"], SIGNS[count["text"][0]]

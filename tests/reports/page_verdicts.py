@@ -68,6 +68,8 @@ class VerdictsTest(pages.TestCase):
         self.assertEqual(self.texts(".group .size b"), ["1", "8"])
         self.assertEqual(self.texts(".group .gate"), ["✕fails the gate", "–does not fail the gate"])
         self.assertIn("last words", self.text(".group pre"))
+        self.click(".example a")
+        self.assertEqual(self.texts(".command .verb"), ["Rerun", "Shrink"])
 
     def test_a_fault_that_was_planted_in_the_earlier_run_is_named(self):
         self.open({**self.failing, "fault": None}, against=self.failing)
@@ -86,8 +88,11 @@ class VerdictsTest(pages.TestCase):
         self.play("", *NAMES, out="old")
         for index in 1, 2:
             self.play("", *NAMES[2:], "--shard", f"{index}/2", "--against", "old", out=f"s{index}")
+        self.visit((self.folder / "s1/index.html").as_uri())
+        self.assertEqual(self.headline(), "The gate passes on this shard")
+        self.assertEqual(self.rows(".changes")[0][-1], "counted when the shards are merged")
         self.qconform("report", "s1", "s2", "--out", "out", code=1)
-        self.visit()
+        self.visit((self.folder / "out/index.html").as_uri())
         self.click(".dropped summary")
         self.assertEqual(self.text(".dropped pre").split(), NAMES[:2])
         self.follow("Run")
@@ -157,7 +162,7 @@ class VerdictsTest(pages.TestCase):
         document = base64.b64decode(self.browser.print_page())
         (sheet,) = pypdf.PdfReader(io.BytesIO(document)).pages
         text = "".join(sheet.extract_text().split())
-        for part in ("Conformance statement", "Not tested in this run: pack",
+        for part in ("Conformance statement", "Not tested in this run: chain",
                      "A passed gate is no claim of conformance", "Compared with earlier-bench/"):
             self.assertIn(part.replace(" ", ""), text)
         for part in "Search names", "No passing case of":

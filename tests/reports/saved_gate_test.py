@@ -268,7 +268,7 @@ class SavedGateTest(support.TestCase):
         run = whole_list(self.good, ("conv", "Pass", {"features": ["dots"]}),
                          ("add", "Pass", {"features": []}), ("conv", "Skip", LACKING))
         run["ops"] = ["add", "conv", "pack"]
-        run["device"]["features"] = ["dots", "halves"]
+        run["device"]["features"] = ["dots", "halves", "matrix8x8x8-s8-s8-s32", "subgroupSize8"]
         printed = self.report(*saved.shards(run, 2)[::-1], code=0)
         for text in ["The conformance verdict covers these ops: add and conv.",
                      "It does not cover these ops: pack.",

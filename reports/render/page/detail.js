@@ -101,9 +101,11 @@ function commandsSection(device, row, details) {
   const line = (/** @type {string} */ label, /** @type {string} */ verb) =>
     commandLine(label, commandFor(device, verb, row, before));
   const group = DEVICES[device].groups[Number(resultAt(device, "group", row)) - 1];
-  const flaky = resultAt(device, "raw", row) === "Flake";
+  const raw = resultAt(device, "raw", row);
+  const flaky = raw === "Flake";
   const alone = !needed && !flaky && !(group && group.unsteady);
-  const dumps = alone && outcome !== SKIPPED && !DEVICES[device].compile_only;
+  // Otherwise there is no output to write.
+  const dumps = alone && ["Pass", "Fail", "Missing"].includes(raw) && !DEVICES[device].compile_only;
   const shrinks = alone && outcome === FAILED;
   return section("Commands for this case",
     ["Run them in the folder in which the run was started.",

@@ -67,15 +67,23 @@ function verdictBox(label, { verdict, reason }) {
     h("p", reason));
 }
 
+/** @param {Device} device */
+function verdicts({ conformance, gate }) {
+  return h("div.verdicts", verdictBox("Conformance", conformance), verdictBox("Gate", gate));
+}
+
 /**
- * Both verdicts, and what the stronger of those that passed covers.
+ * What the stronger of the verdicts that passed covers. The first sentence names the ops.
  * @param {Device} device
  */
-function verdicts({ conformance, gate }) {
+function scopeSentences({ conformance, gate }) {
   const scope = conformance.scope || gate.scope;
-  return h("div",
-    h("div.verdicts", verdictBox("Conformance", conformance), verdictBox("Gate", gate)),
-    scope && h("ul.scope.muted", scope.sentences.map((sentence) => h("li", sentence))));
+  return scope ? scope.sentences : [];
+}
+
+/** @param {string[]} sentences */
+function bullets(sentences) {
+  return h("ul", sentences.map((sentence) => h("li", sentence)));
 }
 
 /** @param {number} index */
@@ -93,18 +101,20 @@ function remarks({ problems, caveats, notes }) {
   const others = notes.filter((text) => !caveats.includes(text));
   return [problems.map((text) => notice("bad", text)), caveats.map((text) => notice("warn", text)),
     others.length > 0 && h("details.notes", h("summary", counted(others.length, "note")),
-      h("ul", others.map((text) => h("li", text))))];
+      bullets(others))];
 }
 
 /** @param {Device} device @param {number} index */
 function driverCard(device, index) {
   const api = device.device.api_version;
+  const [covered, ...rest] = scopeSentences(device);
   return h("article.card.driver",
     h("header",
       h("h2", DEVICES.length > 1 && deviceKey(index), deviceName(device)),
       h("p.muted", [driverName(device), api && `Vulkan ${api}`].filter(Boolean).join(" · "),
         device.label && [" ", h("span.chip", device.label)])),
-    verdicts(device),
+    h("div", verdicts(device),
+      covered && h("details.scope", h("summary", covered), bullets(rest))),
     h("div", statusCounts(index), remarks(device)));
 }
 
@@ -114,8 +124,15 @@ function lostDevicesNotice() {
       "That fails the gate.");
 }
 
-/** @param {Against} against */
-function droppedCases({ vanished, vanished_names: names }) {
+/** @param {Against} against @param {Device["merged_shards"]} shards */
+function droppedCases({ vanished, vanished_names: names, partial, unselected }, shards) {
+  if (partial) {
+    return h("span.muted", "counted when the shards are merged");
+  }
+  if (!vanished) {
+    const known = unselected !== null || !shards || shards.present.length === shards.count;
+    return h("span.muted", known ? "0" : "not known");
+  }
   const rest = vanished - names.length;
   return h("details.dropped", h("summary", badge("bad", number(vanished))),
     names.length > 0 && h("pre", names.join("\n")),
@@ -134,13 +151,14 @@ function changesSection() {
   const columns = CHANGE_COLUMNS.filter(([change], i) => i < 3 ||
     (change === "slowdown" && REPORT.bench) ||
     DEVICES.some(({ against }) => against && against[change] > 0));
-  const rows = DEVICES.flatMap(({ against, earlier_run: earlier }, index) => (against ? [[
-    deviceTag(index),
-    [h("p.earlier", earlier), against.notes.map((text) => h("p.reason", text))],
-    ...columns.map(([change, , tone]) => (against[change] === 0 ? h("span.muted", "0")
-      : linkToCases(index, { result: change }, h("a", badge(tone, number(against[change])))))),
-    against.vanished ? droppedCases(against) : h("span.muted", "0"),
-  ]] : []));
+  const rows = DEVICES.flatMap(({ against, earlier_run: earlier, merged_shards: shards }, index) =>
+    (against ? [[
+      deviceTag(index),
+      [h("p.earlier", earlier), against.notes.map((text) => h("p.reason", text))],
+      ...columns.map(([change, , tone]) => (against[change] === 0 ? h("span.muted", "0")
+        : linkToCases(index, { result: change }, h("a", badge(tone, number(against[change])))))),
+      droppedCases(against, shards),
+    ]] : []));
   return rows.length > 0 && section("Against the earlier run", null, h("div.changes", table(
     ["Driver", "Earlier run", ...columns.map(([, title]) => title), "No longer selected"], rows)));
 }

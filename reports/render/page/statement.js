@@ -17,19 +17,21 @@ function shortList(lines, most, total, others) {
 }
 
 /** @param {Device} device */
-function opsTable({ coverage, ops, compile_only: built }) {
+function opsTable({ coverage, compile_only: built }) {
   const outcomes = ["passed", "failed", "skipped", "missing"];
   const tested = Object.entries(coverage.facets.op || {})
     .sort(([a], [b]) => NATURAL_ORDER.compare(a, b));
-  const others = ops.filter((op) => !tested.some(([own]) => own === op));
-  return [
-    h("table.ops",
-      h("thead", h("tr", ["Operation", built ? "Built" : "Passed", "Failed", "Skipped", "No result"]
-        .map((text) => h("th", text)))),
-      h("tbody", tested.map(([op, counts]) =>
-        h("tr", h("th", op), outcomes.map((outcome) => h("td", number(counts[outcome]))))))),
-    others.length > 0 && h("p", `Not tested in this run: ${joined(others)}.`),
-  ];
+  return h("table.ops",
+    h("thead", h("tr", ["Operation", built ? "Built" : "Passed", "Failed", "Skipped", "No result"]
+      .map((text) => h("th", text)))),
+    h("tbody", tested.map(([op, counts]) =>
+      h("tr", h("th", op), outcomes.map((outcome) => h("td", number(counts[outcome])))))));
+}
+
+/** @param {Device} device */
+function untestedOps({ coverage, ops }) {
+  const others = ops.filter((op) => !(op in (coverage.facets.op || {}))).sort();
+  return others.length > 0 && h("p", `Not tested in this run: ${joined(others)}.`);
 }
 
 /** @param {Against} against */
@@ -44,11 +46,13 @@ function changesInWords(against) {
 function statementPart(device) {
   const { against, coverage, problems, caveats } = device;
   const groups = [...device.groups].sort((a, b) => Number(b.failing > 0) - Number(a.failing > 0));
+  const scope = scopeSentences(device);
   const skipped = Object.values(coverage.facets.op || {})
     .reduce((sum, counts) => sum + counts.skipped, 0);
   return h("section", h("h2", deviceName(device)),
     verdicts(device),
     opsTable(device),
+    scope.length ? h("div.scope", bullets(scope)) : untestedOps(device),
     definitions([
       ["Results", `${counted(caseCount(device), "case")}, of which ${number(ranCount(device))} ` +
         `${device.compile_only ? "were compiled" : "ran"} and ` +

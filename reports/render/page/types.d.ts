@@ -51,6 +51,8 @@ interface Against {
   slowdown: number;
   fix: number;
   added_failure: number;
+  partial: boolean;
+  unselected: number | null;
   vanished: number;
   vanished_names: string[];
   lost_devices: string[];
