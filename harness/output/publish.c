@@ -29,7 +29,7 @@ bool qc_publish_load_reference(qc_output *output, const char *path, qc_report *o
 
 bool qc_publish(qc_output *output, qc_report *report, qc_publication how, qc_error *error) {
     const char *staging = qc_output_stage(output, error);
-    if (!staging || !qc_report_write_all(report, staging, error) ||
+    if (!staging || !qc_report_write_all(report, staging, qc_output_folder(output), error) ||
         !qc_output_check_staged(output, error) ||
         (how.ended_early && !qc_output_keep_inputs(output, error)) ||
         (how.failed && !qc_output_keep_reference(output, error)) ||

@@ -146,9 +146,11 @@ static size_t at_most(size_t size, size_t limit) {
     return size < limit ? size : limit;
 }
 
-static json_t *gather_data(const qc_report *report) {
+static json_t *gather_data(const qc_page *page) {
+    const qc_report *report = page->report;
     json_t *data = json_pack("{si so so?}", "gate", qc_report_gate(report), "devices",
                              list_devices(report), "bench", qc_bench_to_json(report));
+    set_owned(data, "folder", qc_command_word(page->folder));
     json_object_set_new(data, "pipelines", qc_page_pipelines_json(report));
     size_t most = report->count > MAX_CELLS / MAX_ROWS ? MAX_CELLS / report->count : MAX_ROWS;
     for (;;) {

@@ -6,7 +6,8 @@
 #include "reports/triage/groups.h"
 #include "util/files.h"
 
-bool qc_report_write_all(qc_report *report, const char *folder, qc_error *error) {
+bool qc_report_write_all(qc_report *report, const char *folder, const char *destination,
+                         qc_error *error) {
     for (size_t i = 0; i < report->count; i++) {
         qc_groups_find(report->devices[i]);
     }
@@ -21,5 +22,5 @@ bool qc_report_write_all(qc_report *report, const char *folder, qc_error *error)
         }
     }
     return qc_file_write(folder, NULL, "summary.md", qc_write_markdown, report, error) &&
-           qc_file_write(folder, NULL, "index.html", qc_write_html, report, error);
+           qc_file_write(folder, NULL, "index.html", qc_write_html, &(qc_page){report, destination}, error);
 }

@@ -69,8 +69,8 @@ function resultCard(device, row, details) {
     patterns.length > 0 && h("ul", patterns.map(({ text }) => h("li", text))),
     mismatch && mismatchFacts(mismatch),
     definitions([
-      ["Group", group && linkToCases(device, { group: id },
-        h("a", `${group.title} (${counted(group.cases, "case")})`))],
+      ["Group", group && [linkToCases(device, { group: id }, h("a", group.title)),
+        ` (${counted(group.cases, "case")}, ${checkInWords(group)})`]],
       ["Pattern", !details && resultAt(device, "pattern", row)],
       ["What happened", raw !== resultAt(device, "status", row) && raw],
       ["Gate", resultAt(device, "gate", row) ? "This result fails the gate."
@@ -96,7 +96,8 @@ function resultCard(device, row, details) {
 /** @param {number} device @param {number} row @param {Details | undefined} details */
 function commandsSection(device, row, details) {
   const needed = details && details.needs_case;
-  const before = needed && findRow(needed) >= 0 ? needed : undefined;
+  // A large page may not list that case, and any other text would need quotes.
+  const before = needed && /^\w[\w.-]*$/.test(needed) ? needed : undefined;
   const outcome = outcomesOf(device)[row];
   const line = (/** @type {string} */ label, /** @type {string} */ verb) =>
     commandLine(label, commandFor(device, verb, row, before));
@@ -107,14 +108,19 @@ function commandsSection(device, row, details) {
   // Otherwise there is no output to write.
   const dumps = alone && ["Pass", "Fail", "Missing"].includes(raw) && !DEVICES[device].compile_only;
   const shrinks = alone && outcome === FAILED;
+  // Repeating one case does not show a fault that comes with every nth pipeline.
+  const ofGroup = !needed && group && group.unsteady &&
+    group.command !== commandFor(device, "run", row) && group.command;
   return section("Commands for this case",
     ["Run them in the folder in which the run was started.",
       needed && ` It fails only after ${needed}.`,
       flaky && " It fails only at times, so the rerun repeats it.",
+      ofGroup && " If it passes, the group's command is more likely to show the fault.",
       !alone && " Dump and Shrink are left out: they run a case alone, where this one can pass.",
       dumps && " Dump writes the tensors for NumPy.",
       shrinks && " Shrink finds the smallest case that still fails, and writes a reproducer."],
-    h("div.card.commands", line("Rerun", "run"), details && details.timing && line("Time", "bench"),
+    h("div.card.commands", line("Rerun", "run"), ofGroup && commandLine("Group", ofGroup),
+      details && details.timing && line("Time", "bench"),
       dumps && line("Dump", "dump"), shrinks && line("Shrink", "shrink")));
 }
 

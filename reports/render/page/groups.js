@@ -14,9 +14,17 @@ function gateShare({ failing, cases }) {
 }
 
 /** @param {Group} group */
-function groupChips({ construct, possible_construct: possible, expected, shared, checked }) {
-  const facets = Object.entries(shared).filter(([key]) => key !== "construct" || !construct);
-  return [checked ? badge("good", "checked") : h("span.chip", "not checked"),
+function checkInWords({ checked }) {
+  return checked ? "checked by experiment" : "not checked";
+}
+
+/** @param {Group} group */
+function groupChips(group) {
+  const { construct, possible_construct: possible, expected, shared, checked, unsteady } = group;
+  // Beside a checked rule, or a fault that comes and goes, shared facets would blame what is chance.
+  const facets = checked || unsteady ? []
+    : Object.entries(shared).filter(([key]) => key !== "construct" || !construct);
+  return [h(checked ? "span.check.chip.strong" : "span.check.badge.warn", checkInWords(group)),
     construct && h("span.chip.strong", `construct: ${construct}`),
     possible && h("span.chip.strong", `possibly: ${possible}`),
     expected > 0 && badge("warn", `${number(expected)} expected`),
@@ -41,7 +49,7 @@ function groupCard(alike) {
       h("p.tags", h("span.gate", mark), alike.map((each) =>
         linkToCases(each.device, { group: each.id }, h("a", deviceTag(each.device)))),
       groupChips(group)),
-      group.message && h("pre", group.message),
+      group.message && h("pre", h("span.muted", "Message: "), group.message),
       h("ul", group.evidence.map((sentence) => h("li", sentence)),
         several && h("li", `${alike.length} drivers fail in the same way, so look first at ` +
           "what they share: the kernel, or a common compiler.")),
@@ -74,12 +82,14 @@ function groupsSection() {
   const failures = DEVICES.reduce((sum, device) => sum + failureCount(device), 0);
   const rest = groups.slice(MOST_GROUPS_SHOWN);
   const failing = rest.filter(([{ group }]) => group.failing).length;
+  const unchecked = groups.flat().find(({ group }) => !group.checked);
   return groups.length > 0 && section(
     `${counted(failures, "failure")} in ${counted(groups.length, "group")}`,
-    [groups.some(([{ group }]) => !group.checked) &&
-      ["A group that is not checked rests on correlation: run ", h("code", "qconform explain"),
-        " on this report's folder to test it by experiment. "],
-    "Shrink gives a small case and a reproducer."],
+    [unchecked && "A title that is not checked may name the wrong cause: Explain tests it by " +
+      "experiment, and rewrites this report. ",
+    "Run the commands in the folder in which the run was started."],
+    unchecked && h("div.card.commands.explain",
+      commandLine("Explain", `${DEVICES[unchecked.device].program} explain ${REPORT.folder}`)),
     groups.slice(0, MOST_GROUPS_SHOWN).map(groupCard),
     rest.length > 0 && h("details.more",
       h("summary", counted(rest.length, "more group"),

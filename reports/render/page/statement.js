@@ -42,6 +42,12 @@ function changesInWords(against) {
     .map(([title, count]) => `${title}: ${number(Number(count))}.`).join(" ") || "None";
 }
 
+/** @param {Group} group */
+function groupInWords(group) {
+  return `${group.title} (${gateShare(group)}; cause ${checkInWords(group)})` +
+    (group.message ? `. Message: ${group.message}` : "");
+}
+
 /** @param {Device} device */
 function statementPart(device) {
   const { against, coverage, problems, caveats } = device;
@@ -57,9 +63,8 @@ function statementPart(device) {
       ["Results", `${counted(caseCount(device), "case")}, of which ${number(ranCount(device))} ` +
         `${device.compile_only ? "were compiled" : "ran"} and ` +
         `${number(failureCount(device))} failed`],
-      ["Failures", shortList(groups.map((group) => [group.cases,
-        `${group.title} (${gateShare(group)})`]), MOST_GROUPS_PRINTED, failureCount(device),
-      "other failures")],
+      ["Failures", shortList(groups.map((group) => [group.cases, groupInWords(group)]),
+        MOST_GROUPS_PRINTED, failureCount(device), "other failures")],
       ["Skipped", shortList(coverage.skips.map(({ cases, reason }) => [cases, reason]),
         MOST_SKIPS_PRINTED, skipped, "other reasons")],
       ["Compared with", device.earlier_run],

@@ -187,6 +187,8 @@ interface Column {
 
 interface ReportData {
   gate: number;
+  // That holds the page, quoted for the shell.
+  folder: string;
   devices: Device[];
   bench: { devices: { cases: TimedCase[] }[] } | null;
   table: {
