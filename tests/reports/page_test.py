@@ -3,4 +3,4 @@
 
 def load_tests(loader, *_):
     return loader.loadTestsFromNames(
-        ["page_values", "page_verdicts", "page_use", "page_statistics"])
+        ["page_values", "page_verdicts", "page_groups", "page_use", "page_statistics"])

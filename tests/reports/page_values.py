@@ -9,6 +9,7 @@ import numpy
 
 import page_runs
 import pages
+import saved
 
 SIGNS = {"✓": "passed", "✕": "failed", "–": "skipped", "!": "missing"}
 UNITS = {"µs": 1e-6, "ms": 1e-3, "s": 1}
@@ -166,6 +167,10 @@ class ValuesTest(pages.TestCase):
             self.assertEqual(self.text(f"{card} .gate")[1:],
                              "does not fail the gate" if not new else "fails the gate"
                              if new == members else f"{len(new)} of them fail the gate")
+            for chip in self.texts(f"{card} .chip"):
+                key, value = chip.split(": ")
+                self.assertEqual({device.cases[name]["facets"][key.replace(" ", "_")]
+                                  for name in members}, {value})
             links.update(zip(self.links(f"{card} .gate a"), [new]))
             self.assertIn(self.text(f"{card} .example a"), new or members)
             self.assertIn(f"$ {self.text(f'{card} .command code')}\n", self.made.printed)
@@ -186,6 +191,27 @@ class ValuesTest(pages.TestCase):
                  for driver, count, kind, reason in self.rows(".skips")}
         self.assertEqual(shown, {cause: len(names) for cause, names in skips.items()})
         links.update(zip(self.links(".skips a"), map(skips.get, shown)))
+        self.assert_links_open(links)
+
+    def test_weak_cases_and_expected_failures(self):
+        run = saved.load("failing")
+        for case in run["cases"][2:5]:
+            case["proof"]["weak"] = True
+        failures = [case["name"] for case in saved.failures(run)]
+        saved.failures(run)[0].update(status="ExpectedFail", raw_status="Fail")
+        self.open(run)
+        stored = self.results().json
+        self.assertEqual([text[1:] for text in self.texts(".group .badge") if "expected" in text],
+                         ["1 expected"])
+        links = {self.links(".gate a")[0]: failures[1:]}
+        self.follow("Coverage")
+        self.assertEqual(numbers(self.text("main .tags b")), [len(stored["cases"])] * 2)
+        weak = "main section:last-child a"
+        self.assertEqual(numbers(self.text(weak)), [stored["coverage"]["weak"]])
+        links[self.links(weak)[0]] = [case["name"] for case in run["cases"][2:5]]
+        self.follow("Run")
+        self.assertEqual(numbers(self.text("main section:last-child .lead")),
+                         [len(stored["cases"])] * 2 + [len(failures)] * 2)
         self.assert_links_open(links)
 
     def test_coverage_of_a_filter(self):
