@@ -150,7 +150,7 @@ static json_t *gather_data(const qc_page *page) {
     const qc_report *report = page->report;
     json_t *data = json_pack("{si so so?}", "gate", qc_report_gate(report), "devices",
                              list_devices(report), "bench", qc_bench_to_json(report));
-    set_owned(data, "folder", qc_command_word(page->folder));
+    json_object_set_new(data, "folder", qc_text_json(page->folder));
     json_object_set_new(data, "pipelines", qc_page_pipelines_json(report));
     size_t most = report->count > MAX_CELLS / MAX_ROWS ? MAX_CELLS / report->count : MAX_ROWS;
     for (;;) {

@@ -15,6 +15,12 @@ class GroupsTest(pages.TestCase):
         self.command("bash", "-c", self.copy("Explain") + " --seconds 60", env=self.script(script))
         self.visit()
 
+    def folder_to_explain(self, folder):
+        """The last word of the command on that folder's page, as a shell reads it."""
+        self.visit((self.folder / folder / "index.html").as_uri())
+        words = self.command("bash", "-c", "printf '%s\\n' " + self.copy("Explain")).stdout
+        return words.splitlines()[-1]
+
     def test_explain_turns_a_guess_into_a_checked_rule(self):
         script = "wrong:*twin*:width=104"
         self.play(script, *NAMES, code=1)
@@ -22,7 +28,7 @@ class GroupsTest(pages.TestCase):
         self.assertEqual(self.texts(".group .check"), ["not checked"])
         self.explain(script)
         (group,) = self.groups()
-        self.assertRegex(self.text(".group h3"), "twin.* at least 104")
+        self.assertRegex(self.text(".group h3"), "width is at least 104 and the kernel is twin$")
         self.assertEqual(self.texts(".group .chip"), ["checked by experiment"])
         self.assertEqual(self.texts(".group li"), group["evidence"])
         self.assertRegex(group["evidence"][0], r"^Checked: .*\d+ of \d+")
@@ -38,9 +44,9 @@ class GroupsTest(pages.TestCase):
     def test_the_command_to_explain_names_the_folder_of_this_page(self):
         self.play(f"wrong:{NAMES[0]}", *NAMES, code=1)
         self.qconform("report", "out", "--out", "it's new", code=1)
-        self.visit((self.folder / "it's new/index.html").as_uri())
-        words = self.command("bash", "-c", "printf '%s\\n' " + self.copy("Explain")).stdout
-        self.assertEqual(words.splitlines()[-2:], ["explain", "it's new"])
+        self.assertEqual(self.folder_to_explain("it's new"), "it's new")
+        moved = (self.folder / "out").rename(self.folder / "a+b & $(c) 100% \u00e9")
+        self.assertEqual(self.folder_to_explain(moved.name), str(moved))
 
     def test_each_kind_of_crash_has_its_message_on_screen_and_in_print(self):
         self.play(f"crash:{NAMES[1]} crash:{NAMES[2]} signal=11:{NAMES[20]}", *NAMES, code=1)

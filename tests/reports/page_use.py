@@ -151,6 +151,8 @@ class UseTest(pages.TestCase):
 
     def test_a_phone_shows_drivers_statuses_and_reasons(self):
         self.visit_on_phone(self.made.page)
+        self.assertEqual(self.texts(".matrix.even thead th"), ["Op", "A", "B", "C"])
+        self.assertEqual(self.texts(".on-phone"), ["A Alpha B Beta C Gamma"])
         for view in self.text(".example a"), "Overview", "Run", "Coverage":
             self.follow(view)
             self.assertEqual(self.js(CUT_OFF), [], view)

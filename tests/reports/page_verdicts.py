@@ -165,6 +165,7 @@ class VerdictsTest(pages.TestCase):
         for part in ("Conformance statement", "Not tested in this run: chain",
                      "A passed gate is no claim of conformance", "Compared with earlier-bench/"):
             self.assertIn(part.replace(" ", ""), text)
+        self.assertLess(text.index("Apassedgateisnoclaim"), text.index("Alpha"))
         for part in "Search names", "No passing case of":
             self.assertNotIn(part.replace(" ", ""), text)
 

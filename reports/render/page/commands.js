@@ -70,3 +70,26 @@ function commandFor(index, verb, row, before) {
     `${device.options} --out ${outputFolder(device, verb, name)}`,
   ].filter(Boolean).join("");
 }
+
+/**
+ * Unlike decodeURIComponent, it does not throw on bytes that are not UTF-8.
+ * @param {string} path
+ */
+function percentDecoded(path) {
+  return new URLSearchParams(`path=${path.replace(/[+&]/g, encodeURIComponent)}`).get("path") || "";
+}
+
+/** As the user named it, unless the report has been moved, as one from a CI job is. */
+function reportFolder() {
+  const path = location.protocol === "file:" && location.pathname.match(/^(.+)\/index\.html$/);
+  const actual = path ? percentDecoded(path[1]) : "";
+  const named = REPORT.folder.replace(/^(\.*\/)+|\/+$/g, "");
+  return !actual || actual.endsWith(`/${named}`) ? REPORT.folder : actual;
+}
+
+/** @param {Device} device */
+function explainCommand({ program }) {
+  const folder = reportFolder().replace(/^-/, "./-");
+  const word = /^[\w./-]+$/.test(folder) ? folder : `'${folder.replace(/'/g, "'\\''")}'`;
+  return `${program} explain ${word}`;
+}

@@ -88,8 +88,8 @@ function groupsSection() {
     [unchecked && "A title that is not checked may name the wrong cause: Explain tests it by " +
       "experiment, and rewrites this report. ",
     "Run the commands in the folder in which the run was started."],
-    unchecked && h("div.card.commands.explain",
-      commandLine("Explain", `${DEVICES[unchecked.device].program} explain ${REPORT.folder}`)),
+    unchecked && h("div.card.commands",
+      commandLine("Explain", explainCommand(DEVICES[unchecked.device]))),
     groups.slice(0, MOST_GROUPS_SHOWN).map(groupCard),
     rest.length > 0 && h("details.more",
       h("summary", counted(rest.length, "more group"),

@@ -163,7 +163,7 @@ function matrix(scope, keys, columnKey) {
         matrixCell(device, counts.subarray(at, at + OUTCOMES.length), filters));
     }))));
   const corner = capitalized(rowKeys.map(facetLabel).join(", "));
-  return [columnKey && devices.length > 1 && legend(devices),
+  return [devices.length > 1 && h(columnKey ? "div" : "div.on-phone", legend(devices)),
     scrolling(h(columnKey ? "table.matrix" : "table.matrix.even",
       matrixHead(corner, devices, columnKey ? columns.map(({ label }) => label) : null),
       withArrowKeys(h("tbody", body))))];

@@ -113,8 +113,8 @@ function driverCard(device, index) {
       h("h2", DEVICES.length > 1 && deviceKey(index), deviceName(device)),
       h("p.muted", [driverName(device), api && `Vulkan ${api}`].filter(Boolean).join(" · "),
         device.label && [" ", h("span.chip", device.label)])),
-    h("div", verdicts(device),
-      covered && h("details.scope", h("summary", covered), bullets(rest))),
+    verdicts(device),
+    h("div", covered && h("details.scope", h("summary", covered), bullets(rest))),
     h("div", statusCounts(index), remarks(device)));
 }
 

@@ -61,12 +61,18 @@ function verdictTerms() {
     ["Gate", "Whether the results are what the tester expected, which is the check that a build " +
       "system uses. It passes if each failure is listed as known or, in a comparison, if nothing " +
       "is worse than in the earlier run. A passed gate is no claim of conformance."],
-    ["Tolerance", "Every element of every output is compared with the range of answers that the " +
+  ];
+}
+
+/** @returns {[string, Child]} */
+function toleranceTerm() {
+  return [
+    "Tolerance", "Every element of every output is compared with the range of answers that the " +
       "Vulkan specification allows, worked out on the CPU. Integer steps have one right answer. " +
       "A float step may round either way, so a result within a few units in the last place of a " +
       "tie may take either side; one step of error anywhere else is a failure. Outputs are " +
       "filled with wrong values beforehand and lie between guard bands, so an unwritten element " +
-      "or a stray write fails too."],
+      "or a stray write fails too.",
   ];
 }
 
@@ -94,7 +100,8 @@ function runView() {
         [device.merged_shards ? "Command of one shard" : "Command",
           device.command_line && commandCode(device.command_line)]]),
       device.again && commandLine("Run again", device.again))),
-    section("What the verdicts mean", null, h("div.card", definitions(verdictTerms()))),
+    section("What the verdicts mean", null,
+      h("div.card", definitions([...verdictTerms(), toleranceTerm()]))),
     contentsSection(),
   ];
 }

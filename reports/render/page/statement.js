@@ -79,7 +79,8 @@ function statement() {
   return [heading("Conformance statement", `qconform · ${runInBrief()}`),
     h("p.outcome", `${headline()}.`),
     lostDevicesNotice(),
+    h("div.meanings", definitions(verdictTerms())),
     DEVICES.map(statementPart),
-    h("footer", definitions(verdictTerms()),
+    h("footer", definitions([toleranceTerm()]),
       h("p", "qconform is an independent suite. This is not a Khronos conformance submission."))];
 }

@@ -187,7 +187,7 @@ interface Column {
 
 interface ReportData {
   gate: number;
-  // That holds the page, quoted for the shell.
+  // Where the page was written, as the user named it.
   folder: string;
   devices: Device[];
   bench: { devices: { cases: TimedCase[] }[] } | null;
