@@ -22,5 +22,6 @@ bool qc_report_write_all(qc_report *report, const char *folder, const char *dest
         }
     }
     return qc_file_write(folder, NULL, "summary.md", qc_write_markdown, report, error) &&
-           qc_file_write(folder, NULL, "index.html", qc_write_html, &(qc_page){report, destination}, error);
+           qc_file_write(folder, NULL, "index.html", qc_write_html, &(qc_page){report, destination},
+                         error);
 }

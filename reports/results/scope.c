@@ -56,9 +56,10 @@ static void find_ops(qc_scope *scope, const qc_header *header, const qc_table *t
     qc_strings_sort(&scope->ops_not_covered);
 }
 
-/* A device lists its matrix shapes and subgroup sizes among its features, but no case names them. */
+/* A device has its matrix shapes and subgroup sizes as features, but no case names them. */
 static bool is_size(const char *feature) {
-    return fnmatch("matrix[0-9]*", feature, 0) == 0 || fnmatch("subgroupSize[0-9]*", feature, 0) == 0;
+    return fnmatch("matrix[0-9]*", feature, 0) == 0 ||
+           fnmatch("subgroupSize[0-9]*", feature, 0) == 0;
 }
 
 static void find_features(qc_scope *scope, const qc_header *header, const qc_table *table,

@@ -21,7 +21,7 @@ function checkInWords({ checked }) {
 /** @param {Group} group */
 function groupChips(group) {
   const { construct, possible_construct: possible, expected, shared, checked, unsteady } = group;
-  // Beside a checked rule, or a fault that comes and goes, shared facets would blame what is chance.
+  // Beside a checked rule or an unsteady fault, shared facets would blame what is only chance.
   const facets = checked || unsteady ? []
     : Object.entries(shared).filter(([key]) => key !== "construct" || !construct);
   return [h(checked ? "span.check.chip.strong" : "span.check.badge.warn", checkInWords(group)),
