@@ -125,7 +125,9 @@ class UseTest(pages.TestCase):
             self.visit(self.made.page, fragment)
             for link in -1, -9, -25:
                 target = self.browser.find_elements("css selector", selector)[link]
-                self.js("arguments[0].scrollIntoView({block: 'center'})", target)
+                # To a whole pixel, since Firefox rounds half of one only later.
+                self.js("scrollBy(0, Math.round(arguments[0].getBoundingClientRect().y) - 400)",
+                        target)
                 place = self.js("return [scrollY, arguments[0].href]", target)
                 self.assertGreater(place[0], 0)
                 target.click()
