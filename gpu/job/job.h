@@ -132,6 +132,7 @@ typedef struct qc_command {
 } qc_command;
 
 typedef struct qc_job {
+    const char *name; /* of its case, or NULL */
     qc_features features;
     qc_job_buffer *buffers;
     uint32_t buffer_count;

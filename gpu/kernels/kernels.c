@@ -41,6 +41,7 @@ const qc_catalogue *qc_kernels_catalogue(void) {
 
 qc_outcome qc_kernels_plan(const qc_problem *problem, const qc_traits *traits, qc_job *job,
                            qc_error *error) {
+    job->name = problem->name;
     qc_builder builder = qc_builder_begin(job, problem, traits, error);
     for (uint32_t i = 0; i < problem->stage_count; i++) {
         const qc_stage *stage = problem->stages[i];

@@ -1,5 +1,6 @@
 #include "gpu/vulkan/executor.h"
 
+#include "gpu/vulkan/names.h"
 #include "gpu/vulkan/record.h"
 #include "gpu/vulkan/timer.h"
 #include "gpu/vulkan/translate.h"
@@ -61,9 +62,16 @@ static uint32_t record_submit(const qc_resources *resources, uint32_t first, qc_
     if (timer->pool) {
         qc_timer_start(timer);
     }
+    qc_label_begin(resources->device->commands, job->name ? job->name : "job");
     uint32_t i = first;
     for (; i < job->command_count && job->commands[i].kind != QC_COMMAND_SUBMIT; i++) {
-        const bool marked = timer->pool && job->commands[i].kind == QC_COMMAND_DISPATCH;
+        const qc_command *command = &job->commands[i];
+        const bool dispatches = command->kind == QC_COMMAND_DISPATCH;
+        const bool marked = timer->pool && dispatches;
+        if (dispatches) {
+            qc_label_begin(resources->device->commands,
+                           job->pipelines[command->dispatch.pipeline].module);
+        }
         if (marked) {
             qc_timer_mark(timer);
         }
@@ -71,7 +79,11 @@ static uint32_t record_submit(const qc_resources *resources, uint32_t first, qc_
         if (marked) {
             qc_timer_mark(timer);
         }
+        if (dispatches) {
+            qc_label_end(resources->device->commands);
+        }
     }
+    qc_label_end(resources->device->commands);
     return i + 1;
 }
 

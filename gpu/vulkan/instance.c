@@ -26,11 +26,17 @@ static bool list_extensions(qc_extensions *extensions, qc_error *error) {
     return true;
 }
 
-static bool find_portability(bool *found, qc_error *error) {
+typedef struct offers {
+    bool portability, debug_utils;
+} offers;
+
+static bool find_offers(offers *found, qc_error *error) {
     qc_extensions extensions = {0};
     const bool listed = list_extensions(&extensions, error);
-    *found =
+    found->portability =
         listed && qc_extensions_have(&extensions, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
+    found->debug_utils =
+        listed && qc_extensions_have(&extensions, VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
     free(extensions.list);
     return listed;
 }
@@ -75,7 +81,7 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL note_message(VkDebugUtilsMessageSeverityFl
     return VK_FALSE;
 }
 
-static VkResult create_instance(qc_instance *instance, bool validate, bool portability) {
+static VkResult create_instance(qc_instance *instance, bool validate, offers offered) {
     const VkApplicationInfo application = {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
         .pApplicationName = "qconform",
@@ -95,14 +101,16 @@ static VkResult create_instance(qc_instance *instance, bool validate, bool porta
         .ppEnabledLayerNames = &validation_layer,
         .ppEnabledExtensionNames = extensions,
     };
-    if (portability) {
+    if (offered.portability) {
         info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
         extensions[info.enabledExtensionCount++] = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+    }
+    if (validate || offered.debug_utils) {
+        extensions[info.enabledExtensionCount++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
     }
     if (validate) {
         info.pNext = &validation;
         info.enabledLayerCount = 1;
-        extensions[info.enabledExtensionCount++] = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
         extensions[info.enabledExtensionCount++] = VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME;
         /* By default the layer falls silent after ten messages of a kind, and leaves what shaders
          * access out of its synchronization checks. */
@@ -147,9 +155,8 @@ qc_outcome qc_instance_open(qc_instance *instance, bool validate, qc_error *erro
         qc_error_set(error, "cannot load the Vulkan loader (Debian: libvulkan1)");
         return QC_REFUSED;
     }
-    bool portability = false;
-    if (!find_portability(&portability, error) ||
-        (validate && !find_validation_layer(instance, error))) {
+    offers offered = {0};
+    if (!find_offers(&offered, error) || (validate && !find_validation_layer(instance, error))) {
         return qc_vk_failure();
     }
     instance->minor = choose_minor(instance->layer_version);
@@ -159,7 +166,7 @@ qc_outcome qc_instance_open(qc_instance *instance, bool validate, qc_error *erro
         return QC_REFUSED;
     }
     qc_leaks_ignore_begin();
-    VkResult result = create_instance(instance, validate, portability);
+    VkResult result = create_instance(instance, validate, offered);
     qc_leaks_ignore_end();
     if (!qc_vk_succeeded(result, "vkCreateInstance", error)) {
         instance->handle = VK_NULL_HANDLE;

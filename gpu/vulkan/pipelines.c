@@ -1,5 +1,6 @@
 #include "gpu/vulkan/pipelines.h"
 
+#include "gpu/vulkan/names.h"
 #include "gpu/vulkan/translate.h"
 #include "util/memory.h"
 
@@ -82,6 +83,9 @@ static bool compile(const qc_pipeline_cache *cache, const qc_job_pipeline *wante
         .pCode = wanted->code,
     };
     QC_VK(vkCreateShaderModule, device, &module, NULL, &fresh->module);
+    QC_NAME_OBJECT(device, SHADER_MODULE, fresh->module, "%s", wanted->module);
+    QC_NAME_OBJECT(device, PIPELINE_LAYOUT, fresh->pipeline.layout, "%s", wanted->module);
+    QC_NAME_OBJECT(device, DESCRIPTOR_SET_LAYOUT, fresh->pipeline.set_layout, "%s", wanted->module);
     VkSpecializationMapEntry entries[QC_MAX_CONSTANTS];
     uint32_t entry_count = 0;
     for (uint32_t id = 0; id < wanted->constant_count; id++) {
@@ -117,6 +121,7 @@ static bool compile(const qc_pipeline_cache *cache, const qc_job_pipeline *wante
     };
     QC_VK(vkCreateComputePipelines, device, VK_NULL_HANDLE, 1, &info, NULL,
           &fresh->pipeline.handle);
+    QC_NAME_OBJECT(device, PIPELINE, fresh->pipeline.handle, "%s", wanted->module);
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "gpu/vulkan/resources.h"
 
+#include "gpu/vulkan/names.h"
 #include "gpu/vulkan/translate.h"
 #include "util/memory.h"
 
@@ -39,6 +40,8 @@ static bool create_buffer(qc_resources *resources, uint32_t index, qc_error *err
                  (addressed ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0),
     };
     QC_VK(vkCreateBuffer, device->handle, &info, NULL, &buffer->handle);
+    QC_NAME_OBJECT(device->handle, BUFFER, buffer->handle, "%s (buffer %u, %s)", wanted->label,
+                   index, wanted->memory == QC_MEMORY_DEVICE ? "on the device" : "host-visible");
     VkMemoryRequirements requirements;
     vkGetBufferMemoryRequirements(device->handle, buffer->handle, &requirements);
     if (wanted->alias_of >= 0) {
@@ -93,6 +96,8 @@ static bool create_image(qc_resources *resources, uint32_t index, qc_error *erro
         .subresourceRange = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1},
     };
     QC_VK(vkCreateImageView, device->handle, &view, NULL, &image->view);
+    QC_NAME_OBJECT(device->handle, IMAGE, image->handle, "%s (image %u)", wanted->label, index);
+    QC_NAME_OBJECT(device->handle, IMAGE_VIEW, image->view, "%s (image %u)", wanted->label, index);
     return true;
 }
 
@@ -130,6 +135,8 @@ static bool bind_dispatch(qc_resources *resources, uint32_t index, qc_error *err
         .pSetLayouts = &bound->pipeline.set_layout,
     };
     QC_VK(vkAllocateDescriptorSets, device->handle, &info, &bound->set);
+    QC_NAME_OBJECT(device->handle, DESCRIPTOR_SET, bound->set, "%s (command %u)",
+                   resources->job->pipelines[dispatch->pipeline].module, index);
     VkDescriptorBufferInfo buffers[QC_MAX_BINDINGS];
     VkDescriptorImageInfo images[QC_MAX_BINDINGS];
     VkWriteDescriptorSet writes[QC_MAX_BINDINGS];

@@ -85,6 +85,13 @@ class Devices(support.TestCase):
         self.assertEqual(during // MIB, 48)
         self.assertLessEqual(after, 16 * MIB)
 
+    def test_a_validation_message_names_the_case_and_its_objects(self):
+        name = "conv.im2col-dot.4c-4c.mb1ic8ih6oc8kh3"
+        results = self.run_cases(name, "--driver", support.driver("LAVAPIPE_26"), "--validate",
+                                 "--fault", "dispatch-barrier-dropped", code=1)
+        for text in f"[{name}::prepack_image]", "[packed weights (image 0)]":
+            self.assertIn(text, results.cases[name]["reason"])
+
     def test_a_lost_device_may_be_a_watchdogs_doing(self):
         results = self.run_cases(
             PLAIN, "--driver", support.lavapipe(), code=1,

@@ -44,7 +44,8 @@ static qc_job two_additions(uint32_t factor, bool ordered) {
     for (uint32_t i = 0; i < WORDS; i++) {
         words[i] = i;
     }
-    qc_job_add_buffer(&job, (qc_job_buffer){.bytes = sizeof words,
+    qc_job_add_buffer(&job, (qc_job_buffer){.label = "words",
+                                            .bytes = sizeof words,
                                             .memory = QC_MEMORY_HOST_VISIBLE,
                                             .alias_of = -1,
                                             .source = words,
