@@ -1,201 +1,117 @@
 /* Replays one Vulkan compute job, and compares its results with what the specification allows.
- * The job's tables are at the end of this file, and its data and SPIR-V lie beside it.
+ * The job is the last function of this file, and its data and SPIR-V lie beside it.
  *
- *     cc repro.c -o repro -lvulkan
- *     ./repro [--runs N] [--timeout SECONDS] [DEVICE-INDEX-OR-NAME]
+ *     cc repro.c -o repro -lvulkan        (Windows: -lvulkan-1)
+ *     ./repro [--runs N] [--timeout SECONDS] [--compile-only] [DEVICE-INDEX-OR-NAME]
  *
  * Exit code 1: a wrong result, a crash or a hang. 0: none of these. 2: it could not run. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): the C library's name */
 #endif
-#include <getopt.h>
+#include <ctype.h>
+#if USES_FLOATS
 #include <math.h>
-#include <signal.h>
-#include <stdarg.h>
+#endif
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <time.h>
-#include <unistd.h>
 #include <vulkan/vulkan.h>
 
-/* ---- What the tables hold. Each list ends with a zeroed entry. ---- */
+void job(void);
+static void begin_step(void);
 
-/* An extension, which is not needed from Vulkan 1.`core` on. Either may be 0. */
-typedef struct requirement {
-    uint32_t core;
-    const char *extension;
-} requirement;
-
-typedef struct feature {
-    VkStructureType structure;
-    uint32_t member; /* counted in VkBool32 */
-} feature;
-
-typedef struct buffer {
-    size_t bytes;
-    bool host_visible;
-    const struct buffer *alias_of;
-    const char *file; /* what it holds before each run, or NULL */
-    VkBuffer handle;
-    VkDeviceMemory memory;
-    VkDeviceAddress address;
-    void *mapped, *contents;
-} buffer;
-
-typedef struct image {
-    VkFormat format;
-    VkImageType type;
-    VkExtent3D extent;
-    VkImage handle;
-    VkImageView view;
-} image;
-
-typedef struct descriptor {
-    VkDescriptorType type;
-    uint32_t binding, element;
-} descriptor;
-
-typedef struct pipeline {
-    const char *file;
-    size_t bytes;
-    uint32_t constants[24], constant_bytes[24]; /* by constant_id; of 0 bytes: not specialized */
-    uint32_t local_size[3], shared_bytes, subgroup_size;
-    bool full_subgroups;
-    descriptor descriptors[8];
-    uint32_t descriptor_count;
-    VkDescriptorSetLayout set_layout;
-    VkPipelineLayout layout;
-    VkPipeline handle;
-} pipeline;
-
-typedef struct resource {
-    const buffer *buffer; /* one of these two */
-    const image *image;
-    size_t offset, bytes;
-} resource;
-
-/* A buffer's device address, which takes the place of two words of the push constants. */
-typedef struct address {
-    uint32_t push_word;
-    const buffer *buffer;
-    size_t offset;
-} address;
-
-typedef struct command {
-    enum { END, OPEN_IMAGE, COPY, DISPATCH, BARRIER, SUBMIT } kind;
-    resource from, to;
-    const pipeline *pipeline;
-    bool keeps_bindings;  /* of the dispatch before it */
-    resource bindings[8]; /* for the pipeline's descriptors */
-    uint32_t push[32], push_count, groups[3];
-    address addresses[4];
-    VkPipelineStageFlags stages_before, stages_after;
-    VkAccessFlags accesses_before, accesses_after;
-    VkDescriptorSet set;
-} command;
-
-/* Values within an element's range that it may not have: a denormal is kept or flushed, no other.
- */
-typedef struct gap {
-    uint64_t element;
-    double below, above;
-} gap;
-
-typedef struct check {
-    const char *label;
-    const buffer *buffer;
-    enum { INT8, UINT8, INT32, FP16, FP32 } type;
-    size_t guard_bytes;           /* at each end, which nothing may write */
-    size_t row_length;            /* of a tensor in plain order, or 0 */
-    const char *lowest, *highest; /* files with the ends of each element's accepted range */
-    const char *gaps;             /* a file of `gap_count` gaps */
-    size_t gap_count;
-    bool feeds_later_checks; /* which hold only if this tensor has its lowest values */
-} check;
-
-typedef struct job {
-    const char *name, *device_name;
-    uint32_t vendor_id, device_id;
-    bool needs_that_device; /* it rests on sizes or modes that the device listed */
-    uint32_t vulkan_minor;  /* it was made under Vulkan 1.N */
-    VkSubgroupFeatureFlags subgroup_operations;
-    bool takes_addresses;
-    const char *feature_names;
-    const requirement *requirements;
-    const feature *features;
-    buffer *buffers;
-    image *images;
-    pipeline *pipelines;
-    command *commands;
-    const check *checks;
-} job;
-
-extern const job the_job;
+static int runs; /* 0: up to 100, for two seconds, since a fault may not show every time */
+static int timeout = 60;
+static bool compile_only; /* dispatch no workgroups, since some drivers compile only then */
+static const char *wished_device, *program;
 
 /* ---- Ending. The process's end frees everything, so no object is destroyed. ---- */
 
-enum { NO_FAULT, FAULT, CANNOT_RUN };
+enum { NO_FAULT, FAULT, CANNOT_RUN, OWN_EXIT = 70 /* tells our exit from a driver's */ };
+static const char *const verdicts[] = {"NO FAULT", "FAULT", "CANNOT RUN"};
 
-/* Added to the child's exit code, to tell it from that of a driver which calls exit(). */
-#define OWN_EXIT 70
-
-__attribute__((format(printf, 2, 3), noreturn)) static void end(int code, const char *format, ...) {
-    static const char *const verdicts[] = {"NO FAULT", "FAULT", "CANNOT RUN"};
-    va_list arguments;
-    va_start(arguments, format);
-    printf("%s: ", verdicts[code]);
-    vprintf(format, arguments);
-    va_end(arguments);
-    printf("\n");
-    (void)fflush(NULL);
-    _exit(OWN_EXIT + code);
-}
+#define END(code, ...)                                                                             \
+    (printf("%s: ", verdicts[code]), printf(__VA_ARGS__), puts(""), _Exit(OWN_EXIT + (code)))
+#define SET_UP(function, ...) expect_success(CANNOT_RUN, #function, function(__VA_ARGS__))
+#define MUST_WORK(function, ...) expect_success(FAULT, #function, function(__VA_ARGS__))
 
 static void expect_success(int code, const char *function, VkResult result) {
     if (result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY) {
-        end(CANNOT_RUN, "%s returned %d: out of memory", function, result);
-    }
-    if (result != VK_SUCCESS) {
-        end(code, "%s returned %d%s", function, result,
+        END(CANNOT_RUN, "%s returned %d: out of memory", function, result);
+    } else if (result != VK_SUCCESS) {
+        END(code, "%s returned %d%s", function, result,
             result == VK_ERROR_DEVICE_LOST ? ": the device was lost, perhaps to a watchdog" : "");
     }
 }
 
-#define SET_UP(function, ...) expect_success(CANNOT_RUN, #function, function(__VA_ARGS__))
-#define MUST_WORK(function, ...) expect_success(FAULT, #function, function(__VA_ARGS__))
-
 static void require(bool condition, const char *what) {
     if (!condition) {
-        end(CANNOT_RUN, "the job needs more than this device has: %s", what);
+        END(CANNOT_RUN, "the job needs more than this device has: %s", what);
     }
 }
 
-static void *read_file(const char *name, size_t bytes) {
-    FILE *file = fopen(name, "rb");
-    void *contents = malloc(bytes + 1);
-    if (!file || !contents || fread(contents, 1, bytes + 1, file) != bytes) {
-        end(CANNOT_RUN, "%s is missing, or does not have %zu bytes", name, bytes);
+/* From beside the program, or else the current folder. Where `*bytes` is 0, it gets the size. */
+static void *read_file(const char *name, size_t *bytes) {
+    char path[4096];
+    int folder = (int)strlen(program);
+    while (folder > 0 && !strchr("/\\", program[folder - 1])) {
+        folder--;
+    }
+    (void)snprintf(path, sizeof path, "%.*s%s", folder, program, name);
+    FILE *file = fopen(path, "rb");
+    file = file ? file : fopen(name, "rb");
+    const size_t size = file && fseek(file, 0, SEEK_END) == 0 ? (size_t)ftell(file) : 0;
+    void *contents = size && (!*bytes || *bytes == size) ? malloc(size) : NULL;
+    if (!contents || fseek(file, 0, SEEK_SET) != 0 || fread(contents, 1, size, file) != size) {
+        END(CANNOT_RUN, "%s is missing, or has the wrong size", name);
     }
     (void)fclose(file);
+    *bytes = size;
     return contents;
 }
 
 /* ---- The device ---- */
 
 static VkPhysicalDevice physical;
-static VkPhysicalDeviceSubgroupSizeControlProperties size_control;
 static VkPhysicalDeviceProperties properties;
+static uint32_t vulkan_minor; /* the job runs under Vulkan 1.N */
 static VkDevice device;
-static uint32_t queue_family;
+static VkQueue queue;
+static VkCommandBuffer commands;
+static const char *extensions[32] = {"VK_KHR_portability_subset"};
+static uint32_t extension_count;
 
-/* Without a wish: the device that the job was made on, or one of its maker, or the first. */
-static void choose_device(const char *wish) {
+static bool is_wished(uint32_t index) {
+    char *rest = NULL;
+    const unsigned long number = strtoul(wished_device, &rest, 10);
+    for (const char *name = properties.deviceName; *rest && *name; name++) {
+        size_t same = 0;
+        while (name[same] && tolower(name[same] & 255) == tolower(wished_device[same] & 255)) {
+            same++;
+        }
+        if (!wished_device[same]) {
+            return true;
+        }
+    }
+    return !*rest && number == index;
+}
+
+static bool has_extension(const char *name) {
+    static VkExtensionProperties listed[1024];
+    uint32_t count = 1024;
+    SET_UP(vkEnumerateDeviceExtensionProperties, physical, NULL, &count, listed);
+    while (count > 0 && strcmp(listed[count - 1].extensionName, name) != 0) {
+        count--;
+    }
+    return count > 0;
+}
+
+/* Without a wish: the device that the job was made on, or one of its vendor, or the first. */
+void choose_device(const char *name, uint32_t vendor_id, uint32_t minor) {
     const VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
-                                           .apiVersion =
-                                               VK_MAKE_VERSION(1, the_job.vulkan_minor, 0)};
+                                           .apiVersion = VK_MAKE_VERSION(1, minor, 0)};
     const char *portability = "VK_KHR_portability_enumeration";
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                  .flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR,
@@ -210,472 +126,413 @@ static void choose_device(const char *wish) {
     VkPhysicalDevice devices[64];
     uint32_t count = 64;
     SET_UP(vkEnumeratePhysicalDevices, instance, &count, devices);
-    int best = 0;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0, best = 0; i < count; i++) {
         vkGetPhysicalDeviceProperties(devices[i], &properties);
-        int score = 1 + (properties.vendorID == the_job.vendor_id) +
-                    (strcmp(properties.deviceName, the_job.device_name) == 0);
-        if (wish) {
-            char *rest = NULL;
-            const unsigned long index = strtoul(wish, &rest, 10);
-            score = *rest ? strcasestr(properties.deviceName, wish) != NULL : index == i;
-        }
+        const uint32_t likeness =
+            1 + (properties.vendorID == vendor_id) + (strcmp(properties.deviceName, name) == 0);
+        const uint32_t score = wished_device ? is_wished(i) : likeness;
         physical = score > best ? devices[i] : physical;
         best = score > best ? score : best;
     }
     if (!physical) {
-        end(CANNOT_RUN, "none of the %u devices is \"%s\"", count, wish ? wish : "usable");
+        END(CANNOT_RUN, "no device is \"%s\"", wished_device ? wished_device : "usable");
     }
     vkGetPhysicalDeviceProperties(physical, &properties);
-    printf("case:   %s\ndevice: %s\n", the_job.name, properties.deviceName);
-    require(properties.apiVersion >= VK_API_VERSION_1_1, "Vulkan 1.1");
-    require(!the_job.needs_that_device || (properties.vendorID == the_job.vendor_id &&
-                                           properties.deviceID == the_job.device_id),
-            "the matrix sizes, subgroup size or float modes of the device that it was made on");
+    printf("device: %s\n", properties.deviceName);
+    vulkan_minor = VK_VERSION_MINOR(properties.apiVersion);
+    vulkan_minor = vulkan_minor < minor ? vulkan_minor : minor;
+    require(vulkan_minor >= 1, "Vulkan 1.1");
+    extension_count = has_extension(extensions[0]);
 }
 
-static bool has_version(uint32_t minor) {
-    return minor && the_job.vulkan_minor >= minor &&
-           VK_VERSION_MINOR(properties.apiVersion) >= minor;
-}
-
-static bool has_extension(const char *name) {
-    static VkExtensionProperties listed[1024];
-    uint32_t count = 1024;
-    SET_UP(vkEnumerateDeviceExtensionProperties, physical, NULL, &count, listed);
-    while (count > 0 && strcmp(listed[count - 1].extensionName, name) != 0) {
-        count--;
+#if USES_EXTENSIONS
+/* The extension is not needed from Vulkan 1.`core` on. Either may be 0. */
+void use_extension(const char *name, uint32_t core) {
+    if (!core || vulkan_minor < core) {
+        require(name && has_extension(name), name ? name : "a newer version of Vulkan");
+        extensions[extension_count++] = name;
     }
-    return count > 0;
 }
 
+#endif
+#if USES_FEATURES
 /* Every feature structure is this header and then booleans, even one that the headers lack. */
-typedef struct feature_block {
+static struct feature_block {
     VkStructureType sType;
     void *pNext;
     VkBool32 members[64];
-} feature_block;
+} features[32] = {{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2}};
 
-static VkBool32 *member_in_chain(feature_block *chain, const feature *wanted) {
-    for (; chain->sType != wanted->structure; chain++) {
-        if (!chain->pNext) {
-            chain->pNext = &chain[1];
-            chain[1].sType = wanted->structure;
-        }
+void use_feature(const char *name, VkStructureType structure, uint32_t member) {
+    struct feature_block own = {.sType = structure};
+    struct feature_block core = {.sType = features->sType};
+    core.pNext = structure == core.sType ? NULL : &own;
+    vkGetPhysicalDeviceFeatures2(physical, (VkPhysicalDeviceFeatures2 *)&core);
+    require((core.pNext ? &own : &core)->members[member], name);
+    struct feature_block *block = features;
+    for (; block->sType != structure; block++) {
+        block[1].sType = block->pNext ? block[1].sType : structure;
+        block->pNext = &block[1];
     }
-    return &chain->members[wanted->member];
+    block->members[member] = VK_TRUE;
 }
 
-static void check_subgroups(void) {
-    size_control.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES;
+#endif
+#if USES_SUBGROUPS
+/* `size` is one that a pipeline requires, with `count` subgroups in its workgroup, or 0. */
+void require_subgroups(VkSubgroupFeatureFlags operations, uint32_t size, uint32_t count) {
+    VkPhysicalDeviceSubgroupSizeControlProperties control = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES};
     VkPhysicalDeviceSubgroupProperties subgroups = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES,
-        .pNext =
-            has_version(3) || has_extension("VK_EXT_subgroup_size_control") ? &size_control : NULL};
+        .pNext = size ? &control : NULL};
     VkPhysicalDeviceProperties2 all = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                        .pNext = &subgroups};
     vkGetPhysicalDeviceProperties2(physical, &all);
-    require(!(the_job.subgroup_operations & ~subgroups.supportedOperations), "subgroup operations");
+    require(!(operations & ~subgroups.supportedOperations), "subgroup operations");
+    require(!size || (control.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT &&
+                      size >= control.minSubgroupSize && size <= control.maxSubgroupSize &&
+                      count <= control.maxComputeWorkgroupSubgroups),
+            "the required subgroup size");
 }
 
-/* With the job's features, and no others. */
-static void open_device(void) {
-    const char *extensions[32] = {"VK_KHR_portability_subset"};
-    uint32_t extension_count = has_extension(extensions[0]);
-    for (const requirement *needed = the_job.requirements; needed->core || needed->extension;
-         needed++) {
-        if (!has_version(needed->core)) {
-            require(needed->extension, "a newer version of Vulkan");
-            require(has_extension(needed->extension), needed->extension);
-            extensions[extension_count++] = needed->extension;
-        }
-    }
-    feature_block offered[32] = {{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2}};
-    feature_block enabled[32] = {{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2}};
-    for (const feature *wanted = the_job.features; wanted->structure; wanted++) {
-        const VkBool32 *answer = member_in_chain(offered, wanted);
-        vkGetPhysicalDeviceFeatures2(physical, (VkPhysicalDeviceFeatures2 *)offered);
-        require(*answer, the_job.feature_names);
-        *member_in_chain(enabled, wanted) = VK_TRUE;
-    }
+#endif
+void open_device(void) {
     VkQueueFamilyProperties families[32];
-    uint32_t count = 32;
+    uint32_t count = 32, family = 0;
     vkGetPhysicalDeviceQueueFamilyProperties(physical, &count, families);
-    while (queue_family < count && !(families[queue_family].queueFlags & VK_QUEUE_COMPUTE_BIT)) {
-        queue_family++;
+    while (family < count && !(families[family].queueFlags & VK_QUEUE_COMPUTE_BIT)) {
+        family++;
     }
-    require(queue_family < count, "a compute queue");
-    const float priority = 1;
-    const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                           .queueFamilyIndex = queue_family,
-                                           .queueCount = 1,
-                                           .pQueuePriorities = &priority};
-    const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                     .pNext = enabled,
-                                     .queueCreateInfoCount = 1,
-                                     .pQueueCreateInfos = &queue,
-                                     .enabledExtensionCount = extension_count,
-                                     .ppEnabledExtensionNames = extensions};
+    require(family < count, "a compute queue");
+    const VkDeviceQueueCreateInfo one_queue = {
+        VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, NULL, 0, family, 1, &(float){1}};
+    const VkDeviceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+#if USES_FEATURES
+        .pNext = features,
+#endif
+        .queueCreateInfoCount = 1,
+        .pQueueCreateInfos = &one_queue,
+        .enabledExtensionCount = extension_count,
+        .ppEnabledExtensionNames = extensions
+    };
     SET_UP(vkCreateDevice, physical, &info, NULL, &device);
+    vkGetDeviceQueue(device, family, 0, &queue);
+    const VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, NULL,
+                                          VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT, family};
+    VkCommandBufferAllocateInfo one = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                       .commandBufferCount = 1};
+    SET_UP(vkCreateCommandPool, device, &pool, NULL, &one.commandPool);
+    SET_UP(vkAllocateCommandBuffers, device, &one, &commands);
 }
 
 /* ---- Resources ---- */
 
-static VkDeviceMemory allocate(VkMemoryRequirements requirements, bool host_visible,
-                               bool addressed) {
-    const VkMemoryAllocateFlagsInfo addressing = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
-                                                  NULL, VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT, 0};
+typedef enum place { ON_DEVICE, HOST_VISIBLE } place;
+
+typedef struct buffer {
+    VkBuffer handle;
+    size_t bytes;
+    VkDeviceMemory memory;
+    void *mapped;
+} buffer;
+
+static VkDeviceMemory allocate(VkMemoryRequirements needs, place where) {
     const VkMemoryPropertyFlags host =
         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
     const VkMemoryPropertyFlags choices[2][2] = {{VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0},
                                                  {host | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, host}};
     VkPhysicalDeviceMemoryProperties offered;
     vkGetPhysicalDeviceMemoryProperties(physical, &offered);
-    for (uint32_t turn = 0; turn < 2 * offered.memoryTypeCount; turn++) {
-        const uint32_t type = turn % offered.memoryTypeCount;
-        const VkMemoryPropertyFlags flags = choices[host_visible][turn / offered.memoryTypeCount];
-        if (requirements.memoryTypeBits >> type & 1 &&
+    VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, NULL, needs.size, 0};
+#if USES_ADDRESSES
+    info.pNext = &(VkMemoryAllocateFlagsInfo){VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, NULL,
+                                              VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT, 0};
+#endif
+    VkDeviceMemory memory = VK_NULL_HANDLE;
+    for (uint32_t turn = 0; !memory && turn < 2 * offered.memoryTypeCount; turn++) {
+        const uint32_t type = info.memoryTypeIndex = turn % offered.memoryTypeCount;
+        const VkMemoryPropertyFlags flags = choices[where][turn / offered.memoryTypeCount];
+        if (needs.memoryTypeBits >> type & 1 &&
             (offered.memoryTypes[type].propertyFlags & flags) == flags) {
-            const VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                               addressed ? &addressing : NULL, requirements.size,
-                                               type};
-            VkDeviceMemory memory;
             SET_UP(vkAllocateMemory, device, &info, NULL, &memory);
-            return memory;
         }
     }
-    end(CANNOT_RUN, "no memory type suits a resource");
+    require(memory, "a memory type for a resource");
+    return memory;
 }
 
-static void create_buffer(buffer *made) {
+/* Bound to `memory`, or to new memory if that is null. */
+buffer create_buffer(size_t bytes, place where, VkDeviceMemory memory) {
     const VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-        .size = made->bytes,
+        .size = bytes,
         .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
-                 VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
-                 (the_job.takes_addresses ? VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : 0)};
-    SET_UP(vkCreateBuffer, device, &info, NULL, &made->handle);
-    VkMemoryRequirements requirements;
-    vkGetBufferMemoryRequirements(device, made->handle, &requirements);
-    if (made->alias_of) {
-        made->memory = made->alias_of->memory;
-        made->mapped = made->alias_of->mapped;
-    } else {
-        made->memory = allocate(requirements, made->host_visible, the_job.takes_addresses);
+#if USES_ADDRESSES
+                 VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
+#endif
+                 VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT
+    };
+    buffer made = {.bytes = bytes};
+    SET_UP(vkCreateBuffer, device, &info, NULL, &made.handle);
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(device, made.handle, &needs);
+    made.memory = memory ? memory : allocate(needs, where);
+    SET_UP(vkBindBufferMemory, device, made.handle, made.memory, 0);
+    if (where == HOST_VISIBLE) {
+        SET_UP(vkMapMemory, device, made.memory, 0, VK_WHOLE_SIZE, 0, &made.mapped);
     }
-    SET_UP(vkBindBufferMemory, device, made->handle, made->memory, 0);
-    if (made->host_visible && !made->mapped) {
-        SET_UP(vkMapMemory, device, made->memory, 0, VK_WHOLE_SIZE, 0, &made->mapped);
-    }
-    if (the_job.takes_addresses) {
-        const VkBufferDeviceAddressInfo own = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL,
-                                               made->handle};
-        made->address = ((PFN_vkGetBufferDeviceAddress)vkGetDeviceProcAddr(
-            device, has_version(2) ? "vkGetBufferDeviceAddress" : "vkGetBufferDeviceAddressKHR"))(
-            device, &own);
-    }
-    made->contents = made->file ? read_file(made->file, made->bytes) : NULL;
+    return made;
 }
+
+#if USES_ADDRESSES
+uint64_t address_of(buffer own) {
+    const VkBufferDeviceAddressInfo info = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL,
+                                            own.handle};
+    const char *name =
+        vulkan_minor >= 2 ? "vkGetBufferDeviceAddress" : "vkGetBufferDeviceAddressKHR";
+    return ((PFN_vkGetBufferDeviceAddress)vkGetDeviceProcAddr(device, name))(device, &info);
+}
+
+#endif
+#if USES_IMAGES
+typedef struct image {
+    VkImage handle;
+    VkExtent3D extent;
+    VkDescriptorImageInfo descriptor;
+} image;
 
 static const VkImageSubresourceRange whole_image = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
 
-static void create_image(image *made) {
-    const bool flat = made->type == VK_IMAGE_TYPE_2D;
-    const uint32_t most =
-        flat ? properties.limits.maxImageDimension2D : properties.limits.maxImageDimension3D;
-    require(made->extent.width <= most && made->extent.height <= most && made->extent.depth <= most,
-            "the size of an image");
+image create_image(VkImageType type, VkFormat format, VkExtent3D extent) {
     const VkImageCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-        .imageType = made->type,
-        .format = made->format,
-        .extent = made->extent,
+        .imageType = type,
+        .format = format,
+        .extent = extent,
         .mipLevels = 1,
         .arrayLayers = 1,
         .samples = VK_SAMPLE_COUNT_1_BIT,
         .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
                  VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT};
-    SET_UP(vkCreateImage, device, &info, NULL, &made->handle);
-    VkMemoryRequirements requirements;
-    vkGetImageMemoryRequirements(device, made->handle, &requirements);
-    SET_UP(vkBindImageMemory, device, made->handle, allocate(requirements, false, false), 0);
-    const VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                        .image = made->handle,
-                                        .viewType =
-                                            flat ? VK_IMAGE_VIEW_TYPE_2D : VK_IMAGE_VIEW_TYPE_3D,
-                                        .format = made->format,
-                                        .subresourceRange = whole_image};
-    SET_UP(vkCreateImageView, device, &view, NULL, &made->view);
+    image made = {.extent = extent, .descriptor.imageLayout = VK_IMAGE_LAYOUT_GENERAL};
+    SET_UP(vkCreateImage, device, &info, NULL, &made.handle);
+    VkMemoryRequirements needs;
+    vkGetImageMemoryRequirements(device, made.handle, &needs);
+    SET_UP(vkBindImageMemory, device, made.handle, allocate(needs, ON_DEVICE), 0);
+    const VkImageViewCreateInfo view = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+        .image = made.handle,
+        .viewType = type == VK_IMAGE_TYPE_2D ? VK_IMAGE_VIEW_TYPE_2D : VK_IMAGE_VIEW_TYPE_3D,
+        .format = format,
+        .subresourceRange = whole_image};
+    SET_UP(vkCreateImageView, device, &view, NULL, &made.descriptor.imageView);
+    const VkSamplerCreateInfo nearest = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
+    SET_UP(vkCreateSampler, device, &nearest, NULL, &made.descriptor.sampler);
+    return made;
 }
 
-static void create_layouts(pipeline *made) {
-    VkDescriptorSetLayoutBinding bindings[8];
-    uint32_t binding_count = 0;
-    uint32_t storage_buffers = 0;
-    for (uint32_t i = 0; i < made->descriptor_count; i++) {
-        const descriptor *own = &made->descriptors[i];
-        bindings[own->binding] = (VkDescriptorSetLayoutBinding){
-            own->binding, own->type, own->element + 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL};
-        binding_count = own->binding + 1;
-        storage_buffers += own->type == VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+/* Into the general layout, where it stays. */
+void open_image(image own) {
+    const VkImageMemoryBarrier layout = {
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+        .dstAccessMask = VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT |
+                         VK_ACCESS_UNIFORM_READ_BIT | VK_ACCESS_SHADER_READ_BIT |
+                         VK_ACCESS_SHADER_WRITE_BIT,
+        .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .image = own.handle,
+        .subresourceRange = whole_image};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
+                         VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0,
+                         0, NULL, 0, NULL, 1, &layout);
+}
+
+#define TEXELS(image, offset)                                                                      \
+    &(VkBufferImageCopy) {                                                                         \
+        offset, 0, 0, {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, {0}, (image).extent                    \
     }
-    require(storage_buffers <= properties.limits.maxPerStageDescriptorStorageBuffers,
-            "maxPerStageDescriptorStorageBuffers");
+
+#endif
+typedef struct pipeline {
+    const char *file;
+    VkSpecializationMapEntry constant_ids[24]; /* up to the first of 0 bytes */
+    uint32_t constants[24];
+#if USES_SUBGROUPS
+    uint32_t subgroup_size;
+    VkPipelineShaderStageCreateFlags flags;
+#endif
+    VkDescriptorSetLayoutBinding bindings[8];
+    uint32_t binding_count;
+    VkDescriptorSetLayout set_layout;
+    VkPipelineLayout layout;
+    VkPipeline handle;
+} pipeline;
+
+pipeline compile(pipeline made) {
     const VkDescriptorSetLayoutCreateInfo set = {
-        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, NULL, 0, binding_count, bindings};
-    SET_UP(vkCreateDescriptorSetLayout, device, &set, NULL, &made->set_layout);
+        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, NULL, 0, made.binding_count,
+        made.bindings};
+    SET_UP(vkCreateDescriptorSetLayout, device, &set, NULL, &made.set_layout);
     const VkPushConstantRange push = {VK_SHADER_STAGE_COMPUTE_BIT, 0, 128};
     const VkPipelineLayoutCreateInfo layout = {
-        VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, NULL, 0, 1, &made->set_layout, 1, &push};
-    SET_UP(vkCreatePipelineLayout, device, &layout, NULL, &made->layout);
-}
-
-static void check_limits(const pipeline *wanted) {
-    const VkPhysicalDeviceLimits *limits = &properties.limits;
-    uint32_t invocations = 1;
-    for (uint32_t axis = 0; axis < 3; axis++) {
-        invocations *= wanted->local_size[axis];
-        require(wanted->local_size[axis] <= limits->maxComputeWorkGroupSize[axis],
-                "maxComputeWorkGroupSize");
+        VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, NULL, 0, 1, &made.set_layout, 1, &push};
+    SET_UP(vkCreatePipelineLayout, device, &layout, NULL, &made.layout);
+    VkShaderModuleCreateInfo code = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO};
+    code.pCode = read_file(made.file, &code.codeSize);
+    VkSpecializationInfo constants = {0, made.constant_ids, sizeof made.constants, made.constants};
+    while (constants.mapEntryCount < 24 && made.constant_ids[constants.mapEntryCount].size) {
+        constants.mapEntryCount++;
     }
-    require(invocations <= limits->maxComputeWorkGroupInvocations,
-            "maxComputeWorkGroupInvocations");
-    require(wanted->shared_bytes <= limits->maxComputeSharedMemorySize,
-            "maxComputeSharedMemorySize");
-    require(!wanted->subgroup_size ||
-                (size_control.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT &&
-                 wanted->subgroup_size >= size_control.minSubgroupSize &&
-                 wanted->subgroup_size <= size_control.maxSubgroupSize &&
-                 invocations <=
-                     (uint64_t)wanted->subgroup_size * size_control.maxComputeWorkgroupSubgroups),
-            "the required subgroup size");
-}
-
-static void compile(pipeline *made) {
-    const VkShaderModuleCreateInfo code = {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, NULL, 0,
-                                           made->bytes, read_file(made->file, made->bytes)};
-    VkSpecializationMapEntry entries[24];
-    VkSpecializationInfo constants = {0, entries, sizeof made->constants, made->constants};
-    for (uint32_t id = 0; id < 24; id++) {
-        entries[constants.mapEntryCount] =
-            (VkSpecializationMapEntry){id, 4 * id, made->constant_bytes[id]};
-        constants.mapEntryCount += made->constant_bytes[id] != 0;
-    }
+    VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, NULL, 0,
+                  VK_SHADER_STAGE_COMPUTE_BIT, VK_NULL_HANDLE, "main", &constants},
+        .layout = made.layout};
+#if USES_SUBGROUPS
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroup = {
         VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO, NULL,
-        made->subgroup_size};
-    VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                        .stage.sType =
-                                            VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                        .stage.pNext = made->subgroup_size ? &subgroup : NULL,
-                                        .stage.stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                                        .stage.pName = "main",
-                                        .stage.pSpecializationInfo = &constants,
-                                        .layout = made->layout};
-    if (made->full_subgroups) {
-        info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
-    }
+        made.subgroup_size};
+    info.stage.pNext = made.subgroup_size ? &subgroup : NULL;
+    info.stage.flags = made.flags;
+#endif
+    begin_step();
     MUST_WORK(vkCreateShaderModule, device, &code, NULL, &info.stage.module);
-    MUST_WORK(vkCreateComputePipelines, device, VK_NULL_HANDLE, 1, &info, NULL, &made->handle);
-    free((void *)code.pCode);
+    MUST_WORK(vkCreateComputePipelines, device, VK_NULL_HANDLE, 1, &info, NULL, &made.handle);
+    return made;
 }
 
-static void create_set(command *dispatch, VkSampler sampler) {
-    const pipeline *used = dispatch->pipeline;
+/* Each list has its descriptors in the order of the bindings. */
+VkDescriptorSet create_set(const pipeline *used, const VkDescriptorBufferInfo *buffers,
+                           const VkDescriptorImageInfo *images) {
     VkDescriptorPoolSize sizes[8];
-    for (uint32_t i = 0; i < used->descriptor_count; i++) {
-        sizes[i] = (VkDescriptorPoolSize){used->descriptors[i].type, 1};
+    for (uint32_t i = 0; i < used->binding_count; i++) {
+        sizes[i].type = used->bindings[i].descriptorType;
+        sizes[i].descriptorCount = used->bindings[i].descriptorCount;
     }
     const VkDescriptorPoolCreateInfo pool = {
-        VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, NULL, 0, 1, used->descriptor_count, sizes};
+        VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, NULL, 0, 1, used->binding_count, sizes};
     VkDescriptorSetAllocateInfo set = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, NULL,
                                        VK_NULL_HANDLE, 1, &used->set_layout};
+    VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                  .pImageInfo = images,
+                                  .pBufferInfo = buffers};
     SET_UP(vkCreateDescriptorPool, device, &pool, NULL, &set.descriptorPool);
-    SET_UP(vkAllocateDescriptorSets, device, &set, &dispatch->set);
-    for (uint32_t i = 0; i < used->descriptor_count; i++) {
-        const resource *bound = &dispatch->bindings[i];
-        const VkDescriptorBufferInfo range = {
-            bound->buffer ? bound->buffer->handle : VK_NULL_HANDLE, bound->offset, bound->bytes};
-        const VkDescriptorImageInfo view = {
-            sampler, bound->image ? bound->image->view : VK_NULL_HANDLE, VK_IMAGE_LAYOUT_GENERAL};
-        const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                            .dstSet = dispatch->set,
-                                            .dstBinding = used->descriptors[i].binding,
-                                            .dstArrayElement = used->descriptors[i].element,
-                                            .descriptorCount = 1,
-                                            .descriptorType = used->descriptors[i].type,
-                                            .pImageInfo = &view,
-                                            .pBufferInfo = &range};
-        require(bound->bytes <= properties.limits.maxStorageBufferRange, "maxStorageBufferRange");
+    SET_UP(vkAllocateDescriptorSets, device, &set, &write.dstSet);
+    for (; write.dstBinding < used->binding_count; write.dstBinding++) {
+        write.descriptorType = sizes[write.dstBinding].type;
+        write.descriptorCount = sizes[write.dstBinding].descriptorCount;
         vkUpdateDescriptorSets(device, 1, &write, 0, NULL);
+#if USES_IMAGES
+        if (write.descriptorType <= VK_DESCRIPTOR_TYPE_STORAGE_IMAGE) {
+            write.pImageInfo += write.descriptorCount;
+            continue;
+        }
+#endif
+        write.pBufferInfo += write.descriptorCount;
     }
-    for (int axis = 0; axis < 3; axis++) {
-        require(dispatch->groups[axis] <= properties.limits.maxComputeWorkGroupCount[axis],
-                "maxComputeWorkGroupCount");
+    return write.dstSet;
+}
+
+/* ---- Running ---- */
+
+static int run;
+
+bool begin_run(void) {
+    static time_t began;
+    began = run ? began : time(NULL);
+    if (runs ? run == runs : run == 100 || time(NULL) - began > 2) {
+        END(NO_FAULT, "every element is as expected, in %d runs", run);
+    }
+    begin_step();
+    return ++run;
+}
+
+void load(buffer filled, const char *file) {
+    if (!compile_only) {
+        void *contents = read_file(file, &filled.bytes);
+        memcpy(filled.mapped, contents, filled.bytes);
+        free(contents);
     }
 }
 
-static void create_resources(void) {
-    for (buffer *made = the_job.buffers; made->bytes; made++) {
-        create_buffer(made);
-    }
-    for (image *made = the_job.images; made->format; made++) {
-        create_image(made);
-    }
-    for (pipeline *made = the_job.pipelines; made->file; made++) {
-        check_limits(made);
-        create_layouts(made);
-    }
-    const VkSamplerCreateInfo nearest = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO};
-    VkSampler sampler;
-    SET_UP(vkCreateSampler, device, &nearest, NULL, &sampler);
-    for (command *step = the_job.commands; step->kind != END; step++) {
-        if (step->kind == DISPATCH) {
-            create_set(step, sampler);
-        }
-    }
+void begin_commands(void) {
+    const VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                           .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    SET_UP(vkBeginCommandBuffer, commands, &info);
 }
 
-/* ---- Commands ---- */
-
-static void record_copy(VkCommandBuffer commands, resource from, resource to) {
-    VkBufferImageCopy texels = {.bufferOffset = from.offset + to.offset,
-                                .imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}};
-    if (to.image) {
-        texels.imageExtent = to.image->extent;
-        vkCmdCopyBufferToImage(commands, from.buffer->handle, to.image->handle,
-                               VK_IMAGE_LAYOUT_GENERAL, 1, &texels);
-    } else if (from.image) {
-        texels.imageExtent = from.image->extent;
-        vkCmdCopyImageToBuffer(commands, from.image->handle, VK_IMAGE_LAYOUT_GENERAL,
-                               to.buffer->handle, 1, &texels);
-    } else {
-        const VkBufferCopy region = {from.offset, to.offset, to.bytes};
-        vkCmdCopyBuffer(commands, from.buffer->handle, to.buffer->handle, 1, &region);
-    }
+void barrier(VkPipelineStageFlags from_stages, VkAccessFlags from, VkPipelineStageFlags to_stages,
+             VkAccessFlags to) {
+    const VkMemoryBarrier memory = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, from, to};
+    vkCmdPipelineBarrier(commands, from_stages, to_stages, 0, from || to, &memory, 0, NULL, 0,
+                         NULL);
 }
 
-static void record(VkCommandBuffer commands, const command *step) {
-    if (step->kind == COPY) {
-        record_copy(commands, step->from, step->to);
-    } else if (step->kind == DISPATCH) {
-        const pipeline *used = step->pipeline;
-        if (!step->keeps_bindings) {
-            vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, used->handle);
-            vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, used->layout, 0, 1,
-                                    &step->set, 0, NULL);
-        }
-        uint32_t push[32];
-        memcpy(push, step->push, sizeof push);
-        for (int i = 0; i < 4 && step->addresses[i].buffer; i++) {
-            const uint64_t value = step->addresses[i].buffer->address + step->addresses[i].offset;
-            memcpy(&push[step->addresses[i].push_word], &value, sizeof value);
-        }
-        if (step->push_count) {
-            vkCmdPushConstants(commands, used->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                               4 * step->push_count, push);
-        }
-        vkCmdDispatch(commands, step->groups[0], step->groups[1], step->groups[2]);
-    } else if (step->kind == BARRIER) {
-        const VkMemoryBarrier memory = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL,
-                                        step->accesses_before, step->accesses_after};
-        vkCmdPipelineBarrier(commands, step->stages_before, step->stages_after, 0,
-                             step->accesses_before || step->accesses_after, &memory, 0, NULL, 0,
-                             NULL);
-    } else {
-        const VkImageMemoryBarrier layout = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                             .dstAccessMask = step->accesses_after,
-                                             .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                             .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                             .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                             .image = step->to.image->handle,
-                                             .subresourceRange = whole_image};
-        vkCmdPipelineBarrier(commands, step->stages_before, step->stages_after, 0, 0, NULL, 0, NULL,
-                             1, &layout);
-    }
+void dispatch(uint32_t x, uint32_t y, uint32_t z) {
+    vkCmdDispatch(commands, compile_only ? 0 : x, y, z);
 }
 
-static void run_job(void) {
-    for (const buffer *filled = the_job.buffers; filled->bytes; filled++) {
-        if (filled->contents) {
-            memcpy(filled->mapped, filled->contents, filled->bytes);
-        }
-    }
-    const VkCommandPoolCreateInfo pool = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, NULL, 0,
-                                          queue_family};
-    VkCommandBufferAllocateInfo one = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-                                       .commandBufferCount = 1};
-    SET_UP(vkCreateCommandPool, device, &pool, NULL, &one.commandPool);
-    VkQueue queue;
-    vkGetDeviceQueue(device, queue_family, 0, &queue);
-    for (const command *step = the_job.commands; step->kind != END; step++) {
-        VkCommandBuffer commands;
-        SET_UP(vkAllocateCommandBuffers, device, &one, &commands);
-        const VkCommandBufferBeginInfo begin = {
-            .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-            .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-        SET_UP(vkBeginCommandBuffer, commands, &begin);
-        for (; step->kind != SUBMIT; step++) {
-            record(commands, step);
-        }
-        MUST_WORK(vkEndCommandBuffer, commands);
-        const VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                                     .commandBufferCount = 1,
-                                     .pCommandBuffers = &commands};
-        MUST_WORK(vkQueueSubmit, queue, 1, &submit, VK_NULL_HANDLE);
-        MUST_WORK(vkQueueWaitIdle, queue);
-    }
-    vkDestroyCommandPool(device, one.commandPool, NULL);
+void submit(void) {
+    const VkSubmitInfo info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                               .commandBufferCount = 1,
+                               .pCommandBuffers = &commands};
+    MUST_WORK(vkEndCommandBuffer, commands);
+    MUST_WORK(vkQueueSubmit, queue, 1, &info, VK_NULL_HANDLE);
+    MUST_WORK(vkQueueWaitIdle, queue);
+    begin_step();
 }
 
 /* ---- Comparing ---- */
 
-static double half_value(uint32_t bits) {
-    const uint32_t exponent = bits >> 10 & 31;
-    const uint32_t fraction = bits & 1023;
-    double size = exponent ? (1024.0 + fraction) * (1U << exponent) * 0x1p-25 : fraction * 0x1p-24;
-    if (exponent == 31) {
-        size = fraction ? NAN : INFINITY;
-    }
-    return bits & 0x8000 ? -size : size;
-}
+typedef struct check {
+    const char *label;
+    buffer actual;
+    enum { INT8_VALUES, UINT8_VALUES, FP16_VALUES, INT32_VALUES, FP32_VALUES } type;
+    size_t guard_bytes;           /* at each end, which nothing may write */
+    size_t row_length;            /* of a tensor in plain order, or 0 */
+    const char *lowest, *highest; /* files with the ends of each element's accepted range */
+#if USES_GAPS
+    const char *gaps; /* a file of values that are wrong although they lie within a range */
+#endif
+#if USES_STAGES
+    bool feeds_later_checks; /* which hold only if this tensor has its lowest values */
+#endif
+} check;
 
 static double value_at(const check *tensor, const void *bytes, size_t index) {
-    switch (tensor->type) {
-    case INT8:
-        return ((const int8_t *)bytes)[index];
-    case UINT8:
-        return ((const uint8_t *)bytes)[index];
-    case INT32:
-        return ((const int32_t *)bytes)[index];
-    case FP16:
-        return half_value(((const uint16_t *)bytes)[index]);
-    default:
+#if USES_FLOATS
+    if (tensor->type == FP32_VALUES) {
         return ((const float *)bytes)[index];
     }
+    if (tensor->type == FP16_VALUES) {
+        const uint32_t bits = ((const uint16_t *)bytes)[index];
+        const uint32_t exponent = bits >> 10 & 31, fraction = bits & 1023;
+        const double sign = bits & 0x8000 ? -1 : 1;
+        if (exponent == 31) {
+            return fraction ? NAN : sign * INFINITY;
+        }
+        return sign * 0x1p-25 * (exponent ? (1024.0 + fraction) * (1U << exponent) : 2 * fraction);
+    }
+#endif
+    if (tensor->type == INT32_VALUES) {
+        return ((const int32_t *)bytes)[index];
+    }
+    return tensor->type == INT8_VALUES ? ((const int8_t *)bytes)[index]
+                                       : ((const uint8_t *)bytes)[index];
 }
 
-static void print_mismatch(const check *tensor, long element, bool in_guard, double low,
-                           double high, double actual) {
-    printf("  element %ld", element);
-    if (in_guard) {
-        printf(", outside the tensor");
-    } else if (tensor->row_length) {
-        printf(" (row %zu, column %zu)", element / tensor->row_length,
-               element % tensor->row_length);
-    }
-    printf(": expected %.10g", low);
-    if (high > low) {
-        printf(" to %.10g", high);
-    }
-    printf(", actual %.10g\n", actual);
-}
-
+#if USES_GAPS
 static size_t count_in_gaps(const check *tensor, size_t guard) {
-    gap *gaps = tensor->gaps ? read_file(tensor->gaps, tensor->gap_count * sizeof *gaps) : NULL;
-    size_t wrong = 0;
-    for (size_t i = 0; gaps && i < tensor->gap_count; i++) {
-        const double value = value_at(tensor, tensor->buffer->mapped, gaps[i].element);
+    size_t bytes = 0, wrong = 0;
+    struct {
+        uint64_t element;
+        double below, above;
+    } *gaps = tensor->gaps ? read_file(tensor->gaps, &bytes) : NULL;
+    for (size_t i = 0; i < bytes / sizeof *gaps; i++) {
+        const double value = value_at(tensor, tensor->actual.mapped, gaps[i].element);
         if (value > gaps[i].below && value < gaps[i].above && wrong++ < 8) {
             printf("  element %zu: expected nothing between %.10g and %.10g, actual %.10g\n",
                    (size_t)gaps[i].element - guard, gaps[i].below, gaps[i].above, value);
@@ -685,136 +542,170 @@ static size_t count_in_gaps(const check *tensor, size_t guard) {
     return wrong;
 }
 
-/* Ends the process on a wrong element. False where a right one is not the lowest allowed. */
-static bool compare(const check *tensor, int run) {
-    static const size_t sizes[] = {[INT8] = 1, [UINT8] = 1, [INT32] = 4, [FP16] = 2, [FP32] = 4};
-    const size_t size = sizes[tensor->type];
-    const size_t count = tensor->buffer->bytes / size;
-    const size_t guard = tensor->guard_bytes / size;
-    const char *actual = tensor->buffer->mapped;
-    char *lowest = read_file(tensor->lowest, tensor->buffer->bytes);
-    char *highest = read_file(tensor->highest, tensor->buffer->bytes);
-    size_t wrong = count_in_gaps(tensor, guard);
+#endif
+void compare(check tensor) {
+    if (compile_only) {
+        END(NO_FAULT, "every pipeline compiles");
+    }
+    const size_t size = tensor.type >= INT32_VALUES ? 4 : 1 + (tensor.type == FP16_VALUES);
+    const size_t count = tensor.actual.bytes / size, guard = tensor.guard_bytes / size;
+    const char *actual = tensor.actual.mapped;
+    char *lowest = read_file(tensor.lowest, &tensor.actual.bytes);
+    char *highest = read_file(tensor.highest, &tensor.actual.bytes);
+    size_t wrong = 0;
+#if USES_GAPS
+    wrong += count_in_gaps(&tensor, guard);
+#endif
+#if USES_STAGES
     bool all_lowest = true;
+#endif
     for (size_t i = 0; i < count; i++) {
-        const double low = value_at(tensor, lowest, i);
-        const double high = value_at(tensor, highest, i);
-        const double value = value_at(tensor, actual, i);
+        const double low = value_at(&tensor, lowest, i), high = value_at(&tensor, highest, i);
+        const double value = value_at(&tensor, actual, i);
         const bool in_guard = i < guard || i >= count - guard;
-        const bool is_padding = isnan(low) || (sizes[tensor->type] == 1 && high - low == 255);
-        if (memcmp(actual + i * size, lowest + i * size, size) == 0 || (is_padding && !in_guard)) {
-            continue;
-        }
-        if (!in_guard && value >= low && value <= high) {
-            all_lowest &= value == low;
+        const bool is_padding = low != low || (size == 1 && high - low == 255);
+        if (memcmp(actual + i * size, lowest + i * size, size) == 0 ||
+            (!in_guard && (is_padding || (value >= low && value <= high)))) {
+#if USES_STAGES
+            all_lowest &= is_padding || value == low;
+#endif
         } else if (wrong++ < 8) {
-            print_mismatch(tensor, (long)i - (long)guard, in_guard, low, high, value);
+            printf("  element %lld%s", (long long)(i - guard),
+                   in_guard ? ", outside the tensor" : "");
+            if (tensor.row_length && !in_guard) {
+                printf(" (row %zu, column %zu)", (i - guard) / tensor.row_length,
+                       (i - guard) % tensor.row_length);
+            }
+            printf(high > low ? ": expected %.10g to %.10g" : ": expected %.10g", low, high);
+            printf(", actual %.10g\n", value);
         }
     }
     if (wrong) {
-        end(FAULT, "in run %d, %zu wrong in %s", run, wrong, tensor->label);
+        END(FAULT, "in run %d, %zu wrong in %s", run, wrong, tensor.label);
     }
+#if USES_STAGES
+    if (tensor.feeds_later_checks && !all_lowest) {
+        END(NO_FAULT,
+            "%s is right. The later stages are not compared: their expected values assume "
+            "another of the roundings that Vulkan allows",
+            tensor.label);
+    }
+#endif
     free(lowest);
     free(highest);
-    return all_lowest;
 }
 
-/* ---- The program. A child does the work, so that a crash or a hang gets its exit code too. ----
+/* ---- A child process does the job, so that a crash or a hang gets its exit code too. ---- */
+
+static bool job_began, hung;
+static char crash[80];
+
+#ifdef _WIN32
+#include <windows.h>
+static HANDLE step_event;
+
+static void begin_step(void) {
+    SetEvent(step_event);
+}
+
+/* Ends the process at once. A dialog or a debugger would wait, and the crash would pass for a hang.
  */
-
-typedef struct options {
-    int runs; /* 0: up to 100, for two seconds, since a fault may not show every time */
-    int timeout;
-    const char *device;
-} options;
-
-static void replay(options given, int started_pipe) {
-    alarm(given.timeout);
-    choose_device(given.device);
-    check_subgroups();
-    open_device();
-    create_resources();
-    if (write(started_pipe, "", 1) != 1) {
-        end(CANNOT_RUN, "cannot write to a pipe");
-    }
-    for (pipeline *made = the_job.pipelines; made->file; made++) {
-        alarm(given.timeout);
-        compile(made);
-    }
-    const time_t began = time(NULL);
-    int run = 0;
-    while (given.runs ? run < given.runs : run < 100 && time(NULL) - began <= 2) {
-        alarm(given.timeout);
-        run_job();
-        alarm(0);
-        run++;
-        for (const check *tensor = the_job.checks; tensor->label; tensor++) {
-            if (!compare(tensor, run) && tensor->feeds_later_checks) {
-                end(NO_FAULT,
-                    "%s is right. The later stages are not compared: their expected values "
-                    "assume another of the roundings that Vulkan allows",
-                    tensor->label);
-            }
-        }
-    }
-    end(NO_FAULT, "every element is as expected, in %d runs", run);
+static LONG WINAPI end_at_crash(EXCEPTION_POINTERS *exception) {
+    return TerminateProcess(GetCurrentProcess(), exception->ExceptionRecord->ExceptionCode);
 }
 
-static bool parse_options(int argc, char **argv, options *given) {
-    static const struct option names[] = {
-        {"runs", required_argument, NULL, 'r'}, {"timeout", required_argument, NULL, 't'}, {0}};
-    for (int option; (option = getopt_long(argc, argv, "", names, NULL)) != -1;) {
-        char *rest = NULL;
-        const long value = option == '?' ? 0 : strtol(optarg, &rest, 10);
-        if (value < 1 || value > 1000000000 || *rest) {
-            return false;
-        }
-        *(option == 'r' ? &given->runs : &given->timeout) = (int)value;
+/* The child's exit code, or -1 if it could not start. */
+static int run_child(void) {
+    char name[40];
+    snprintf(name, sizeof name, "repro-%lu", GetCurrentProcessId());
+    const char *parents_event = getenv("REPRO_EVENT");
+    step_event = CreateEventA(NULL, FALSE, FALSE, parents_event ? parents_event : name);
+    if (parents_event) {
+        SetUnhandledExceptionFilter(end_at_crash);
+        job();
     }
-    given->device = argv[optind];
-    return argc <= optind + 1;
+    SetEnvironmentVariableA("REPRO_EVENT", name);
+    PROCESS_INFORMATION child;
+    if (!CreateProcessA(NULL, GetCommandLineA(), NULL, NULL, TRUE, 0, NULL, NULL,
+                        &(STARTUPINFOA){.cb = sizeof(STARTUPINFOA)}, &child)) {
+        return -1;
+    }
+    const HANDLE news[] = {step_event, child.hProcess};
+    DWORD which, code = 0;
+    while ((which = WaitForMultipleObjects(2, news, FALSE, 1000UL * timeout)) == WAIT_OBJECT_0) {
+        job_began = true;
+    }
+    hung = which == WAIT_TIMEOUT && TerminateProcess(child.hProcess, 1);
+    if (GetExitCodeProcess(child.hProcess, &code) && code >> 31) {
+        snprintf(crash, sizeof crash, "exception 0x%08lx", code);
+    }
+    return code & INT32_MAX;
+}
+#else
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+static int began_pipe[2];
+
+static void begin_step(void) {
+    alarm(timeout);
+    job_began = job_began || write(began_pipe[1], "", 1) == 1;
 }
 
-/* The data is in the current folder, or else beside the program. */
-static bool enter_folder(char *program) {
-    char *slash = strrchr(program, '/');
-    if (access(the_job.pipelines[0].file ? the_job.pipelines[0].file : ".", R_OK) == 0 || !slash) {
-        return true;
-    }
-    slash[1] = 0;
-    return chdir(program) == 0;
-}
-
-int main(int argc, char **argv) {
-    options given = {.timeout = 60};
-    if (!parse_options(argc, argv, &given)) {
-        printf("usage: %s [--runs N] [--timeout SECONDS] [DEVICE-INDEX-OR-NAME]\n", argv[0]);
-        return CANNOT_RUN;
-    }
-    (void)setvbuf(stdout, NULL, _IOLBF, 0);
-    int started[2];
-    const pid_t child = enter_folder(argv[0]) && pipe(started) == 0 ? fork() : -1;
+/* The child's exit code, or -1 if it could not start. */
+static int run_child(void) {
+    const pid_t child = pipe(began_pipe) == 0 ? fork() : -1;
     if (child == 0) {
-        replay(given, started[1]);
+        alarm(timeout);
+        job();
     }
     int status = 0;
-    if (child < 0 || close(started[1]) != 0 || waitpid(child, &status, 0) < 0) {
-        perror("CANNOT RUN");
+    if (child < 0 || close(began_pipe[1]) != 0 || waitpid(child, &status, 0) < 0) {
+        return -1;
+    }
+    job_began = read(began_pipe[0], &(char){0}, 1) == 1;
+    if (WIFSIGNALED(status)) {
+        hung = WTERMSIG(status) == SIGALRM;
+        (void)snprintf(crash, sizeof crash, "%s", strsignal(WTERMSIG(status)));
+    }
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 0;
+}
+#endif
+
+int main(int argc, char **argv) {
+    program = argv[0];
+    bool understood = true;
+    for (int i = 1; understood && i < argc; i++) {
+        const bool is_runs = strncmp(argv[i], "--runs", 6) == 0;
+        if (is_runs || strncmp(argv[i], "--timeout", 9) == 0) {
+            char *rest = strchr(argv[i], '=');
+            const long number = strtol(rest ? rest + 1 : argv[i += i + 1 < argc], &rest, 10);
+            understood = number >= 1 && number <= (is_runs ? 1000000000 : 1000000) && !*rest;
+            *(is_runs ? &runs : &timeout) = (int)number;
+        } else if (strcmp(argv[i], "--compile-only") == 0) {
+            compile_only = true;
+        } else {
+            understood = !wished_device && argv[i][0] != '-';
+            wished_device = argv[i];
+        }
+    }
+    if (!understood) {
+        puts("usage: repro [--runs N] [--timeout SECONDS] [--compile-only] [DEVICE-INDEX-OR-NAME]");
         return CANNOT_RUN;
     }
-    const int code = WIFEXITED(status) ? WEXITSTATUS(status) - OWN_EXIT : -1;
-    if (code >= NO_FAULT && code <= CANNOT_RUN) {
-        return code;
+    (void)setvbuf(stdout, NULL, _IONBF, 0);
+    const int code = run_child();
+    if (code >= OWN_EXIT && code <= OWN_EXIT + CANNOT_RUN) {
+        return code - OWN_EXIT;
     }
-    char byte = 0;
-    const bool in_job = read(started[0], &byte, 1) == 1;
-    printf("%s: the driver ", in_job ? "FAULT" : "CANNOT RUN");
-    if (WIFEXITED(status)) {
-        printf("called exit(%d)\n", WEXITSTATUS(status));
-    } else if (WTERMSIG(status) == SIGALRM) {
-        printf("hung for %d seconds (--timeout gives it longer)\n", given.timeout);
+    const int verdict = job_began ? FAULT : CANNOT_RUN;
+    printf("%s: ", verdicts[verdict]);
+    if (hung) {
+        printf("the driver hung for %d seconds (--timeout gives it longer)\n", timeout);
+    } else if (crash[0]) {
+        printf("the driver crashed: %s\n", crash);
     } else {
-        printf("crashed: %s\n", strsignal(WTERMSIG(status)));
+        printf(code < 0 ? "no process can be started\n" : "the driver called exit(%d)\n", code);
     }
-    return in_job ? FAULT : CANNOT_RUN;
+    return verdict;
 }

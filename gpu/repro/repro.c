@@ -1,8 +1,8 @@
 #include "gpu/repro/repro.h"
 
-#include "gpu/repro/contents.h"
+#include "gpu/repro/amber.h"
 #include "gpu/repro/files.h"
-#include "gpu/repro/tables.h"
+#include "gpu/repro/source.h"
 #include "util/memory.h"
 
 #include <limits.h>
@@ -12,7 +12,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-extern const char qc_replay_source[];
 extern char **environ;
 
 /* A text file, put together in memory. */
@@ -87,15 +86,6 @@ static const char *glsl_of(const qc_repro *repro, const qc_job_pipeline *pipelin
     return NULL;
 }
 
-static bool is_first_with_its_stem(const qc_job *job, uint32_t pipeline) {
-    const qc_file_stem stem = qc_module_stem(job, pipeline);
-    uint32_t first = 0;
-    while (strcmp(qc_module_stem(job, first).text, stem.text) != 0) {
-        first++;
-    }
-    return first == pipeline;
-}
-
 /* Lists each module in the bug report too. */
 static bool write_modules(const qc_repro *repro, const char *folder, FILE *report,
                           qc_error *error) {
@@ -105,7 +95,7 @@ static bool write_modules(const qc_repro *repro, const char *folder, FILE *repor
         const qc_file_stem stem = qc_module_stem(repro->job, i);
         const qc_module module = {stem.text, pipeline->code, pipeline->code + pipeline->code_words,
                                   glsl_of(repro, pipeline)};
-        if (!is_first_with_its_stem(repro->job, i)) {
+        if (!qc_is_first_with_its_stem(repro->job, i)) {
             continue;
         }
         if (!qc_files_write_module(folder, &module, error)) {
@@ -125,6 +115,22 @@ static bool write_modules(const qc_repro *repro, const char *folder, FILE *repor
     return true;
 }
 
+static void print_features(FILE *out, qc_features features) {
+    QC_PRINT("%s", features ? "" : "none");
+    for (int feature = 0; feature < QC_FEATURE_COUNT; feature++) {
+        if (features & QC_FEATURE_BIT(feature)) {
+            QC_PRINT("%s%s", qc_feature_name(feature), features >> feature > 1 ? ", " : "");
+        }
+    }
+}
+
+static bool write_amber(const qc_repro *repro, const char *folder, FILE *report, qc_error *error) {
+    text script;
+    text_begin(&script);
+    const bool is_expressed = qc_print_amber(script.out, report, repro, folder);
+    return text_end(&script, is_expressed, folder, QC_AMBER_FILE, error) || !is_expressed;
+}
+
 static void begin_report(FILE *out, const qc_repro *repro) {
     const qc_device_info device = qc_physical_info(repro->physical);
     (void)fprintf(out, "Vulkan compute reproducer for %s\n\n", repro->name);
@@ -137,7 +143,7 @@ static void begin_report(FILE *out, const qc_repro *repro) {
                   device.driver_name ? device.driver_name : "unnamed", device.driver_version,
                   device.driver_info ? device.driver_info : "no details", device.api_version);
     (void)fputs("Features: ", out);
-    qc_print_features(out, repro->job->features);
+    print_features(out, repro->job->features);
     (void)fputs(
         "\nFound by: qconform " QC_VERSION "\n\n"
         "To reproduce, with a C compiler and the Vulkan loader and headers:\n\n"
@@ -146,7 +152,7 @@ static void begin_report(FILE *out, const qc_repro *repro) {
         "Actual: \"FAULT\" and exit code 1. The program prints the first wrong elements with\n"
         "their expected and actual values, or how the driver crashed or hung.\n\n"
         "The buffers, specialization constants, push constants, dispatches and barriers are in\n"
-        "the tables at the end of repro.c. The shaders are:\n\n",
+        "the function job() at the end of repro.c. The shaders are:\n\n",
         out);
 }
 
@@ -154,12 +160,12 @@ bool qc_repro_write(const qc_repro *repro, const char *folder, qc_error *error) 
     text report;
     text_begin(&report);
     begin_report(report.out, repro);
-    bool ok = write_data(repro, folder, error) && write_modules(repro, folder, report.out, error);
+    bool ok = write_data(repro, folder, error) && write_modules(repro, folder, report.out, error) &&
+              write_amber(repro, folder, report.out, error);
     ok = text_end(&report, ok, folder, "bug-report.txt", error);
 
     text source;
     text_begin(&source);
-    (void)fputs(qc_replay_source, source.out);
-    qc_print_tables(source.out, repro);
+    qc_print_source(source.out, repro);
     return text_end(&source, ok, folder, "repro.c", error);
 }

@@ -4,7 +4,8 @@
 
 #include "gpu/repro/contents.h"
 
-/* Writes repro.c, its data, each module as SPIR-V, disassembly and GLSL, and bug-report.txt. */
+/* Writes repro.c, its data, each module as SPIR-V, disassembly and GLSL, repro.amber where
+ * Amber can express the job, and bug-report.txt. */
 bool qc_repro_write(const qc_repro *repro, const char *folder, qc_error *error);
 
 #endif

@@ -259,11 +259,16 @@ static void chain_requirement(qc_feature_chain *chain, const char *extension, ui
     }
 }
 
-void qc_features_enable(qc_features wanted, qc_features offered, qc_feature_chain *chain) {
+qc_features qc_features_with_implied(qc_features wanted, qc_features offered) {
     /* The memory model takes device scope away from every shader, unless that is enabled too. */
     wanted |= wanted & QC_FEATURE(MEMORY_MODEL) ? offered & QC_FEATURE(DEVICE_SCOPE) : 0;
     /* For SPIR-V 1.6, compilers give the local size by LocalSizeId. */
     wanted |= wanted & QC_FEATURE(SPIRV_1_6) ? offered & QC_FEATURE(MAINTENANCE_4) : 0;
+    return wanted;
+}
+
+void qc_features_enable(qc_features wanted, qc_features offered, qc_feature_chain *chain) {
+    wanted = qc_features_with_implied(wanted, offered);
     *chain = (qc_feature_chain){0};
     chain_block(chain, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
     if (wanted & QC_FEATURE(SPIRV_1_4)) {

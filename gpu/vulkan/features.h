@@ -45,7 +45,10 @@ typedef struct qc_feature_chain {
     bool has_float_controls;
 } qc_feature_chain;
 
-/* For the wanted features, and those of the offered that must go with them. */
+/* The wanted features, and those of the offered that must go with them. */
+qc_features qc_features_with_implied(qc_features wanted, qc_features offered);
+
+/* For the wanted features, with the implied ones. */
 void qc_features_enable(qc_features wanted, qc_features offered, qc_feature_chain *chain);
 
 #endif

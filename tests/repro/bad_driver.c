@@ -12,16 +12,19 @@ static int does(const char *what) {
     return chosen && strcmp(chosen, what) == 0;
 }
 
-VkResult vkQueueSubmit(UNUSED VkQueue queue, UNUSED uint32_t submitCount,
+VkResult vkQueueSubmit(UNUSED VkQueue queue, uint32_t submitCount,
                        UNUSED const VkSubmitInfo *pSubmits, UNUSED VkFence fence) {
     if (does("crash")) {
         abort();
     }
+    if (does("segfault")) {
+        *(volatile int *)(uintptr_t)submitCount = 0; /* NOLINT(performance-no-int-to-ptr) */
+    }
     if (does("exit")) {
         _exit(0);
     }
-    if (does("hang")) {
-        pause();
+    while (does("hang")) {
+        sleep(1);
     }
     return does("lose the device") ? VK_ERROR_DEVICE_LOST : VK_SUCCESS;
 }

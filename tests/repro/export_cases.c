@@ -1,8 +1,10 @@
 /* export_cases NAME...: writes each case's reproducer into a new folder of that name, even where
- * the case passes, and prints the names of those that the first device can run. */
+ * the case passes, and prints the names of those that the first device can run. The
+ * variable EXPORT_OPTION may hold one option for the backend. */
 #include "gpu/builtin/builtin.h"
 #include "harness/judge/trial.h"
 
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #define UNUSED __attribute__((unused))
@@ -46,7 +48,10 @@ int main(int argc, char **argv) {
                                   .enter = enter,
                                   .leave = leave,
                                   .uses_features = uses_features};
-    const qc_open_parameters parameters = {.struct_size = sizeof parameters, .observer = &observer};
+    const qc_open_parameters parameters = {.struct_size = sizeof parameters,
+                                           .options =
+                                               (const char *[]){getenv("EXPORT_OPTION"), NULL},
+                                           .observer = &observer};
     qc_subject subject = {.backend = qc_builtin_backend(), .enter = enter_own, .leave = leave};
     qc_message message;
     bool ok = subject.backend->open(&parameters, ignore_device, NULL, &subject.session, &message) ==
