@@ -3,7 +3,10 @@
 #include "harness/session/one_case.h"
 #include "harness/session/reproducer.h"
 #include "harness/worker/dump.h"
+#include "util/files.h"
 #include "util/text.h"
+
+#include <stdlib.h>
 
 /* Only the backend knows the names of a reproducer's files. So where the folder holds files of the
  * user's, the given case is exported once, just for its names. */
@@ -17,11 +20,38 @@ static bool check_folder(const qc_session *session, const qc_request *request, q
     bool good = staging && qc_output_check(output, QC_CASE_FILE, error) &&
                 qc_output_check(output, QC_REPRODUCER_SOURCE, error) &&
                 qc_output_check(output, QC_BUG_REPORT, error) &&
+                qc_output_check(output, QC_REDUCE_SCRIPT, error) &&
                 qc_one_case_try(session, session->targets, QC_ACTION_EXPORT, request, staging,
                                 &ignored, error) &&
                 qc_output_check_staged(output, error);
     qc_record_free(&ignored);
     return good;
+}
+
+static void print_path(const char *before, const char *folder, const char *name) {
+    printf("%s", before);
+    qc_text_print_shell(stdout, folder);
+    printf("/%s\n", name);
+}
+
+static void present_reproducer(const qc_options *options, const char *outcome,
+                               bool has_amber_script) {
+    if (outcome) {
+        qc_text_print(stdout, outcome);
+        putchar('\n');
+    }
+    if (has_amber_script) {
+        print_path("Amber script: ", options->out, QC_AMBER_SCRIPT);
+    } else if (!options->backend) {
+        print_path("Amber cannot express this job. The reason is in ", options->out, QC_BUG_REPORT);
+    }
+    if (qc_file_exists(options->out, QC_REDUCE_SCRIPT)) {
+        print_path("To reduce its SPIR-V further: bash ", options->out, QC_REDUCE_SCRIPT);
+    }
+    printf("Reproducer: cd ");
+    qc_text_print_shell(stdout, options->out);
+    printf(" && cc repro.c -o repro -lvulkan && ./repro%s\n",
+           options->compile_only ? " --compile-only" : "");
 }
 
 static bool present(const qc_session *session, const qc_target *target,
@@ -30,14 +60,16 @@ static bool present(const qc_session *session, const qc_target *target,
            shrinking->runs,
            shrinking->unsteady ? " It fails in some runs only: rerun it with --repeat 64." : "");
     qc_record export = {0};
+    char *outcome = NULL;
     const char *staging = qc_output_stage(output, error);
     bool good = staging &&
                 qc_reproducer_write(session, target, shrinking, staging, &export, error) &&
-                qc_output_commit(output, error);
+                qc_reproducer_check(session, target, &shrinking->record, staging, &outcome, error);
+    /* Once in the folder, a file of that name may be the user's. */
+    const bool has_amber_script = good && qc_file_exists(staging, QC_AMBER_SCRIPT);
+    good = good && qc_output_commit(output, error);
     if (good && export.status == QC_STATUS_PASS) {
-        printf("Reproducer: cd ");
-        qc_text_print_shell(stdout, session->options->out);
-        puts(" && cc repro.c -o repro -lvulkan && ./repro");
+        present_reproducer(session->options, outcome, has_amber_script);
     } else if (good) {
         printf("No reproducer: ");
         qc_text_print(stdout, export.reason);
@@ -54,6 +86,7 @@ static bool present(const qc_session *session, const qc_target *target,
         putchar('\n');
     }
     puts(shrinking->record.name);
+    free(outcome);
     qc_record_free(&export);
     return good;
 }
@@ -103,12 +136,14 @@ const qc_command_row qc_command_shrink = {
     .name = "shrink",
     .usage = "NAME [OPTIONS]",
     .summary = "find the smallest case that still fails, and write its reproducer",
-    .details = "On the first device where the case gives a wrong result, crashes or hangs, reduces "
-               "its shape, options and stages, or a program's instructions, for as long as it "
-               "fails in the same way. Writes repro.c "
-               "with its data and a text for a bug tracker, and prints the smallest name last. "
-               "With --data and no name, it takes the first of those cases that fails. "
-               "Exits 0 once that is done, and 2 if the case does not fail.",
+    .details =
+        "On the first device where the case gives a wrong result, crashes or hangs, reduces "
+        "its shape, options and stages, or a program's instructions, for as long as it "
+        "fails in the same way. Writes repro.c "
+        "with its data, an Amber script and a text for a bug tracker. Runs repro.c where there is "
+        "a C compiler, and says whether it shows the fault. Prints the smallest name last. "
+        "With --data and no name, it takes the first of those cases that fails. "
+        "Exits 0 once that is done, and 2 if the case does not fail.",
     .groups =
         QC_GROUP_PROGRAM | QC_GROUPS_DEVICES | QC_GROUP_CASE | QC_GROUP_COMPILE_ONLY | QC_GROUP_OUT,
     .least_arguments = 1,

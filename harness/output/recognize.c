@@ -168,10 +168,12 @@ void qc_recognize_dump(const char *folder, qc_strings *names) {
 void qc_recognize_reproducer(const char *folder, qc_strings *names) {
     recognize_case_file(folder, false, names);
     add_if_alike(folder, "bug-report.txt", "Vulkan compute reproducer for *", names);
+    add_if_alike(folder, "repro.amber", "#!amber\n# qconform's case *", names);
+    add_if_alike(folder, "reduce.sh", "#!/bin/bash\n# Reduces the SPIR-V that crashes*", names);
     if (!add_if_alike(folder, "repro.c", "/\\* Replays one Vulkan compute job*", names)) {
         return;
     }
-    /* Its tables name its data, and the bug report its modules, whose other files share a stem. */
+    /* Its source names its data, and the bug report its modules, whose other files share a stem. */
     char *source = read_start(folder, "repro.c", TEXT_BYTES);
     char *report = read_start(folder, "bug-report.txt", TEXT_BYTES);
     qc_strings entries = entries_like(folder, "*.*");

@@ -12,4 +12,6 @@ target_link_options(bad_driver PRIVATE -fno-sanitize=all)
 set(tools EXPORT_CASES=$<TARGET_FILE:export_cases> BAD_DRIVER=$<TARGET_FILE:bad_driver>
     EVERY_INPUT=$<TARGET_FILE:every_input>)
 qc_add_e2e_test(reproducer_test ENVIRONMENT ${tools})
+qc_add_e2e_test(amber_test ENVIRONMENT ${tools})
+qc_add_e2e_test(reduce_test LONG)
 qc_add_e2e_test(every_reproducer_test LONG ENVIRONMENT ${tools})

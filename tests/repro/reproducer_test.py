@@ -12,17 +12,47 @@ CASE = "probe.bytes-signed-unpack32.n8x64"
 
 class Reproducer(reproducers.TestCase):
     def test_the_loop_fault_shows_on_lavapipe_22_3_alone(self):
-        old, new = support.driver("LAVAPIPE"), support.driver("LAVAPIPE_26")
-        if '"22.3.' not in self.qconform("devices", "--json", "--driver", old).stdout:
-            self.skipTest("this system's lavapipe is not 22.3")
+        old, new = self.lavapipe_22_3(), support.driver("LAVAPIPE_26")
         done = self.qconform("shrink", "probe.loop-single.k131072", "--driver", old, "--out", "out")
         self.assertEqual(done.stdout.split()[-1], "probe.loop-single.n1x1k65536")
+        self.assertIn("The reproducer shows the fault here: FAULT: in run 1, 2 wrong", done.stdout)
+        self.assertFalse((self.folder / "out" / "reduce.sh").exists())
         self.build("out")
         self.assertIn("expected 65536, actual 65535", self.replay("out", code=1, env=on(old)))
         self.replay("out", code=0, env=on(new))
         self.assertIn("22.3.", (self.folder / "out" / "bug-report.txt").read_text())
         for suffix, text in [("comp", "void main"), ("spvasm", "OpLoopMerge")]:
             self.assertIn(text, (self.folder / "out" / f"probe-loop-single.{suffix}").read_text())
+
+    def test_a_compilers_crash_has_its_message_and_a_script_to_reduce_it(self):
+        done = self.qconform("shrink", "program.known.float-bits", "--driver", self.lavapipe_22_3(),
+                             "--out", "out")
+        self.assertIn("bash out/reduce.sh", done.stdout)
+        self.assertIn("AtomicLoadAdd", (self.folder / "out" / "bug-report.txt").read_text())
+
+    def test_shrink_says_when_its_reproducer_shows_nothing_or_cannot_be_built(self):
+        # The reproducer never calls this function.
+        crash = {"VK_LAYER_PATH": support.BUILD / "tests" / "harness" / "layers",
+                 "VK_INSTANCE_LAYERS": "VK_LAYER_QCONFORM_faults",
+                 "FAULT_CALL": "vkWaitForFences", "FAULT_ACTION": "crash"}
+        for out, compiler, told in [("a", None, "does NOT show the fault here: NO FAULT"),
+                                    ("b", "no-such-cc", "there is no C compiler"),
+                                    ("c", "cc -include absent.h", "does not build here.*absent.h")]:
+            done = self.qconform("shrink", "probe.loop-single.n1x1k1", "--out", out, "--driver",
+                                 support.lavapipe(), env={**crash, "CC": compiler})
+            self.assertRegex(done.stdout, told)
+            self.assertRegex((self.folder / out / "bug-report.txt").read_text(), told)
+        self.assertFalse((self.folder / "a" / "reduce.sh").exists())
+
+    def test_the_program_has_only_what_its_job_uses(self):
+        for name, used in [("probe.loop-single.n1x1k1", set()),
+                           ("dequantize.image.4c-texels.1x4x2x2", {"vkCreateImage", "INFINITY"}),
+                           ("program.known.float-bits", {"DeviceAddress", "Features2"}),
+                           ("probe.subgroup-sum-add.n1000x64", {"Subgroup"})]:
+            self.export(name)
+            source = (self.folder / name / "repro.c").read_text()
+            marks = {"vkCreateImage", "INFINITY", "DeviceAddress", "Features2", "Subgroup", "USES_"}
+            self.assertEqual({mark for mark in marks if mark in source}, used)
 
     def test_a_planted_fault_shows_and_is_declared(self):
         self.qconform("shrink", "probe.dot-s-packed.n64", "--driver", support.lavapipe(),

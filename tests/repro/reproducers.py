@@ -21,6 +21,12 @@ def bad_driver(does=None):
 
 
 class TestCase(support.TestCase):
+    def lavapipe_22_3(self):
+        manifest = support.driver("LAVAPIPE")
+        if '"22.3.' not in self.qconform("devices", "--json", "--driver", manifest).stdout:
+            self.skipTest("this system's lavapipe is not 22.3")
+        return manifest
+
     def export(self, *names, env=None):
         """The names that were exported, each into a folder of its own."""
         return self.command(os.environ["EXPORT_CASES"], *names,
