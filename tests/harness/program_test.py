@@ -55,7 +55,8 @@ class Programs(support.TestCase):
         program = ["--program", folder / "program.txt", *self.device]
         name = json.loads((folder / "case.json").read_text())["name"]
         self.assertEqual(self.run_cases(*program, *FAULT, code=1, out="run").named("Fail"), [name])
-        self.assertIn("shrink --program FILE ", (self.folder / "run/summary.md").read_text())
+        self.assertRegex((self.folder / "run/summary.md").read_text(),
+                         r"shrink --program \S+/faults/1/program.txt ")
         self.run_cases(*program, out="run")
         self.command("cc", "repro.c", "-o", "repro", "-lvulkan", cwd=folder)
         self.command("./repro", cwd=folder, env={"VK_DRIVER_FILES": support.lavapipe()}, code=1)
