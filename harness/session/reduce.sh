@@ -44,6 +44,7 @@ mkdir -p "$here/reduced"
 for path in "$here"/*.spv; do
     module=$(basename "$path")
     reduced=$here/reduced/$module
+    echo "Reducing $module. Each attempt compiles it again, so this can take many minutes."
     spirv-reduce "$path" -o "$reduced" --temp-file-prefix="$REDUCE_FOLDER/try" -- \
         bash "$(printf %q "$REDUCE_FOLDER/reduce.sh")" --crashes-alike "$module" >/dev/null
     cp "$reduced" "$REDUCE_FOLDER/$module"
