@@ -80,7 +80,14 @@ static uint64_t edge_number(qc_draft *draft, unsigned bits) {
     }
 }
 
+bool qc_draft_in_corner(qc_draft *draft, uint32_t chances) {
+    return draft->profile->corners && qc_draft_one_in(draft, chances);
+}
+
 uint64_t qc_draft_number(qc_draft *draft, unsigned bits) {
+    if (qc_draft_in_corner(draft, 5)) {
+        return UINT64_C(1) << (bits - 1);
+    }
     return edge_number(draft, bits) & qc_low_bits(bits);
 }
 

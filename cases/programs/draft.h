@@ -87,6 +87,8 @@ typedef struct qc_draft {
 
 uint32_t qc_draft_below(qc_draft *draft, uint32_t end);
 bool qc_draft_one_in(qc_draft *draft, uint32_t chances);
+/* The same in a program of corners. In any other it is false, and draws nothing. */
+bool qc_draft_in_corner(qc_draft *draft, uint32_t chances);
 uint32_t qc_draft_weighted(qc_draft *draft, const uint32_t *weights, uint32_t count);
 bool qc_draft_has(const qc_draft *draft, uint32_t features);
 

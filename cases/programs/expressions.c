@@ -140,6 +140,10 @@ static uint32_t selection(qc_draft *draft, uint32_t a, int depth) {
 static uint32_t unary(qc_draft *draft, uint32_t a) {
     const qc_value_type type = qc_draft_type_of(draft, a);
     const qc_opcode last = type.bits == 32 ? QC_DO_FIND_U_MSB : QC_DO_S_SIGN;
+    /* Compilers move a negation into its neighbours, which is wrong for the least number. */
+    if (qc_draft_in_corner(draft, 3)) {
+        return qc_draft_unary(draft, QC_DO_S_NEGATE, type, a);
+    }
     return qc_draft_unary(draft, qc_draft_opcode(draft, QC_DO_S_NEGATE, last), type, a);
 }
 

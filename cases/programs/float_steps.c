@@ -366,7 +366,8 @@ uint32_t qc_draw_through_floats(qc_draft *draft, qc_value_type type, int depth) 
         return pack(draft, type, depth);
     }
     const unsigned bits = draw_width(draft), total = type.bits * type.count;
-    if (total % bits == 0 && total / bits <= 4 && qc_draft_one_in(draft, 6)) {
+    if (total % bits == 0 && total / bits <= 4 &&
+        qc_draft_one_in(draft, draft->profile->corners ? 2 : 6)) {
         return qc_draft_unary(draft, QC_DO_BITCAST, type,
                               qc_draw_float(draft, bits, total / bits, depth));
     }

@@ -77,6 +77,8 @@ static void draw_style(qc_draft *draft) {
     draw_weights(draft, style->productions, QC_PRODUCTION_COUNT);
     style->productions[qc_draft_below(draft, QC_MAKE_SELECT + 1)]++;
     style->productions[QC_MAKE_RESIZE] += 2 * qc_draft_below(draft, 3);
+    style->productions[QC_MAKE_UNARY] += qc_draft_in_corner(draft, 2);
+    style->productions[QC_MAKE_FLOAT] += qc_draft_in_corner(draft, 2) ? 3 : 0;
     style->productions[QC_MAKE_DOT] *= qc_draft_has(draft, QC_NEEDS(DOT_PRODUCT));
     style->productions[QC_MAKE_SUBGROUP] += 4;
     style->productions[QC_MAKE_SUBGROUP] *= draft->profile->subgroup_size != 0;
@@ -93,6 +95,7 @@ static void draw_style(qc_draft *draft) {
     for (unsigned i = 1; i < 4; i++) {
         style->accesses[i] = qc_draft_one_in(draft, 8) ? 3 : 0;
     }
+    style->accesses[3] += qc_draft_in_corner(draft, 3) ? 6 : 0;
     style->accesses[3] *= qc_draft_has(draft, QC_NEEDS(ADDRESSES));
     style->signs = qc_draft_below(draft, QC_SIGNS_MIXED + 1);
     style->depth = 2 + (int)qc_draft_below(draft, 3);
@@ -417,6 +420,7 @@ static void draw_main(qc_draft *draft) {
         draw_weights(draft, weights, STATEMENT_KIND_COUNT);
     }
     weights[STATEMENT_OUTPUT] += 12;
+    weights[STATEMENT_ATOMICS] += qc_draft_in_corner(draft, 3) ? 4 : 0;
     const statement_place where = {.weights = weights, .function = QC_NO_VALUE};
     if (draft->style.productions[QC_MAKE_CALL] > 2) {
         draw_function(draft, where);

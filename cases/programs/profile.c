@@ -16,6 +16,9 @@ void qc_profile_print(const qc_program_profile *profile, char text[QC_PROFILE_CA
     if (profile->pairs) {
         qc_append(text, QC_PROFILE_CAPACITY, "-pairs");
     }
+    if (profile->corners) {
+        qc_append(text, QC_PROFILE_CAPACITY, "-corners");
+    }
     if (profile->subgroup_size) {
         qc_append(text, QC_PROFILE_CAPACITY, "-g%u", profile->subgroup_size);
     }
@@ -82,6 +85,7 @@ bool qc_profile_parse(const char *text, qc_program_profile *profile, qc_error *e
     *profile = (qc_program_profile){.features = take_number(&rest, "f", 16)};
     profile->spirv_minor = take_number(&rest, "-v", 10);
     profile->pairs = take(&rest, "-pairs");
+    profile->corners = take(&rest, "-corners");
     profile->subgroup_size = profile->pairs ? 0 : take_number(&rest, "-g", 10);
     profile->matrix = take_matrix(&rest, "-m");
     profile->matrix.float32 = profile->matrix.m && take(&rest, "-f32");
@@ -156,6 +160,7 @@ qc_program_profile qc_profile_draw(const char *const *features, qc_random *rando
         draw_subgroups(features, random, kind == 0, &profile);
     }
     profile.pairs = kind >= 6;
+    profile.corners = qc_random_one_in(random, 2);
     /* Loads and stores of 8 and 16 bits take a third of a software driver's time, and the same few
      * forms come up in every program that has them. Matrices cannot do without. */
     if (!profile.matrix.m && !qc_random_one_in(random, 3)) {

@@ -19,6 +19,7 @@ typedef struct qc_program_profile {
     uint32_t features; /* a mask of QC_NEEDS() */
     uint32_t spirv_minor;
     bool pairs;             /* many scalar expressions of depth 2, and nothing else */
+    bool corners;           /* more of what is rare in real code, where drivers have had faults */
     uint32_t subgroup_size; /* 0 for no subgroup operations */
     qc_profile_matrix matrix;
 } qc_program_profile;
