@@ -49,7 +49,7 @@ typedef struct qc_quantity {
     int64_t (*get)(const qc_reading *reading, int which);
     /* Optional: changes it, and as little else as it can. The case need not be valid afterwards. */
     bool (*set)(const struct qc_quantities *quantities, qc_spec *spec, int which, int64_t value);
-    int32_t least, usual_most; /* what experiments draw from */
+    int32_t least, usual_most; /* what experiments draw from; for data, the least threshold, if not 0 */
     int32_t plain;             /* its value in the simplest case */
     qc_unit unit;              /* relations within one unit are the likelier ones */
     /* Of a choice: the name of a value. */

@@ -231,5 +231,6 @@ const qc_quantity qc_window_sizes[] = {
      .unit = QC_UNIT_PIXELS},
     {"the dilated window's width", QC_QUANTITY_SIZE, EXTENT | WIDTH, get_axis, .plain = 1,
      .unit = QC_UNIT_PIXELS},
-    {"the largest magnitude of a sum", QC_QUANTITY_DATA, .get = get_largest_sum},
+    /* Any accumulator holds smaller sums, which can only hide a fault. */
+    {"the largest magnitude of a sum", QC_QUANTITY_DATA, .get = get_largest_sum, .least = 1024},
     {0}};

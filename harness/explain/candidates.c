@@ -35,7 +35,8 @@ static int ascending(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static void offer_thresholds(candidate_search *search, size_t a) {
+static void offer_thresholds(candidate_search *search, size_t a, const qc_quantity *quantity) {
+    const bool has_least = quantity->kind == QC_QUANTITY_DATA && quantity->least > 0;
     const size_t count = search->failures->count;
     int64_t *values = qc_allocate(count, sizeof *values);
     for (size_t i = 0; i < count; i++) {
@@ -43,7 +44,7 @@ static void offer_thresholds(candidate_search *search, size_t a) {
     }
     qsort(values, count, sizeof *values, ascending);
     for (size_t i = 0; i < count; i++) {
-        if (values[i] != QC_ABSENT && values[i] != QC_UNKNOWN &&
+        if (values[i] != QC_ABSENT && values[i] != QC_UNKNOWN && (!has_least || values[i] >= quantity->least) &&
             (i == 0 || values[i] != values[i - 1])) {
             offer(search, on(a, QC_TEST_AT_LEAST, values[i], 0));
             offer(search, qc_condition_opposite(on(a, QC_TEST_AT_LEAST, values[i] + 1, 0)));
@@ -120,7 +121,7 @@ qc_candidates qc_candidates_for(const qc_quantities *quantities, const qc_sample
             offer_values(&search, a, &quantities->items[a]);
         }
         if (kind != QC_QUANTITY_CHOICE && kind != QC_QUANTITY_PAIR) {
-            offer_thresholds(&search, a);
+            offer_thresholds(&search, a, &quantities->items[a]);
         }
         if (kind == QC_QUANTITY_SIZE || kind == QC_QUANTITY_SUMMARY) {
             offer_remainders(&search, a);

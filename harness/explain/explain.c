@@ -26,6 +26,7 @@ typedef struct device_search {
     size_t count;
     qc_studies studies;
     qc_causes causes;
+    bool was_short_of_time;
 } device_search;
 
 /* Failures that are studied together: those of one op, or unsteady ones of any, with one symptom.
@@ -138,6 +139,7 @@ static void explain_ops(device_search *search, const qc_failure_list *failures,
     for (size_t i = 0; i < batches.count; i++) {
         begin_batch(search, &batches.items[i].failures, batches.count - i - 1, end);
         explain_op(search, &batches.items[i].failures);
+        search->was_short_of_time |= qc_now() > search->lab.deadline;
     }
     free_batches(&batches);
 }
@@ -195,7 +197,8 @@ bool qc_explain(const qc_session *session, const qc_target *target, double deadl
         qc_note("experimenting on %s of %s, for %.0f s at most",
                 qc_counted(search.count, "failure").text, target->identity.name, deadline - start);
         explain_all(&search);
-        qc_note("%s in %.1f s", qc_counted(search.lab.runs, "experiment").text, qc_now() - start);
+        qc_note("%s in %.1f s%s", qc_counted(search.lab.runs, "experiment").text, qc_now() - start,
+                search.was_short_of_time ? "; some failures need more --seconds" : "");
         good = !search.lab.refused || qc_error_set(error, "%s", search.lab.error.text);
     }
     qc_causes_free(good ? &results->causes : &search.causes);

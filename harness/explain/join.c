@@ -37,6 +37,24 @@ static bool makes_room(const qc_study *study, const joined_part *own, const join
     return true;
 }
 
+/* Just short of a threshold on the data, as where a sum barely overflows, errors are small and
+ * rare. They look like another fault's, but they are this one's. */
+static bool has_fringe(const qc_study *study, const joined_part *own, const joined_part *other) {
+    qc_trigger wider = own->hypothesis->trigger;
+    bool is_wider = false;
+    for (qc_condition *bound = wider.conditions; bound < wider.conditions + wider.count; bound++) {
+        if (bound->test == QC_TEST_AT_LEAST && !bound->negated && bound->number > 0 &&
+            study->quantities.items[bound->a].kind == QC_QUANTITY_DATA) {
+            bound->number /= 2;
+            is_wider = true;
+        }
+    }
+    for (size_t i = 0; i < other->failures.count && is_wider; i++) {
+        is_wider = qc_trigger_holds(&wider, other->failures.items[i]->values);
+    }
+    return is_wider;
+}
+
 static bool are_alike(const joined_part *parts) {
     qc_wrong_traits *a = qc_sample_list_traits(&parts[0].failures);
     qc_wrong_traits *b = qc_sample_list_traits(&parts[1].failures);
@@ -53,9 +71,9 @@ static bool is_shorter(const qc_study *study, const qc_hypothesis *both, const j
 }
 
 /* If they join, both are set aside, and `both` is their successor. */
-static bool join(qc_study *study, const joined_part *parts, qc_hypothesis *both) {
-    const bool only_exposure =
-        makes_room(study, &parts[0], &parts[1]) && makes_room(study, &parts[1], &parts[0]);
+static bool join(qc_study *study, const joined_part *parts, bool is_fringe, qc_hypothesis *both) {
+    const bool only_exposure = is_fringe || (
+        makes_room(study, &parts[0], &parts[1]) && makes_room(study, &parts[1], &parts[0]));
     *both = (qc_hypothesis){.symptom = parts[0].hypothesis->symptom,
                             .trigger = parts[0].hypothesis->trigger,
                             .is_ordinary = parts[0].hypothesis->is_ordinary ||
@@ -92,7 +110,8 @@ void qc_join_last_hypothesis(qc_study *study) {
         }
         joined_part parts[] = {part_of(study, earlier), part_of(study, last)};
         qc_hypothesis both;
-        if (are_alike(parts) && join(study, parts, &both)) {
+        const bool is_fringe = has_fringe(study, &parts[0], &parts[1]) || has_fringe(study, &parts[1], &parts[0]);
+        if ((is_fringe || are_alike(parts)) && join(study, parts, is_fringe, &both)) {
             qc_sample_list_free(&last->anchors);
             *last = both;
         }

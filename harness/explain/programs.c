@@ -2,6 +2,7 @@
 
 #include "cases/signature.h"
 #include "cases/text_case.h"
+#include "harness/os/signals.h"
 #include "harness/selection/selection.h"
 #include "harness/session/shrinker.h"
 #include "reports/results/wording.h"
@@ -13,6 +14,7 @@ typedef struct program_fault {
     qc_fault_signature signature;
     uint32_t instructions; /* of its shortest program */
     qc_strings cases;
+    qc_strings suspects; /* not reduced, but they have all that it needs */
 } program_fault;
 
 typedef struct program_faults {
@@ -20,13 +22,14 @@ typedef struct program_faults {
     size_t count;
 } program_faults;
 
-static bool may_be_known(const program_faults *faults, const qc_spec *spec) {
+/* The first of which the program has all the parts, or NULL. */
+static program_fault *find_possible(const program_faults *faults, const qc_spec *spec) {
     for (size_t i = 0; i < faults->count; i++) {
         if (qc_spec_may_show(spec, &faults->items[i].signature)) {
-            return true;
+            return &faults->items[i];
         }
     }
-    return false;
+    return NULL;
 }
 
 static void add_reduced(program_faults *faults, const qc_spec *reduced, const char *name) {
@@ -40,7 +43,7 @@ static void add_reduced(program_faults *faults, const qc_spec *reduced, const ch
     }
     if (index == faults->count) {
         faults->items = qc_grow(faults->items, faults->count, sizeof *faults->items);
-        faults->items[faults->count++] = (program_fault){signature, program.count, {0}};
+        faults->items[faults->count++] = (program_fault){.signature = signature, .instructions = program.count};
     }
     program_fault *fault = &faults->items[index];
     if (signature.trait_count < fault->signature.trait_count) {
@@ -68,11 +71,25 @@ static void reduce(qc_lab *lab, qc_failure *failure, const qc_spec *spec, progra
         add_reduced(faults, &read.spec, failure->row->name);
         qc_text_case_free(&read);
     }
-    if (failure->state == QC_FAILURE_OPEN) {
+    if (failure->state == QC_FAILURE_OPEN && !reduced.cut_short) {
         failure->state = QC_FAILURE_DONE;
     }
     qc_shrinking_free(&reduced);
     qc_selection_free(&one);
+}
+
+static void add_suspects(const qc_symptom *symptom, const program_fault *fault, qc_causes *causes) {
+    qc_cause cause = {.title = qc_format("%s in programs that were not reduced, and have %s",
+                                         qc_symptom_words(symptom), fault->signature.title),
+                      .symptom = qc_duplicate(symptom->key),
+                      .cases = fault->suspects};
+    qc_strings_add(&cause.evidence,
+                   "Not checked: these have all that another failure was reduced to, but may fail "
+                   "for some other reason. To reduce them too, give `explain` more --seconds.");
+    if (cause.cases.count) {
+        qc_causes_add(causes, &cause);
+    }
+    qc_cause_free(&cause);
 }
 
 void qc_programs_explain(qc_lab *lab, const qc_failure_list *failures, qc_causes *causes) {
@@ -83,17 +100,27 @@ void qc_programs_explain(qc_lab *lab, const qc_failure_list *failures, qc_causes
             qc_failure *failure = failures->items[i];
             qc_spec spec;
             if (failure->state == QC_FAILURE_OPEN && qc_row_spec(lab, failure->row, &spec) &&
-                (round == 1 || !may_be_known(&faults, &spec))) {
+                (round == 1 || !find_possible(&faults, &spec))) {
                 reduce(lab, failure, &spec, &faults);
             }
         }
     }
-    const char *symptom = qc_symptom_words(qc_lab_symptom(lab, failures->items[0]->symptom));
+    for (size_t i = 0; i < failures->count && !qc_interruption(); i++) {
+        const qc_failure *failure = failures->items[i];
+        qc_spec spec;
+        program_fault *fault = failure->state == QC_FAILURE_OPEN && qc_row_spec(lab, failure->row, &spec)
+                                   ? find_possible(&faults, &spec) : NULL;
+        if (fault) {
+            qc_strings_add(&fault->suspects, failure->row->name);
+        }
+    }
+    const qc_symptom *symptom = qc_lab_symptom(lab, failures->items[0]->symptom);
     for (size_t i = 0; i < faults.count; i++) {
         const program_fault *fault = &faults.items[i];
         qc_cause cause = {.title =
-                              qc_format("%s in programs with %s", symptom, fault->signature.title),
-                          .checked = true,
+                              qc_format("%s in programs with %s", qc_symptom_words(symptom), fault->signature.title),
+                          .symptom = qc_duplicate(symptom->key),
+.checked = true,
                           .cases = fault->cases};
         qc_sentences_add(
             &cause.evidence,
@@ -102,6 +129,7 @@ void qc_programs_explain(qc_lab *lab, const qc_failure_list *failures, qc_causes
             qc_counted(fault->instructions, "instruction").text);
         qc_causes_add(causes, &cause);
         qc_cause_free(&cause);
+        add_suspects(symptom, fault, causes);
     }
     free(faults.items);
 }

@@ -5,6 +5,7 @@
 #include "harness/explain/learn.h"
 #include "util/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define MOST_ROUNDS 14
@@ -13,6 +14,7 @@
 #define INSIDE_CASES 24
 #define OUTSIDE_CASES 6
 #define LEAST_INSIDE_CASES 4
+#define NEIGHBOURS_OF_PASSES 8
 #define RETRIES 2
 #define RETRIED_A_ROUND 16
 #define BISECTIONS 20
@@ -132,6 +134,18 @@ static const qc_condition *choose_rival(qc_study *study, const qc_trigger *trigg
     return best;
 }
 
+/* One of them, the likelier the shorter it is to state. */
+static const qc_condition *choose_simple(qc_study *study, const qc_candidates *common) {
+    const qc_condition *chosen = common->items;
+    double total = 0;
+    for (size_t i = 0; i < common->count; i++) {
+        const double weight = exp2(-qc_condition_bits(&study->quantities, &common->items[i]));
+        total += weight;
+        chosen = qc_random_real(&study->random, 0, total) < weight ? &common->items[i] : chosen;
+    }
+    return chosen;
+}
+
 /* Cases that should fail. They are as unlike the known failures as the trigger allows. */
 static void design_inside(qc_study *study, const qc_hypothesis *hypothesis,
                           const qc_sample_list *failures, round_cases *cases) {
@@ -148,7 +162,7 @@ static void design_inside(qc_study *study, const qc_hypothesis *hypothesis,
             }
             qc_sample_list_free(&passes);
         } else if (i % 3 == 1 && common.count > 0) {
-            const qc_condition *shared = &common.items[pick(study, common.count)];
+            const qc_condition *shared = choose_simple(study, &common);
             design.wanted = qc_trigger_with(*trigger, qc_condition_opposite(*shared));
         }
         add_case(study, &design, cases);
@@ -169,6 +183,24 @@ static void design_outside(qc_study *study, const qc_hypothesis *hypothesis,
             add_case(study, &design, cases);
         }
     }
+}
+
+/* A pass or two that meet the trigger cannot pay for a further condition. If one is missing, cases
+ * like them pass too, and then it shows. */
+static void design_like_passes(qc_study *study, const qc_hypothesis *hypothesis, round_cases *cases) {
+    qc_sample_list passes = {0};
+    for (size_t i = 0; i < study->samples.count; i++) {
+        qc_sample *pass = study->samples.items[i];
+        if (qc_hypothesis_trusts(hypothesis, pass) && pass->retries > 0 &&
+            qc_trigger_holds(&hypothesis->trigger, pass->values)) {
+            qc_sample_list_add(&passes, pass);
+        }
+    }
+    const bool are_few = passes.count > 0 && passes.count < NEIGHBOURS_OF_PASSES;
+    for (int i = 0; are_few && !study->lab->expects_hangs && i < NEIGHBOURS_OF_PASSES; i++) {
+        add_case(study, &(qc_design){hypothesis, &passes, hypothesis->trigger, 5, false}, cases);
+    }
+    qc_sample_list_free(&passes);
 }
 
 /* A small output may hide a fault by chance, so passes that should have failed get other data. */
@@ -244,6 +276,7 @@ static void experiment(qc_study *study, const qc_hypothesis *hypothesis, bool is
     round_cases cases = {0};
     design_inside(study, hypothesis, &failures, &cases);
     design_outside(study, hypothesis, &failures, &cases);
+    design_like_passes(study, hypothesis, &cases);
     qc_study_run(study, cases.items, cases.count);
     for (size_t i = 0; i < hypothesis->trigger.count && is_settling; i++) {
         if (hypothesis->trigger.conditions[i].test == QC_TEST_AT_LEAST) {

@@ -188,7 +188,8 @@ static void tell_best_data(const qc_study *study, const qc_hypothesis *hypothesi
 
 qc_cause qc_hypothesis_describe(const qc_study *study, const qc_hypothesis *hypothesis,
                                 const qc_check *check, const qc_strings *subjects) {
-    qc_cause cause = {.checked = check->confirmed,
+    qc_cause cause = {.symptom = qc_duplicate(qc_lab_symptom(study->lab, hypothesis->symptom)->key),
+.checked = check->confirmed,
                       .unsteady = study->repeat > 0,
                       .conditions = qc_trigger_words(study, &hypothesis->trigger)};
     cause.title = make_title(study, hypothesis, check, subjects, &cause.conditions);

@@ -168,6 +168,7 @@ bool qc_unsteady_explain(qc_lab *lab, const qc_table *table, const qc_failure_li
                            "Not checked: it did not come again, neither when these cases were "
                            "repeated nor when many others ran in one process.");
         }
+        cause->symptom = qc_duplicate(qc_lab_symptom(lab, search.symptom)->key);
         cause->title =
             qc_format("%s, not every time", qc_symptom_words(qc_lab_symptom(lab, search.symptom)));
         for (size_t i = 0; i < failures->count; i++) {

@@ -296,7 +296,7 @@ char *qc_command_to_explain(const qc_report *report, const char *folder) {
         const qc_results *results = report->devices[device];
         for (size_t i = 0; results->gate.kind != QC_VERDICT_PASSED && i < results->group_count;
              i++) {
-            if (!results->groups[i].checked) {
+            if (!results->groups[i].checked && !results->groups[i].studied) {
                 text_file line;
                 print_owned(open_text(&line), qc_command_program(&results->header));
                 print_option(line.file, "explain", folder);

@@ -1,5 +1,6 @@
 #include "reports/results/cause.h"
 
+#include "reports/results/wording.h"
 #include "util/memory.h"
 
 #include <stdlib.h>
@@ -7,6 +8,7 @@
 
 void qc_cause_free(qc_cause *cause) {
     free(cause->title);
+    free(cause->symptom);
     qc_strings_free(&cause->conditions);
     qc_strings_free(&cause->evidence);
     free(cause->smallest);
@@ -14,14 +16,19 @@ void qc_cause_free(qc_cause *cause) {
     qc_strings_free(&cause->cases);
 }
 
+static bool are_same(const qc_cause *a, const qc_cause *b) {
+    return strcmp(a->title, b->title) == 0 && a->checked == b->checked &&
+           strcmp(qc_or_empty(a->symptom), qc_or_empty(b->symptom)) == 0;
+}
+
 void qc_causes_add(qc_causes *causes, const qc_cause *cause) {
     size_t index = 0;
-    while (index < causes->count && (strcmp(causes->items[index].title, cause->title) != 0 ||
-                                     causes->items[index].checked != cause->checked)) {
+    while (index < causes->count && !are_same(&causes->items[index], cause)) {
         index++;
     }
     if (index == causes->count) {
         qc_cause copy = {.title = qc_duplicate(cause->title),
+.symptom = qc_duplicate(cause->symptom),
                          .checked = cause->checked,
                          .unsteady = cause->unsteady,
                          .smallest = qc_duplicate(cause->smallest)};

@@ -8,6 +8,7 @@
 /* It owns all that it points to. */
 typedef struct qc_cause {
     char *title;
+    char *symptom; /* equal for failures that are alike; it tells crashes with one title apart */
     bool checked;          /* experiments bore the title out */
     bool unsteady;         /* its cases fail only some of the time */
     qc_strings conditions; /* of the title, one by one */
@@ -26,7 +27,7 @@ typedef struct qc_causes {
 
 void qc_cause_free(qc_cause *cause);
 
-/* Adds a copy. Where there is a cause with that title already, that one gets its cases. */
+/* Adds a copy. Where there is a cause with that title and symptom already, that one gets its cases. */
 void qc_causes_add(qc_causes *causes, const qc_cause *cause);
 void qc_causes_add_all(qc_causes *causes, const qc_causes *others);
 

@@ -163,7 +163,8 @@ static void link_to_probes(qc_group *group, const qc_strings *suspects) {
             best_fit = its_fit;
         }
     }
-    if (!best) {
+    /* A guess adds nothing to a rule that experiments have checked. */
+    if (!best || (group->checked && !best_fit)) {
         return;
     }
     if (best_fit) {

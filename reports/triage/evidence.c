@@ -249,6 +249,16 @@ static const qc_row *pick_example(const qc_row_list *failures, qc_pattern_id pat
     return best;
 }
 
+static bool names_op(const qc_group *group) {
+    for (size_t i = 0; i < group->condition_count; i++) {
+        if (strcmp(group->conditions[i].key, "op") == 0 && group->conditions[i].values.count == 1 &&
+            !group->conditions[i].negated) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static char *make_title(const qc_table *table, const qc_failure_set *set, const qc_group *group,
                         const qc_symptom *symptom, const char *where) {
     const qc_row *first = set->failures.rows[0];
@@ -259,20 +269,23 @@ static char *make_title(const qc_table *table, const qc_failure_set *set, const 
         return qc_format("%c%s, not every time%s%s", initial, words + 1, *where ? ", where " : "",
                          where);
     }
+    const char *op = names_op(group) ? "" : qc_or_empty(set->op);
     if (*where) {
-        return qc_format("%c%s where %s", initial, words + 1, where);
+        return qc_format("%c%s%s%s where %s", initial, words + 1, *op ? " in " : "", op, where);
     }
     const char *scope = set->failures.count == 1 ? first->name
                         : set->passes->count     ? "cases that no facet sets apart"
                         : *qc_row_facet(table, first, "construct")
                             ? "probes, of which none passed"
                             : "kernel cases, of which none passed";
-    return qc_format("%c%s in %s", initial, words + 1, scope);
+    const bool adds_op = *op && set->failures.count > 1;
+    return qc_format("%c%s in %s%s%s", initial, words + 1, adds_op ? op : "", adds_op ? " " : "", scope);
 }
 
 static void describe_cause(qc_group *group, const qc_cause *cause) {
     group->title = qc_duplicate(cause->title);
     group->checked = cause->checked;
+    group->studied = true;
     group->unsteady = cause->unsteady;
     group->passes = cause->passes;
     group->smallest = qc_duplicate(cause->smallest);

@@ -26,6 +26,7 @@ enum { MAX_SORTS = MAX_MESSAGES + 6 };
 typedef struct grouping {
     qc_failure_set groups[UINT8_MAX]; /* as many as a row's `group` can count */
     size_t count;
+    qc_dictionary ops; /* holds the groups' `op`, so that equal ones are one pointer */
 } grouping;
 
 /* The failures with one symptom. */
@@ -87,7 +88,7 @@ static bool names_construct(const qc_table *table, const qc_facet_rule *rule) {
 }
 
 static bool absorb(const qc_table *table, qc_failure_set *into, const qc_failure_set *piece) {
-    qc_failure_set both = {.passes = into->passes, .op = into->op == piece->op ? into->op : 0};
+    qc_failure_set both = {.passes = into->passes, .op = into->op == piece->op ? into->op : NULL};
     for (size_t i = 0; i < into->failures.count; i++) {
         qc_row_list_add(&both.failures, into->failures.rows[i]);
     }
@@ -166,10 +167,9 @@ static uint32_t op_at_fault(const qc_table *table, const qc_row *row, qc_diction
 
 static void group_sort(const qc_table *table, const qc_row_list *failures,
                        const qc_row_list *passes, bool by_op, grouping *found) {
-    qc_dictionary ops = {0};
     qc_row_list parts[MAX_OPS] = {0};
     for (size_t i = 0; i < failures->count; i++) {
-        const uint32_t op = by_op ? op_at_fault(table, failures->rows[i], &ops) : 0;
+        const uint32_t op = by_op ? op_at_fault(table, failures->rows[i], &found->ops) : 0;
         qc_row_list_add(&parts[op < MAX_OPS ? op : 0], failures->rows[i]);
     }
     const size_t first = found->count;
@@ -179,11 +179,10 @@ static void group_sort(const qc_table *table, const qc_row_list *failures,
                 found->count + 1 + MAX_OPS + (size_t)POPULATIONS * MAX_SORTS >= UINT8_MAX;
             found->groups[found->count] =
                 cut_piece(table, &parts[op], passes, i == MAX_PIECES || is_full);
-            found->groups[found->count++].op = op;
+            found->groups[found->count++].op = op && found->ops.count > 1 ? qc_dictionary_text(&found->ops, op) : NULL;
         }
         qc_row_list_free(&parts[op]);
     }
-    qc_dictionary_free(&ops);
     join_pieces(table, found, first);
 }
 
@@ -341,6 +340,7 @@ void qc_groups_find(qc_results *results) {
     }
     qc_dictionary_free(&sorted.keys);
     rank_groups(results, found, &passes[PROGRAMS]);
+    qc_dictionary_free(&found->ops);
     free(found);
     qc_groups_add_constructs(results);
     qc_groups_add_watchdog(results);

@@ -11,6 +11,9 @@
 #define FLAKE_PREFACE " at first, but not on every rerun: "
 #define DEPENDENCE_PREFACE "passes alone, but not after "
 
+/* The built-in backend puts this and a name before an error of the compiler. */
+#define MODULE_PREFACE "module "
+
 /* An uncaught exception prints its type on one line, and its text on the next. */
 #define LAST_LINES 2
 
@@ -50,13 +53,15 @@ static void append_last_lines(char *text, const char *output) {
     }
 }
 
-/* With # for each number and address, and for the case's name. */
+/* With # for each number and address, and for the names of the case and its module. */
 static void append_without_numbers(char *key, const char *text, const char *name) {
     size_t length = strlen(key);
     while (*text && length + 1 < QC_SYMPTOM_CAPACITY) {
         size_t skipped = 0;
         if (name && *name && strncmp(text, name, strlen(name)) == 0) {
             skipped = strlen(name);
+        } else if (strncmp(text, MODULE_PREFACE, strlen(MODULE_PREFACE)) == 0) {
+            skipped = strlen(MODULE_PREFACE) + strcspn(text + strlen(MODULE_PREFACE), ": ");
         } else if (isdigit((unsigned char)text[*text == '-'])) {
             skipped = 1 + strspn(text + 1, "0123456789abcdefABCDEFx.");
         }

@@ -250,6 +250,30 @@ UNIT_TEST(a_facet_that_never_varied_in_the_failing_code_is_no_condition) {
     qc_results_free(results);
 }
 
+/* Each op fails where its facet `key` has that value. */
+static qc_results *plant_in_two_ops(const char *key, const char *value) {
+    qc_results *results = qc_results_new(&(qc_header){0});
+    for (int i = 0; i < 120; i++) {
+        add_case(results, i % 3 ? NULL : "everywhere",
+                 (const char *[]){"op", i % 4 ? "conv" : "add", key, i % 3 ? "other" : value, NULL});
+    }
+    finish(results);
+    return results;
+}
+
+UNIT_TEST(wrong_results_of_different_ops_join_only_by_a_construct) {
+    qc_results *results = plant_in_two_ops("batch", "several");
+    assert_int_equal(results->group_count, 2);
+    assert_string_equal(results->groups[0].title,
+                        "Wrong results in conv where batch is several");
+    assert_string_equal(results->groups[1].title, "Wrong results in add where batch is several");
+    qc_results_free(results);
+    results = plant_in_two_ops("form", "dot");
+    assert_int_equal(results->group_count, 1);
+    assert_string_equal(results->groups[0].title, "Wrong results where form is dot");
+    qc_results_free(results);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_group_is_named_by_its_simplest_cause),
@@ -261,6 +285,7 @@ int main(void) {
         cmocka_unit_test(crashes_go_by_their_messages_whatever_numbers_those_quote),
         cmocka_unit_test(a_crash_that_comes_and_goes_blames_no_construct),
         cmocka_unit_test(a_facet_that_never_varied_in_the_failing_code_is_no_condition),
+        cmocka_unit_test(wrong_results_of_different_ops_join_only_by_a_construct),
         cmocka_unit_test(a_watchdog_is_named_only_where_it_fits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

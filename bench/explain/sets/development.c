@@ -270,6 +270,10 @@ static bool direct_kernel(const problem *p) {
     return p->kernel == 0;
 }
 
+static bool thin_groups(const problem *p) {
+    return p->ic / p->g < 4;
+}
+
 const fault faults[] = {
     {"dense-3x3", QC_OP_CONV, dense_3x3, negate_last_tap, NULL},
     {"dropped-alpha", QC_OP_ADD, dropped_alpha, drop_alpha, NULL},
@@ -311,4 +315,5 @@ const fault faults[] = {
     {"row-tail", QC_OP_CONV, row_tail, nudge_last_row, NULL},
     {"truncation", QC_OP_ADD, several_images, truncate_result, NULL},
     {"clamp-at-127", QC_OP_CONV, direct_kernel, clamp_at_127, "saturat|-12[78]"},
+    {"thin-groups", QC_OP_CONV, thin_groups, halve_sum, NULL},
     {0}};
