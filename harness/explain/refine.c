@@ -266,7 +266,7 @@ static void bisect(qc_study *study, const qc_hypothesis *hypothesis, const qc_sa
         if (!made.ran || made.values[threshold.a] == QC_UNKNOWN) {
             return;
         }
-        *((made.symptom == 0) == threshold.negated ? &high : &low) = made.values[threshold.a];
+        *((made.symptom != hypothesis->symptom) == threshold.negated ? &high : &low) = made.values[threshold.a];
     }
 }
 

@@ -176,12 +176,18 @@ bool qc_study_explains(const qc_study *study, const qc_hypothesis *own, const qc
     return false;
 }
 
+/* As a crash does where the result would have been wrong. */
+static bool prevails_over(const qc_hypothesis *own, const qc_hypothesis *other) {
+    return own && own->symptom != other->symptom &&
+           qc_trigger_holds(&other->trigger, own->anchors.items[0]->values);
+}
+
 bool qc_study_expects_failure(const qc_study *study, const qc_hypothesis *own,
                               const int64_t *values) {
     for (size_t i = 0; i < study->hypothesis_count; i++) {
         const qc_hypothesis *other = &study->hypotheses[i];
         /* To avoid a rule with no conditions would leave no case at all. */
-        if (other != own && !other->set_aside && other->trigger.count > 0 &&
+        if (other != own && !other->set_aside && other->trigger.count > 0 && !prevails_over(own, other) &&
             qc_trigger_holds(&other->trigger, values)) {
             return true;
         }
