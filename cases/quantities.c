@@ -4,10 +4,13 @@
 #include "cases/name.h"
 #include "cases/support.h"
 #include "cases/values.h"
+#include "ref/layout.h"
 
 #include <assert.h>
 #include <inttypes.h>
 #include <string.h>
+
+#define LEAST_TELLING_OUTPUTS 8
 
 void qc_quantities_add(qc_quantities *quantities, qc_quantity quantity) {
     assert(quantities->count < QC_MAX_QUANTITIES);
@@ -85,12 +88,15 @@ static bool has_idle_tap(qc_window window, int64_t inputs, int64_t outputs) {
     return is_idle;
 }
 
-bool qc_spec_has_idle_taps(const qc_spec *spec) {
+bool qc_spec_is_degenerate(const qc_spec *spec) {
     qc_case built;
     qc_case_build(&built, spec);
     const qc_stage *stage = &built.stages[qc_case_named_stage(&built)];
-    return stage->weights && (has_idle_tap(stage->height, stage->input->h, stage->output->h) ||
-                              has_idle_tap(stage->width, stage->input->w, stage->output->w));
+    if (stage->weights && (has_idle_tap(stage->height, stage->input->h, stage->output->h) ||
+                           has_idle_tap(stage->width, stage->input->w, stage->output->w))) {
+        return true;
+    }
+    return !spec->op->tests_compiler && qc_tensor_elements(stage->output) < LEAST_TELLING_OUTPUTS;
 }
 
 bool qc_spec_settle(qc_spec *spec) {

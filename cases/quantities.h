@@ -49,9 +49,10 @@ typedef struct qc_quantity {
     int64_t (*get)(const qc_reading *reading, int which);
     /* Optional: changes it, and as little else as it can. The case need not be valid afterwards. */
     bool (*set)(const struct qc_quantities *quantities, qc_spec *spec, int which, int64_t value);
-    int32_t least, usual_most; /* what experiments draw from; for data, the least threshold, if not 0 */
-    int32_t plain;             /* its value in the simplest case */
-    qc_unit unit;              /* relations within one unit are the likelier ones */
+    int32_t least,
+        usual_most; /* what experiments draw from; for data, the least threshold, if not 0 */
+    int32_t plain;  /* its value in the simplest case */
+    qc_unit unit;   /* relations within one unit are the likelier ones */
     /* Of a choice: the name of a value. */
     const char *(*word)(const struct qc_quantities *quantities, int which, int64_t value);
     bool is_kind_of_data; /* the choice only decides which values are drawn */
@@ -83,8 +84,8 @@ uint32_t qc_case_named_stage(const qc_case *built);
 void qc_quantities_measure(const qc_quantities *quantities, const qc_spec *spec, uint32_t stage,
                            const uint64_t *seed, int64_t *values);
 
-/* Whether some tap of its window meets only padding, so that a fault there could not show. */
-bool qc_spec_has_idle_taps(const qc_spec *spec);
+/* Whether its shape can hide a fault: it has very few outputs, or a tap that meets only padding. */
+bool qc_spec_is_degenerate(const qc_spec *spec);
 
 /* Makes a changed case canonical. False where it is no case that its kernels take. */
 bool qc_spec_settle(qc_spec *spec);

@@ -110,9 +110,10 @@ def holds(noun: str, predicate: str, p: Problem) -> bool:
 
 def read(title: str, op: str, may_name_values: bool) -> Optional[Test]:
     """What the title says of a problem of that op. None where it is about something else."""
-    head, _, where = title.split("; ")[0].partition(" where ")
-    if not re.search(rf" in {op}$", head):
+    parts = re.search(rf" in {op}(?: where (.*))?$", title.split("; ")[0])
+    if not parts:
         return None
+    where = parts[1]
     conditions = []
     for condition in re.split(f"(?:, | and )(?=(?:{ANY_NOUN}) is )", where) if where else []:
         noun, _, predicate = condition.partition(" is ")

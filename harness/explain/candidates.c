@@ -44,7 +44,8 @@ static void offer_thresholds(candidate_search *search, size_t a, const qc_quanti
     }
     qsort(values, count, sizeof *values, ascending);
     for (size_t i = 0; i < count; i++) {
-        if (values[i] != QC_ABSENT && values[i] != QC_UNKNOWN && (!has_least || values[i] >= quantity->least) &&
+        if (values[i] != QC_ABSENT && values[i] != QC_UNKNOWN &&
+            (!has_least || values[i] >= quantity->least) &&
             (i == 0 || values[i] != values[i - 1])) {
             offer(search, on(a, QC_TEST_AT_LEAST, values[i], 0));
             offer(search, qc_condition_opposite(on(a, QC_TEST_AT_LEAST, values[i] + 1, 0)));
@@ -94,6 +95,7 @@ static void offer_values(candidate_search *search, size_t a, const qc_quantity *
     }
     if (quantity->kind == QC_QUANTITY_NUMBER) {
         offer(search, qc_condition_opposite(on(a, QC_TEST_EQUALS, -INT8_MIN, 0)));
+        offer(search, qc_condition_opposite(on(a, QC_TEST_EQUALS, INT8_MIN, 0)));
     }
 }
 

@@ -201,8 +201,10 @@ bool qc_explain(const qc_session *session, const qc_target *target, double deadl
                 search.was_short_of_time ? "; some failures need more --seconds" : "");
         good = !search.lab.refused || qc_error_set(error, "%s", search.lab.error.text);
     }
-    qc_causes_free(good ? &results->causes : &search.causes);
-    results->causes = good ? search.causes : results->causes;
+    if (good) {
+        qc_causes_update(&results->causes, &search.causes);
+    }
+    qc_causes_free(&search.causes);
     qc_studies_free(&search.studies);
     free(search.failures);
     qc_pool_free(search.lab.pool);

@@ -10,7 +10,7 @@ double qc_explain_end(const qc_options *options);
 
 bool qc_results_have_failures(const qc_results *results);
 
-/* Replaces the results' causes. An interruption only ends the experiments. False, with the causes
+/* Updates the results' causes. An interruption only ends the experiments. False, with the causes
  * as they were, where the device does not open or refuses the options. */
 bool qc_explain(const qc_session *session, const qc_target *target, double deadline,
                 qc_results *results, qc_error *error);

@@ -4,6 +4,7 @@
 #include "util/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 void qc_failure_list_add(qc_failure_list *list, qc_failure *failure) {
     list->items = qc_grow((void *)list->items, list->count, sizeof(qc_failure *));
@@ -28,6 +29,11 @@ bool qc_row_has_given_values(const qc_table *table, const qc_row *row) {
     return *qc_row_facet(table, row, "folder") != '\0';
 }
 
+static bool is_reduced(const qc_table *table, const qc_row *row) {
+    const char *fault = qc_row_facet(table, row, QC_FAULT_FACET);
+    return *fault && strcmp(fault, QC_FAULT_NOT_REDUCED) != 0;
+}
+
 static int smallest_first(const void *left, const void *right) {
     const qc_failure *a = left;
     const qc_failure *b = right;
@@ -42,7 +48,7 @@ qc_failure *qc_failures_find(qc_lab *lab, const qc_table *table, size_t *count) 
     *count = 0;
     for (const qc_row *row = table->rows; row < table->rows + table->count; row++) {
         qc_spec spec;
-        if (!qc_status_failed(row->raw) || *qc_row_facet(table, row, QC_FAULT_FACET) ||
+        if (!qc_status_failed(row->raw) || is_reduced(table, row) ||
             !qc_row_spec(lab, row, &spec)) {
             continue;
         }

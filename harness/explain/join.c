@@ -72,8 +72,8 @@ static bool is_shorter(const qc_study *study, const qc_hypothesis *both, const j
 
 /* If they join, both are set aside, and `both` is their successor. */
 static bool join(qc_study *study, const joined_part *parts, bool is_fringe, qc_hypothesis *both) {
-    const bool only_exposure = is_fringe || (
-        makes_room(study, &parts[0], &parts[1]) && makes_room(study, &parts[1], &parts[0]));
+    const bool only_exposure = is_fringe || (makes_room(study, &parts[0], &parts[1]) &&
+                                             makes_room(study, &parts[1], &parts[0]));
     *both = (qc_hypothesis){.symptom = parts[0].hypothesis->symptom,
                             .trigger = parts[0].hypothesis->trigger,
                             .is_ordinary = parts[0].hypothesis->is_ordinary ||
@@ -110,7 +110,8 @@ void qc_join_last_hypothesis(qc_study *study) {
         }
         joined_part parts[] = {part_of(study, earlier), part_of(study, last)};
         qc_hypothesis both;
-        const bool is_fringe = has_fringe(study, &parts[0], &parts[1]) || has_fringe(study, &parts[1], &parts[0]);
+        const bool is_fringe =
+            has_fringe(study, &parts[0], &parts[1]) || has_fringe(study, &parts[1], &parts[0]);
         if ((is_fringe || are_alike(parts)) && join(study, parts, is_fringe, &both)) {
             qc_sample_list_free(&last->anchors);
             *last = both;

@@ -10,6 +10,7 @@
 #define NO_CANDIDATE SIZE_MAX
 /* A condition is usual if this share of the run's cases meets it, and those are enough to tell. */
 #define USUAL 0.8
+#define NEARLY_ALL 0.97
 #define LEAST_USUAL_CASES 30
 
 /* Sets of cases have a bit for each failure, and from the next whole word on, for each pass. */
@@ -135,13 +136,16 @@ static bool is_mere_exception(const learner *self, const qc_quantities *quantiti
     const bool is_suspect =
         condition->a != condition->b || (quantity->kind == QC_QUANTITY_DATA && !is_end) ||
         (quantity->kind == QC_QUANTITY_NUMBER && condition->test == QC_TEST_AT_LEAST);
-    if (!is_suspect) {
+    const bool is_upper_bound =
+        condition->test == QC_TEST_AT_LEAST && condition->negated && !is_end;
+    if (!is_suspect && !is_upper_bound) {
         return false;
     }
     const case_counts all = count_both(self, self->of_run, self->all);
     const case_counts met = count_both(self, self->of_run, set);
     return all.failures + all.passes >= LEAST_USUAL_CASES &&
-           (double)(met.failures + met.passes) >= USUAL * (double)(all.failures + all.passes);
+           (double)(met.failures + met.passes) >=
+               (is_suspect ? USUAL : NEARLY_ALL) * (double)(all.failures + all.passes);
 }
 
 /* Drops those that rule out no pass. */

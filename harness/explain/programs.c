@@ -43,7 +43,8 @@ static void add_reduced(program_faults *faults, const qc_spec *reduced, const ch
     }
     if (index == faults->count) {
         faults->items = qc_grow(faults->items, faults->count, sizeof *faults->items);
-        faults->items[faults->count++] = (program_fault){.signature = signature, .instructions = program.count};
+        faults->items[faults->count++] =
+            (program_fault){.signature = signature, .instructions = program.count};
     }
     program_fault *fault = &faults->items[index];
     if (signature.trait_count < fault->signature.trait_count) {
@@ -108,8 +109,10 @@ void qc_programs_explain(qc_lab *lab, const qc_failure_list *failures, qc_causes
     for (size_t i = 0; i < failures->count && !qc_interruption(); i++) {
         const qc_failure *failure = failures->items[i];
         qc_spec spec;
-        program_fault *fault = failure->state == QC_FAILURE_OPEN && qc_row_spec(lab, failure->row, &spec)
-                                   ? find_possible(&faults, &spec) : NULL;
+        program_fault *fault =
+            failure->state == QC_FAILURE_OPEN && qc_row_spec(lab, failure->row, &spec)
+                ? find_possible(&faults, &spec)
+                : NULL;
         if (fault) {
             qc_strings_add(&fault->suspects, failure->row->name);
         }
@@ -117,10 +120,10 @@ void qc_programs_explain(qc_lab *lab, const qc_failure_list *failures, qc_causes
     const qc_symptom *symptom = qc_lab_symptom(lab, failures->items[0]->symptom);
     for (size_t i = 0; i < faults.count; i++) {
         const program_fault *fault = &faults.items[i];
-        qc_cause cause = {.title =
-                              qc_format("%s in programs with %s", qc_symptom_words(symptom), fault->signature.title),
+        qc_cause cause = {.title = qc_format("%s in programs with %s", qc_symptom_words(symptom),
+                                             fault->signature.title),
                           .symptom = qc_duplicate(symptom->key),
-.checked = true,
+                          .checked = true,
                           .cases = fault->cases};
         qc_sentences_add(
             &cause.evidence,

@@ -187,7 +187,8 @@ static void design_outside(qc_study *study, const qc_hypothesis *hypothesis,
 
 /* A pass or two that meet the trigger cannot pay for a further condition. If one is missing, cases
  * like them pass too, and then it shows. */
-static void design_like_passes(qc_study *study, const qc_hypothesis *hypothesis, round_cases *cases) {
+static void design_like_passes(qc_study *study, const qc_hypothesis *hypothesis,
+                               round_cases *cases) {
     qc_sample_list passes = {0};
     for (size_t i = 0; i < study->samples.count; i++) {
         qc_sample *pass = study->samples.items[i];
@@ -266,7 +267,8 @@ static void bisect(qc_study *study, const qc_hypothesis *hypothesis, const qc_sa
         if (!made.ran || made.values[threshold.a] == QC_UNKNOWN) {
             return;
         }
-        *((made.symptom != hypothesis->symptom) == threshold.negated ? &high : &low) = made.values[threshold.a];
+        *((made.symptom != hypothesis->symptom) == threshold.negated ? &high : &low) =
+            made.values[threshold.a];
     }
 }
 

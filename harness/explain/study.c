@@ -59,7 +59,7 @@ qc_sample qc_study_measure(const qc_study *study, const qc_spec *spec, uint64_t 
     qc_sample sample = {.spec = *spec,
                         .seed = seed,
                         .work = qc_spec_work(spec),
-                        .is_degenerate = qc_spec_has_idle_taps(spec)};
+                        .is_degenerate = qc_spec_is_degenerate(spec)};
     qc_quantities_measure(&study->quantities, spec, QC_NAMED_STAGE,
                           sample.work <= QC_MOST_DRAWN_WORK ? &seed : NULL, sample.values);
     return sample;
@@ -187,8 +187,8 @@ bool qc_study_expects_failure(const qc_study *study, const qc_hypothesis *own,
     for (size_t i = 0; i < study->hypothesis_count; i++) {
         const qc_hypothesis *other = &study->hypotheses[i];
         /* To avoid a rule with no conditions would leave no case at all. */
-        if (other != own && !other->set_aside && other->trigger.count > 0 && !prevails_over(own, other) &&
-            qc_trigger_holds(&other->trigger, values)) {
+        if (other != own && !other->set_aside && other->trigger.count > 0 &&
+            !prevails_over(own, other) && qc_trigger_holds(&other->trigger, values)) {
             return true;
         }
     }

@@ -22,7 +22,7 @@ typedef struct qc_sample {
     /* A pass says little if the same case fails with other data: it was `lucky`. */
     uint32_t retries;
     bool lucky;
-    /* It has taps that meet only padding, or weak data. Either can hide a fault. */
+    /* Its shape or its weak data can hide a fault. */
     bool is_degenerate;
     uint32_t investigations; /* that started from it */
 } qc_sample;

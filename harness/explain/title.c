@@ -7,6 +7,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 static char *list_values(const qc_quantities *quantities, const qc_condition *condition) {
     qc_strings values = {0};
@@ -115,7 +116,10 @@ static char *make_title(const qc_study *study, const qc_hypothesis *hypothesis,
     char *title = qc_format(
         "%s%s in %s%s%s",
         symptom ? symptom : qc_symptom_words(qc_lab_symptom(study->lab, hypothesis->symptom)),
-        study->repeat ? ", not every time," : "", subject, *where ? " where " : "", where);
+        study->repeat                           ? ", not every time,"
+        : symptom && strstr(symptom, " where ") ? ","
+                                                : "",
+        subject, *where ? " where " : "", where);
     *title = (char)toupper((unsigned char)*title);
     qc_strings clauses = {0};
     qc_wrong_value_words(traits, failures.count, &clauses);
@@ -189,7 +193,7 @@ static void tell_best_data(const qc_study *study, const qc_hypothesis *hypothesi
 qc_cause qc_hypothesis_describe(const qc_study *study, const qc_hypothesis *hypothesis,
                                 const qc_check *check, const qc_strings *subjects) {
     qc_cause cause = {.symptom = qc_duplicate(qc_lab_symptom(study->lab, hypothesis->symptom)->key),
-.checked = check->confirmed,
+                      .checked = check->confirmed,
                       .unsteady = study->repeat > 0,
                       .conditions = qc_trigger_words(study, &hypothesis->trigger)};
     cause.title = make_title(study, hypothesis, check, subjects, &cause.conditions);

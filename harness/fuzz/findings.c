@@ -15,7 +15,6 @@
 /* A night's search passes millions of cases, which no report could show. */
 #define MAX_RECORDED_CASES 200000
 
-#define NOT_REDUCED "not reduced"
 #define KNOWN_PREFIX "known "
 
 static const qc_session *session_of(const qc_findings *findings) {
@@ -112,7 +111,7 @@ static void label_record(const qc_findings *findings, const qc_request *request,
                          const qc_found_fault *fault) {
     qc_session_complete(session_of(findings), request, record);
     char *value = qc_format("%s%s", fault && fault->known ? KNOWN_PREFIX : "",
-                            fault ? fault->label : NOT_REDUCED);
+                            fault ? fault->label : QC_FAULT_NOT_REDUCED);
     qc_record_add_facet(record, QC_FAULT_FACET, value);
     free(value);
 }

@@ -9,8 +9,8 @@
 typedef struct qc_cause {
     char *title;
     char *symptom; /* equal for failures that are alike; it tells crashes with one title apart */
-    bool checked;          /* experiments bore the title out */
-    bool unsteady;         /* its cases fail only some of the time */
+    bool checked;  /* experiments bore the title out */
+    bool unsteady; /* its cases fail only some of the time */
     qc_strings conditions; /* of the title, one by one */
     qc_strings evidence;   /* sentences */
     char *smallest;        /* the name of the smallest case that was seen to fail, or NULL */
@@ -27,9 +27,13 @@ typedef struct qc_causes {
 
 void qc_cause_free(qc_cause *cause);
 
-/* Adds a copy. Where there is a cause with that title and symptom already, that one gets its cases. */
+/* Adds a copy. Where there is a cause with that title and symptom already, that one gets its cases.
+ */
 void qc_causes_add(qc_causes *causes, const qc_cause *cause);
 void qc_causes_add_all(qc_causes *causes, const qc_causes *others);
+
+/* Gives each case to the newer cause that has it, unless only its earlier one was checked. */
+void qc_causes_update(qc_causes *causes, const qc_causes *newer);
 
 /* Leaves an empty list. */
 void qc_causes_free(qc_causes *causes);

@@ -23,7 +23,7 @@ typedef struct qc_group_pattern {
 typedef struct qc_group {
     char *title;
     bool checked;    /* experiments bore the title out; otherwise it rests on correlation */
-    bool studied; /* `explain` formed it, whether or not it could check it */
+    bool studied;    /* `explain` formed it, whether or not it could check it */
     bool unsteady;   /* its cases fail only some of the time */
     size_t cases;    /* its failures */
     size_t passes;   /* the cases that meet its conditions and passed */

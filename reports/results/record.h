@@ -54,6 +54,7 @@ typedef struct qc_proof {
 
 /* The facet in which `fuzz` names the fault that a failure was reduced to. */
 #define QC_FAULT_FACET "fault"
+#define QC_FAULT_NOT_REDUCED "not reduced"
 
 /* The facet that names the file of a case of --program. */
 #define QC_FILE_FACET "file"

@@ -279,7 +279,8 @@ static char *make_title(const qc_table *table, const qc_failure_set *set, const 
                             ? "probes, of which none passed"
                             : "kernel cases, of which none passed";
     const bool adds_op = *op && set->failures.count > 1;
-    return qc_format("%c%s in %s%s%s", initial, words + 1, adds_op ? op : "", adds_op ? " " : "", scope);
+    return qc_format("%c%s in %s%s%s", initial, words + 1, adds_op ? op : "", adds_op ? " " : "",
+                     scope);
 }
 
 static void describe_cause(qc_group *group, const qc_cause *cause) {

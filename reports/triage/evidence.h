@@ -12,9 +12,9 @@ typedef struct qc_failure_set {
     const qc_row_list *passes; /* all those that it is told from */
     qc_facet_rule rule;
     const qc_cause *cause; /* where `explain` formed it; it then has no rule on facets */
-    const char *op;           /* that went wrong, where it is one and other groups have others; else NULL */
-    bool reduced;          /* `fuzz` formed it, by reducing its failures */
-    bool mixed_messages;   /* there were too many to give each a group */
+    const char *op; /* that went wrong, where it is one and other groups have others; else NULL */
+    bool reduced;   /* `fuzz` formed it, by reducing its failures */
+    bool mixed_messages; /* there were too many to give each a group */
 } qc_failure_set;
 
 /* A new group, but for what the probes add (constructs.h). */

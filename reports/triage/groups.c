@@ -179,7 +179,8 @@ static void group_sort(const qc_table *table, const qc_row_list *failures,
                 found->count + 1 + MAX_OPS + (size_t)POPULATIONS * MAX_SORTS >= UINT8_MAX;
             found->groups[found->count] =
                 cut_piece(table, &parts[op], passes, i == MAX_PIECES || is_full);
-            found->groups[found->count++].op = op && found->ops.count > 1 ? qc_dictionary_text(&found->ops, op) : NULL;
+            found->groups[found->count++].op =
+                op && found->ops.count > 1 ? qc_dictionary_text(&found->ops, op) : NULL;
         }
         qc_row_list_free(&parts[op]);
     }
@@ -326,7 +327,8 @@ void qc_groups_find(qc_results *results) {
         const qc_row *row = &table->rows[i];
         const int population = population_of(results, row);
         if (row->group || !qc_status_ran(row->raw) ||
-            add_to_its_fault(found, row, fault, &passes[population])) {
+            (strcmp(qc_row_cell(table, row, fault), QC_FAULT_NOT_REDUCED) != 0 &&
+             add_to_its_fault(found, row, fault, &passes[population]))) {
             continue;
         }
         if (row->raw == QC_STATUS_PASS) {

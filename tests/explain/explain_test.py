@@ -114,6 +114,13 @@ class SavedRun(support.TestCase):
         self.assertIn("more --seconds", self.qconform("explain", "out", "--seconds", 1e-6).stderr)
         self.assertEqual({checked for _, checked in findings(self.results())}, {False})
 
+    def test_a_second_try_loses_nothing(self):
+        self.red_run("--explain")
+        before = self.results().json["groups"]
+        self.qconform("explain", "out", "--seconds", 1e-6)
+        self.assertEqual(findings(self.results()), [(self.TITLE, True)])
+        self.assertEqual(self.results().json["groups"], before)
+
     def test_a_green_run_has_nothing_to_explain(self):
         self.run_cases(*ADDS, *LOOPS)
         self.assertIn("nothing to explain", self.qconform("explain", "out").stderr)

@@ -13,6 +13,7 @@ class Scoring(support.TestCase):
         judge = Judge("conv", lambda p: p["kh"] == p["kw"] == 3 and p["oc"] > 8, None)
         right = "conv where the window is 3x3 and the output channel count is at least 9"
         self.assertIsNone(judge.objection("Wrong results in " + right))
+        self.assertIsNone(judge.objection("Errors where ReLU applies, in " + right))
         for wrong in (right.replace("conv", "add"), right.replace("9", "17"),
                       right.replace("the window is 3x3", "the window's height is 3"),
                       right + " and ReLU is off", right + " and the data is peak",

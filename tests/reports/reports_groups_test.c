@@ -254,8 +254,9 @@ UNIT_TEST(a_facet_that_never_varied_in_the_failing_code_is_no_condition) {
 static qc_results *plant_in_two_ops(const char *key, const char *value) {
     qc_results *results = qc_results_new(&(qc_header){0});
     for (int i = 0; i < 120; i++) {
-        add_case(results, i % 3 ? NULL : "everywhere",
-                 (const char *[]){"op", i % 4 ? "conv" : "add", key, i % 3 ? "other" : value, NULL});
+        add_case(
+            results, i % 3 ? NULL : "everywhere",
+            (const char *[]){"op", i % 4 ? "conv" : "add", key, i % 3 ? "other" : value, NULL});
     }
     finish(results);
     return results;
@@ -264,13 +265,24 @@ static qc_results *plant_in_two_ops(const char *key, const char *value) {
 UNIT_TEST(wrong_results_of_different_ops_join_only_by_a_construct) {
     qc_results *results = plant_in_two_ops("batch", "several");
     assert_int_equal(results->group_count, 2);
-    assert_string_equal(results->groups[0].title,
-                        "Wrong results in conv where batch is several");
+    assert_string_equal(results->groups[0].title, "Wrong results in conv where batch is several");
     assert_string_equal(results->groups[1].title, "Wrong results in add where batch is several");
     qc_results_free(results);
     results = plant_in_two_ops("form", "dot");
     assert_int_equal(results->group_count, 1);
     assert_string_equal(results->groups[0].title, "Wrong results where form is dot");
+    qc_results_free(results);
+}
+
+UNIT_TEST(a_failure_that_a_search_did_not_reduce_is_not_checked) {
+    qc_results *results = qc_results_new(&(qc_header){0});
+    for (int i = 0; i < 3; i++) {
+        add_case(results, "everywhere",
+                 (const char *[]){QC_FAULT_FACET, i ? QC_FAULT_NOT_REDUCED : "1", NULL});
+    }
+    const qc_group *groups = finish(results);
+    assert_int_equal(groups[0].cases, 2);
+    assert_true(!groups[0].checked && groups[1].checked);
     qc_results_free(results);
 }
 
@@ -286,6 +298,7 @@ int main(void) {
         cmocka_unit_test(a_crash_that_comes_and_goes_blames_no_construct),
         cmocka_unit_test(a_facet_that_never_varied_in_the_failing_code_is_no_condition),
         cmocka_unit_test(wrong_results_of_different_ops_join_only_by_a_construct),
+        cmocka_unit_test(a_failure_that_a_search_did_not_reduce_is_not_checked),
         cmocka_unit_test(a_watchdog_is_named_only_where_it_fits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

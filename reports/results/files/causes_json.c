@@ -8,13 +8,13 @@ json_t *qc_causes_to_json(const qc_causes *causes) {
         const qc_cause *cause = &causes->items[i];
         json_array_append_new(
             array,
-            json_pack("{so so sb sb so so so so sI so}", "title", qc_text_json(cause->title), "symptom", qc_text_json(cause->symptom),
-                      "checked", cause->checked, "unsteady", cause->unsteady, "conditions",
-                      qc_strings_json(cause->conditions.items), "evidence",
-                      qc_strings_json(cause->evidence.items), "smallest",
-                      qc_text_json(cause->smallest), "rerun", qc_strings_json(cause->rerun.items),
-                      "passes", (json_int_t)cause->passes, "cases",
-                      qc_strings_json(cause->cases.items)));
+            json_pack(
+                "{so so sb sb so so so so sI so}", "title", qc_text_json(cause->title), "symptom",
+                qc_text_json(cause->symptom), "checked", cause->checked, "unsteady",
+                cause->unsteady, "conditions", qc_strings_json(cause->conditions.items), "evidence",
+                qc_strings_json(cause->evidence.items), "smallest", qc_text_json(cause->smallest),
+                "rerun", qc_strings_json(cause->rerun.items), "passes", (json_int_t)cause->passes,
+                "cases", qc_strings_json(cause->cases.items)));
     }
     return array;
 }
@@ -25,7 +25,7 @@ qc_causes qc_causes_from_json(const json_t *array) {
         const json_t *object = json_array_get(array, i);
         const json_int_t passes = json_integer_value(json_object_get(object, "passes"));
         qc_cause cause = {.title = qc_duplicate(qc_json_text(object, "title")),
-.symptom = qc_duplicate(qc_json_text(object, "symptom")),
+                          .symptom = qc_duplicate(qc_json_text(object, "symptom")),
                           .checked = json_is_true(json_object_get(object, "checked")),
                           .unsteady = json_is_true(json_object_get(object, "unsteady")),
                           .smallest = qc_duplicate(qc_json_text(object, "smallest")),
