@@ -10,12 +10,14 @@
 #include "util/memory.h"
 #include "util/text.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* A set of failures gets at least this share of the time that is left. Most need far less, and it
  * is better to settle the largest sets than to begin on all. */
 #define LEAST_SHARE 0.4
+#define MOST_SHARE 0.8
 #define DEFAULT_SECONDS 120
 
 typedef struct device_search {
@@ -95,12 +97,18 @@ static void free_batches(failure_batches *batches) {
     free(batches->items);
 }
 
-/* Sets the lab up for a batch, after which that many others wait. */
-static void begin_batch(device_search *search, const qc_failure_list *failures, size_t waiting,
+/* Sets the lab up for the batch with that index. Those after it get what time it leaves. */
+static void begin_batch(device_search *search, const failure_batches *batches, size_t index,
                         double end) {
-    const double share = 1 / (double)(waiting + 1);
+    const qc_failure_list *failures = &batches->items[index].failures;
+    size_t left = 0;
+    for (size_t i = index; i < batches->count; i++) {
+        left += batches->items[i].failures.count;
+    }
+    const double share =
+        fmin(fmax((double)failures->count / (double)left, LEAST_SHARE), MOST_SHARE);
     qc_lab *lab = &search->lab;
-    lab->deadline = qc_now() + (share > LEAST_SHARE ? share : LEAST_SHARE) * (end - qc_now());
+    lab->deadline = index + 1 == batches->count ? end : qc_now() + share * (end - qc_now());
     lab->expects_hangs =
         qc_lab_symptom(lab, failures->items[0]->symptom)->status == QC_STATUS_TIMEOUT;
 }
@@ -137,7 +145,7 @@ static void explain_ops(device_search *search, const qc_failure_list *failures,
                         qc_failure_state state, double end) {
     failure_batches batches = sort_failures(search, failures, state, true);
     for (size_t i = 0; i < batches.count; i++) {
-        begin_batch(search, &batches.items[i].failures, batches.count - i - 1, end);
+        begin_batch(search, &batches, i, end);
         explain_op(search, &batches.items[i].failures);
         search->was_short_of_time |= qc_now() > search->lab.deadline;
     }
@@ -148,7 +156,7 @@ static void explain_unsteady(device_search *search, const qc_failure_list *all) 
     failure_batches batches = sort_failures(search, all, QC_FAILURE_UNSTEADY, false);
     for (size_t i = 0; i < batches.count; i++) {
         const qc_failure_list *failures = &batches.items[i].failures;
-        begin_batch(search, failures, batches.count - i - 1, search->deadline);
+        begin_batch(search, &batches, i, search->deadline);
         if (!qc_unsteady_explain(&search->lab, &search->results->table, failures,
                                  &search->causes)) {
             search->lab.repeat = QC_UNSTEADY_REPEATS;

@@ -11,6 +11,7 @@
 /* A condition is usual if this share of the run's cases meets it, and those are enough to tell. */
 #define USUAL 0.8
 #define NEARLY_ALL 0.97
+#define MOST_PASSES 0.7
 #define LEAST_USUAL_CASES 30
 
 /* Sets of cases have a bit for each failure, and from the next whole word on, for each pass. */
@@ -143,9 +144,13 @@ static bool is_mere_exception(const learner *self, const qc_quantities *quantiti
     }
     const case_counts all = count_both(self, self->of_run, self->all);
     const case_counts met = count_both(self, self->of_run, set);
-    return all.failures + all.passes >= LEAST_USUAL_CASES &&
-           (double)(met.failures + met.passes) >=
+    if (all.failures + all.passes >= LEAST_USUAL_CASES) {
+        return (double)(met.failures + met.passes) >=
                (is_suspect ? USUAL : NEARLY_ALL) * (double)(all.failures + all.passes);
+    }
+    /* Experiments do not draw sizes as a run does, but their data comes about in the same way. */
+    return is_suspect && quantity->kind == QC_QUANTITY_DATA && quantity->least == 0 &&
+           (double)count_both(self, set, set).passes >= MOST_PASSES * (double)self->passes.count;
 }
 
 /* Drops those that rule out no pass. */

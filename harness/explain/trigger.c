@@ -58,6 +58,9 @@ static double relation_bits(const qc_quantities *quantities, const qc_condition 
     const qc_unit b = quantities->items[condition->b].unit;
     const bool spatial = a >= QC_UNIT_PIXELS && b >= QC_UNIT_PIXELS;
     const double strangeness = a == b && a != QC_UNIT_NONE ? 0 : spatial ? 2 : 6;
+    if (condition->test == QC_TEST_MULTIPLE) {
+        return 14 + strangeness;
+    }
     if (condition->test == QC_TEST_ABOVE) {
         return 9.5 + strangeness;
     }

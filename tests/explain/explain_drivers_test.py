@@ -16,7 +16,7 @@ def layer(call, action, period):
 class Drivers(support.TestCase):
     def explain(self, *words, env=None):
         done = self.qconform("run", *words, "--driver", support.lavapipe(), "--jobs", 1,
-                             "--explain", "--out", "out", code=1, env=env)
+                             "--explain", "--seconds", 500, "--out", "out", code=1, env=env)
         return self.results().json["groups"], done.stdout
 
     def test_a_wrong_instruction(self):
