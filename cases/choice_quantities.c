@@ -91,18 +91,18 @@ static const struct {
     const char *name, *words[2];
 } options[QC_OPTION_COUNT] = {
     [QC_OPTION_F16] = {"the float type", {"fp32", "fp16"}},
-    [QC_OPTION_WINDOW_ORDER] = {"the option window"},
-    [QC_OPTION_PADDED_TAPS] = {"the option taps"},
+    [QC_OPTION_WINDOW_ORDER] = {.name = "the option window"},
+    [QC_OPTION_PADDED_TAPS] = {.name = "the option taps"},
     [QC_OPTION_ACCUMULATORS] = {"the result", {"scaled", "the accumulators"}},
     [QC_OPTION_CONSTANT_B] = {"the second operand", {"an input", "a constant"}},
     [QC_OPTION_ALPHA] = {"alpha", {"1", "other than 1"}},
     [QC_OPTION_NO_BIAS] = {"the bias", {"present", "absent"}},
-    [QC_OPTION_WHOLE_BIAS] = {"the option wholebias"},
-    [QC_OPTION_RELU] = {"ReLU"},
-    [QC_OPTION_REUSE] = {"the reuse of buffers"},
-    [QC_OPTION_ALIAS] = {"the aliasing of memory"},
-    [QC_OPTION_SUBMITS] = {"a submit for each stage"},
-    [QC_OPTION_REPEAT] = {"repetition"},
+    [QC_OPTION_WHOLE_BIAS] = {.name = "the option wholebias"},
+    [QC_OPTION_RELU] = {.name = "ReLU"},
+    [QC_OPTION_REUSE] = {.name = "the reuse of buffers"},
+    [QC_OPTION_ALIAS] = {.name = "the aliasing of memory"},
+    [QC_OPTION_SUBMITS] = {.name = "a submit for each stage"},
+    [QC_OPTION_REPEAT] = {.name = "repetition"},
 };
 
 static const char *switch_word(const qc_quantities *quantities, int which, int64_t value) {

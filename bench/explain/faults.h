@@ -14,6 +14,8 @@
  *
  *     const fault faults[] = {{"strided-relu", QC_OP_CONV, is_strided_relu, drop_bias, NULL}, {0}};
  *
+ * The backend skips problems of over 500,000 multiply-adds, or 100,000 elements with no window.
+ *
  * A title is right if it says what the trigger does. So the trigger must hold every condition on
  * the problem without which the effect changes nothing. The one above lacks `p->bias`. */
 #ifndef QC_BENCH_EXPLAIN_FAULTS_H

@@ -90,7 +90,7 @@ def holds(noun: str, predicate: str, p: Problem) -> bool:
         return not holds(noun, predicate[4:], p)
     if predicate.startswith("equal to "):
         return NOUNS[noun](p) == NOUNS[predicate.removeprefix("equal to ")](p)
-    forms: list[tuple[str, Callable[..., bool]]] = [
+    forms: list[tuple[str, Callable[..., object]]] = [
         ("odd", lambda a: a % 2 == 1),
         ("even", lambda a: a % 2 == 0),
         ("at least (.*)", lambda a, b: a >= b),
@@ -104,7 +104,7 @@ def holds(noun: str, predicate: str, p: Problem) -> bool:
     ]
     for form, test in forms:
         if found := re.fullmatch(form, predicate):
-            return test(number(noun, p), *(number(words, p) for words in found.groups()))
+            return bool(test(number(noun, p), *(number(words, p) for words in found.groups())))
     return str(NOUNS[noun](p)) in re.split(", | or ", predicate)
 
 

@@ -64,7 +64,7 @@ static void add_row(qc_study *study, const qc_table *table, const qc_row *row, u
 
 void qc_study_add_passes(qc_study *study, const qc_table *table) {
     size_t count = 0;
-    for (int round = 0; round < 2; round++) {
+    for (int round = 0; round < 2 && (round == 0 || count > 0); round++) {
         for (const qc_row *row = table->rows; row < table->rows + table->count; row++) {
             if (row->raw != QC_STATUS_PASS || !qc_study_takes_row(study, table, row)) {
                 continue;

@@ -101,7 +101,10 @@ static void wrap_difference(step *s) {
 }
 
 static void wrap_by_576(step *s) {
-    s->value = s->kind == STEP_SUM ? (int32_t)((uint32_t)(int32_t)s->value * 576U) / 576 : s->value;
+    if (s->kind == STEP_SUM) {
+        const int32_t wrapped = (int32_t)((uint32_t)(int32_t)s->value * 576U) / 576;
+        s->value = wrapped;
+    }
 }
 
 static void nudge_last_row(step *s) {
