@@ -23,6 +23,7 @@
 #define KILL_SECONDS 5.0
 /* So that a driver which prints without end cannot keep the supervisor from its clock. */
 #define MAX_READS 64
+#define MAX_REPEATS 3
 
 /* What a worker inherits, after its standard streams. */
 enum { CHANNEL_DESCRIPTOR = 3, SHARED_DESCRIPTOR, GUARD_DESCRIPTOR, INHERITED_DESCRIPTORS };
@@ -138,7 +139,7 @@ bool qc_process_start(qc_process *process, size_t shared_bytes, qc_error *error)
     return true;
 }
 
-static void keep_output(qc_process *process, const char *fresh, size_t bytes) {
+static void append_output(qc_process *process, const char *fresh, size_t bytes) {
     size_t held = strlen(process->output);
     size_t room = QC_OUTPUT_CAPACITY - 1 - bytes;
     size_t kept = held < room ? held : room;
@@ -148,6 +149,30 @@ static void keep_output(qc_process *process, const char *fresh, size_t bytes) {
     }
     process->output[kept + bytes] = '\0';
     process->has_new_output = true;
+}
+
+/* A driver that prints one line without end would push out the line that names the cause. */
+static void drop_repeated_line(char *output) {
+    const size_t held = strlen(output);
+    const char *earlier = memrchr(output, '\n', held - 1);
+    const size_t line = earlier ? strlen(earlier + 1) : held;
+    const size_t span = MAX_REPEATS * line;
+    if (span + line <= held &&
+        memcmp(output + held - span - line, output + held - span, span) == 0) {
+        output[held - line] = '\0';
+    }
+}
+
+static void keep_output(qc_process *process, const char *fresh, size_t bytes) {
+    for (const char *end = fresh + bytes; fresh < end;) {
+        const char *newline = memchr(fresh, '\n', (size_t)(end - fresh));
+        const char *next = newline ? newline + 1 : end;
+        append_output(process, fresh, (size_t)(next - fresh));
+        if (newline) {
+            drop_repeated_line(process->output);
+        }
+        fresh = next;
+    }
 }
 
 void qc_process_read_output(qc_process *process) {

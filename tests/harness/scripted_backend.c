@@ -122,8 +122,11 @@ static qc_outcome act(const char *action, const qc_tensor *output, qc_message *m
     while (strcmp(action, "hang") == 0) {
         pause();
     }
-    while (strcmp(action, "babble") == 0) {
-        puts("and on it goes");
+    for (unsigned line = 0; strcmp(action, "babble") == 0; line++) {
+        printf("and on it goes, %u\n", line);
+    }
+    for (bool first = true; strcmp(action, "stutter") == 0; first = false) {
+        puts(first ? "the cause" : "its echo");
     }
     if (strcmp(action, "hostile") == 0) {
         puts(HOSTILE_TEXT);

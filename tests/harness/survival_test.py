@@ -22,6 +22,12 @@ class Survival(scripted.TestCase):
         self.assertIn("the script says error", results.cases[names[4]]["reason"])
         self.assertLess(len(results.cases[names[6]]["output"]), 5000)
 
+    def test_a_repeated_line_does_not_push_out_the_cause(self):
+        (name,) = cases(1)
+        output = self.play(f"stutter:{name}", name, "--timeout", 0.5, code=1).cases[name]["output"]
+        self.assertEqual(output.splitlines()[:4], ["the cause", *["its echo"] * 3])
+        self.assertLessEqual(len(output.splitlines()), 5)
+
     def test_a_steady_failure_is_rerun_in_a_new_worker(self):
         names = cases(2)
         self.assert_only(self.play(f"wrong:{names[1]}", *names, code=1), names, {names[1]: "Fail"})
