@@ -36,8 +36,8 @@ void qc_processes_prepare(int argc) {
 }
 
 /* The kernel's command line has the dynamic loader and its options in front of main's, if they
- * started us. /proc/self/exe is then that loader too. */
-static bool worker_command(qc_strings *words) {
+ * started us. This adds them, and `more` words of main's. */
+static bool add_command_line(qc_strings *words, size_t more) {
     FILE *file = fopen("/proc/self/cmdline", "re");
     if (!file) {
         return false;
@@ -48,14 +48,30 @@ static bool worker_command(qc_strings *words) {
         qc_strings_add(&all, word);
     }
     (void)fclose(file);
-    qc_strings_add(words, "qconform");
-    for (size_t i = 1; i + (size_t)own_argument_count <= all.count; i++) {
+    for (size_t i = 0; i + (size_t)own_argument_count < all.count + more; i++) {
         qc_strings_add(words, all.items[i]);
     }
-    qc_replace(&word, "%ld", (long)getpid());
-    qc_strings_add_all(words, (const char *[]){QC_WORKER_COMMAND, word, NULL});
     qc_strings_free(&all);
     free(word);
+    return true;
+}
+
+void qc_process_add_launcher(qc_strings *words) {
+    (void)add_command_line(words, 0);
+}
+
+/* For /proc/self/exe, which is the dynamic loader if that started us. */
+static bool worker_command(qc_strings *words) {
+    qc_strings own = {0};
+    if (!add_command_line(&own, 1)) {
+        return false;
+    }
+    char *parent = qc_format("%ld", (long)getpid());
+    qc_strings_add(words, "qconform");
+    qc_strings_add_all(words, own.count ? own.items + 1 : NULL);
+    qc_strings_add_all(words, (const char *[]){QC_WORKER_COMMAND, parent, NULL});
+    qc_strings_free(&own);
+    free(parent);
     return true;
 }
 

@@ -4,6 +4,7 @@
 
 #include "harness/os/channel.h"
 #include "util/error.h"
+#include "util/strings.h"
 
 #define QC_OUTPUT_CAPACITY 4096
 
@@ -30,6 +31,10 @@ typedef struct qc_process {
 
 /* Once, first in main. Workers are then started the way this program was, through `ld.so` too. */
 void qc_processes_prepare(int argc);
+
+/* Adds `ld.so` and its options, if they started this program. Another program needs them too, to
+ * find the same driver. */
+void qc_process_add_launcher(qc_strings *words);
 
 /* The worker gets `shared_bytes` of zeros to write to, which the supervisor can read. */
 bool qc_process_start(qc_process *process, size_t shared_bytes, qc_error *error);

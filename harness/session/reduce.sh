@@ -5,13 +5,16 @@
 #
 # Each MODULE.spv beside this script becomes reduced/MODULE.spv. A reduced module is valid for Vulkan,
 # but what it computes is undefined. So nothing is executed, and only a compiler's crash counts.
+# If the driver needs a command in front of each program, set LAUNCHER to it.
 set -euo pipefail
 ulimit -c 0
 
 # How the driver dies, with the start of its complaint, less the numbers. Empty if it does not die.
 crash() {
-    local output
-    output=$("$REDUCE_FOLDER/repro" --compile-only ${REDUCE_DEVICE:+"$REDUCE_DEVICE"} 2>&1) || true
+    local output launcher
+    read -ra launcher <<<"${LAUNCHER-}"
+    output=$("${launcher[@]}" "$REDUCE_FOLDER/repro" --compile-only \
+        ${REDUCE_DEVICE:+"$REDUCE_DEVICE"} 2>&1) || true
     grep '^FAULT' <<<"$output" | grep -v ' hung ' || return 0
     grep -m 1 -iE 'error|assert|panic|terminated|unreachable' <<<"$output" |
         sed -E 's/0x[0-9a-f]+|[0-9]+//g' | cut -c 1-60 || true

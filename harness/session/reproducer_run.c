@@ -1,6 +1,7 @@
 #include "harness/session/reproducer_run.h"
 
 #include "harness/os/loader.h"
+#include "harness/os/process.h"
 #include "harness/os/subprocess.h"
 #include "util/memory.h"
 
@@ -56,10 +57,12 @@ static int run(const qc_session *session, const qc_target *target, const char *p
     char *seconds = qc_format("%.0f", timeout > 0 ? ceil(fmin(timeout, 1e6)) : DEFAULT_TIMEOUT);
     char *device = qc_format("%u", target->index), *output = NULL;
     qc_loader_choose_driver(target->manifest);
-    const int code =
-        qc_subprocess_run((const char *[]){program, "--timeout", seconds, device,
-                                           compile_only ? "--compile-only" : NULL, NULL},
-                          &output);
+    qc_strings words = {0};
+    qc_process_add_launcher(&words);
+    qc_strings_add_all(&words, (const char *[]){program, "--timeout", seconds, device,
+                                                compile_only ? "--compile-only" : NULL, NULL});
+    const int code = qc_subprocess_run(words.items, &output);
+    qc_strings_free(&words);
     *verdict = qc_format("%.300s", last_line(output));
     free(output);
     free(device);
