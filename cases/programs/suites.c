@@ -7,7 +7,7 @@
 
 /* Programs of one profile. More than half of a suite needs no optional type, and half of those no
  * newer SPIR-V, so that a plain device still runs most of it. The first seeds are
- * chosen so that smoke meets no fault of the drivers in docs/driver-faults.md. */
+ * chosen so that smoke meets no fault of the drivers that have executed it. */
 typedef struct program_set {
     const char *profile;
     uint32_t first_seed;
