@@ -72,7 +72,8 @@ on_chip() {
         loader=("$libraries/ld-linux-x86-64.so.2")
     else
         libraries=$mesa/usr/lib/aarch64-linux-gnu
-        loader=(qemu-aarch64 -cpu cortex-a72 "$libraries/ld-linux-aarch64.so.1")
+        loader=(qemu-aarch64 "$libraries/ld-linux-aarch64.so.1")
+        variables+=(QEMU_CPU=cortex-a72) # unlike an option, this reaches the workers
         own=("$cache"/sysroot-arm64/usr/lib/aarch64-linux-gnu{,/openblas-pthread})
     fi
     shim=$libraries/lib${shim}_noop_drm_shim.so
