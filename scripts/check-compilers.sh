@@ -6,10 +6,8 @@
 # The default is `smoke`, on two generations each of AMD's, Qualcomm's and NVIDIA's chips and one of
 # Apple's. The reports go to build/compilers/. docs/compilers.md says more.
 set -euo pipefail
-# shellcheck source=scripts/setup.sh
-source "$(dirname "$0")/setup.sh"
 # shellcheck source=scripts/chips.sh
-source "$root/scripts/chips.sh"
+source "$(dirname "$0")/chips.sh"
 cd "$root"
 
 suite=${1:-smoke}

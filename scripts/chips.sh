@@ -1,9 +1,12 @@
 # shellcheck shell=bash
-# Mesa's hardware drivers without their hardware. Source it after setup.sh.
+# Mesa's hardware drivers without their hardware. Source it.
 #
 # Under a library from Debian's mesa-drm-shim, each lists a device and builds pipelines with its real
 # compiler, but executes nothing. The packages come from a newer Debian into $cache, with their own C
 # library, so the system's Mesa stays as it is.
+
+# shellcheck source=scripts/setup.sh
+source "$(dirname "${BASH_SOURCE[0]}")/setup.sh"
 
 # Debian's stable release has Turnip and Honeykrisp for amd64 only in its backports. "trixie" has an
 # older RADV and NVK, and "sid" the newest compilers.
@@ -77,8 +80,10 @@ on_chip() {
         own=("$cache"/sysroot-arm64/usr/lib/aarch64-linux-gnu{,/openblas-pthread})
     fi
     shim=$libraries/lib${shim}_noop_drm_shim.so
-    manifest=$(compgen -G "$mesa/usr/share/vulkan/icd.d/${driver}_icd*.json") && [ -e "$shim" ] ||
+    if ! manifest=$(compgen -G "$mesa/usr/share/vulkan/icd.d/${driver}_icd*.json") ||
+        [ ! -e "$shim" ]; then
         fail "Debian $mesa_suite cannot imitate $1: try QCONFORM_MESA_SUITE=sid"
+    fi
     shift
     # Without the disk cache, every pipeline is really compiled. ACO checks its register allocation.
     env -u LD_LIBRARY_PATH -u VK_ADD_LAYER_PATH "${variables[@]}" NODEVICE_SELECT=1 \

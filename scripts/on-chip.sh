@@ -5,10 +5,8 @@
 #
 # scripts/chips.sh lists the chips, and docs/compilers.md says more.
 set -euo pipefail
-# shellcheck source=scripts/setup.sh
-source "$(dirname "$0")/setup.sh"
 # shellcheck source=scripts/chips.sh
-source "$root/scripts/chips.sh"
+source "$(dirname "$0")/chips.sh"
 
 [ $# -ge 2 ] || fail "usage: $0 CHIP PROGRAM [ARGUMENT]... The chips are: $(chip_names)"
 on_chip "$@"

@@ -48,7 +48,7 @@ static bool add_command_line(qc_strings *words, size_t more) {
         qc_strings_add(&all, word);
     }
     (void)fclose(file);
-    for (size_t i = 0; i + (size_t)own_argument_count < all.count + more; i++) {
+    for (size_t i = 0; i < all.count && i + (size_t)own_argument_count < all.count + more; i++) {
         qc_strings_add(words, all.items[i]);
     }
     qc_strings_free(&all);
