@@ -148,6 +148,10 @@ static bool is_mere_exception(const learner *self, const qc_quantities *quantiti
         return (double)(met.failures + met.passes) >=
                (is_suspect ? USUAL : NEARLY_ALL) * (double)(all.failures + all.passes);
     }
+    if (is_suspect && quantity->kind == QC_QUANTITY_NUMBER && condition->test == QC_TEST_AT_LEAST) {
+        const double below = (double)(condition->number - INT8_MIN) / (UINT8_MAX + 1);
+        return (condition->negated ? below : 1 - below) >= USUAL;
+    }
     /* Experiments do not draw sizes as a run does, but their data comes about in the same way. */
     return is_suspect && quantity->kind == QC_QUANTITY_DATA && quantity->least == 0 &&
            (double)count_both(self, set, set).passes >= MOST_PASSES * (double)self->passes.count;

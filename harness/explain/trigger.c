@@ -47,7 +47,9 @@ static double equality_bits(const qc_quantity *quantity, const qc_condition *con
     if (quantity->kind == QC_QUANTITY_CHOICE) {
         return condition->negated ? 5.5 : 4;
     }
-    if (condition->number == quantity->plain) {
+    /* After a ReLU, the least code is the usual zero point. */
+    if (condition->number == quantity->plain ||
+        (quantity->kind == QC_QUANTITY_NUMBER && condition->number == INT8_MIN)) {
         return condition->negated ? 6.5 : 5;
     }
     return (condition->negated ? 10 : 7) + (condition->number > 16 ? 2 : 0);
