@@ -98,8 +98,8 @@ class Compile(support.TestCase):
         self.assert_refused([*search, "--resume"], "another command", env=idle)
 
     def test_a_backend_without_compile_is_refused(self):
-        self.assert_refused(["compile", "--suite", "smoke", "--backend",
-                             support.BUILD / "tests/harness/libscripted_backend.so"], "no `compile`")
+        backend = support.BUILD / "tests/harness/libscripted_backend.so"
+        self.assert_refused(["compile", "--suite", "smoke", "--backend", backend], "no `compile`")
 
     def test_devices_lists_sizes_and_heaps(self):
         env = layer(IMITATE_HEAP=3 << 30, VK_DRIVER_FILES=support.driver("LAVAPIPE_26"))

@@ -6,7 +6,8 @@ from compiling import AFTER, BEFORE
 
 class Statistics(compiling.TestCase):
     def totals(self, out):
-        return {total.pop("name"): total for total in self.results(out).json["statistics"]["totals"]}
+        totals = self.results(out).json["statistics"]["totals"]
+        return {total.pop("name"): total for total in totals}
 
     def test_each_pipeline_is_recorded(self):
         self.compile(BEFORE, "old", "--machine-code", "code")
