@@ -99,7 +99,9 @@ static const char *compute(qc_machine *machine, uint32_t index) {
     const qc_opcode opcode = instruction->opcode;
     const bool in_subgroup =
         qc_opcode_within(opcode, QC_DO_GROUP_I_ADD, QC_DO_GROUP_BALLOT_FIND_MSB);
-    const bool on_matrices = instruction->type.matrix || opcode == QC_DO_MATRIX_STORE;
+    const bool stores = opcode == QC_DO_STORE || opcode == QC_DO_MATRIX_STORE;
+    const bool on_matrices =
+        (stores ? qc_operand_type(machine->program, instruction, 1) : instruction->type).matrix;
     if ((in_subgroup || on_matrices || opcode == QC_DO_BARRIER) && !machine->converged) {
         return "the whole workgroup must be here together, and may have diverged";
     }
@@ -151,6 +153,8 @@ static void enter_arm(runner *self, uint32_t index) {
     const uint32_t selector = instructions[block->opener].operands[0];
     if (arm->opcode == QC_DO_IF || arm[-1].opcode != QC_DO_FALLTHROUGH) {
         move_lanes(machine, machine->active, block->done);
+        /* After a fallthrough, those that jumped out of the case before are still away. */
+        machine->converged = block->converged_before;
     }
     for (uint32_t local = 0; local < machine->local_count; local++) {
         const uint64_t value = *qc_value_of(machine, selector, local);
@@ -161,7 +165,6 @@ static void enter_arm(runner *self, uint32_t index) {
         machine->active[local] |= chosen && block->waiting[local];
         block->waiting[local] &= !chosen;
     }
-    machine->converged = block->converged_before;
     for (uint32_t local = 1; local < machine->local_count; local++) {
         machine->converged &=
             *qc_value_of(machine, selector, local) == *qc_value_of(machine, selector, 0);

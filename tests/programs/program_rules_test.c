@@ -11,6 +11,9 @@
 #define WORDS "%z = i32 constant : 0\n%m = i32 constant : -1\n%l = i32 constant : 0x80000000\n"
 #define PAIR                                                                                       \
     "local_size 4 1 1\nsubgroup_size 4\n%i = u32 invocation\n" WORDS "%c = bool IEqual %i %z\n"
+#define MATRICES                                                                                   \
+    "vulkan_memory_model\nmatrix 4 4 4\n" PAIR "%n = i32 constant : 4\n"                           \
+    "%a = i32c CompositeConstruct %z\n"
 
 /* The program, after its first line; and a part of the error, or NULL for none. */
 static const char *const examples[][2] = {
@@ -53,6 +56,11 @@ static const char *const examples[][2] = {
     {PAIR "%n = u32 constant : 2\n%k = u32 loop %n\nbarrier\nif %c\ncontinue\nend\nend",
      "may have diverged"},
     {PAIR "%a = i32 GroupShuffleXor %i %i", "differs within the subgroup"},
+    {PAIR "switch %z\ncase\nif %c\nbreak\nend\nfallthrough\ndefault\nbarrier\nend",
+     "may have diverged"},
+    {PAIR "switch %z\ncase\nif %c\noutput %i\nend\nfallthrough\ndefault\nbarrier\nend", NULL},
+    {MATRICES "%v = i32c variable\nif %c\nstore %v %a\nend", "may have diverged"},
+    {MATRICES "%v = i32c variable\nstore %v %a", NULL},
 };
 
 UNIT_TEST(each_rule_is_kept_and_named) {
