@@ -300,6 +300,28 @@ static const char *step(runner *self, uint32_t *index) {
     return broken;
 }
 
+/* Such a module is invalid, even if control never comes to the access. */
+static bool has_negative_index(const qc_machine *machine, const qc_instruction *access) {
+    const qc_instruction *all = machine->program->instructions;
+    const qc_opcode opcode = access->opcode;
+    const uint32_t count = access->operand_count;
+    if (!count || !qc_is_memory(&all[access->operands[0]])) {
+        return false;
+    }
+    /* An atomic has its index last, and a matrix's load or store before its stride. */
+    const bool has_stride = opcode == QC_DO_MATRIX_LOAD || opcode == QC_DO_MATRIX_STORE;
+    const uint32_t end = count - has_stride;
+    const uint32_t first = opcode == QC_DO_STORE ? 2 : opcode == QC_DO_LOAD ? 1 : end - 1;
+    for (uint32_t i = first; i < end; i++) {
+        const qc_instruction *index = &all[access->operands[i]];
+        if (qc_is_constant(index) &&
+            qc_signed_value(*qc_value_of(machine, access->operands[i], 0), index->type.bits) < 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static const char *run_workgroup(runner *self, uint32_t *index) {
     qc_machine *machine = &self->machine;
     const qc_program *program = machine->program;
@@ -318,6 +340,8 @@ static const char *run_workgroup(runner *self, uint32_t *index) {
         /* A driver folds a constant whether or not control ever comes to it. */
         if (machine->workgroup == 0 && qc_is_constant(instruction)) {
             broken = compute(machine, *index);
+        } else if (has_negative_index(machine, instruction)) {
+            broken = "a constant index is negative, and so out of range";
         }
         if (broken) {
             return broken;

@@ -11,6 +11,7 @@
 #define WORDS "%z = i32 constant : 0\n%m = i32 constant : -1\n%l = i32 constant : 0x80000000\n"
 #define PAIR                                                                                       \
     "local_size 4 1 1\nsubgroup_size 4\n%i = u32 invocation\n" WORDS "%c = bool IEqual %i %z\n"
+#define NEVER WORDS "%v = i32 variable [1] buffer : 0\n%c = bool constant : 0\nif %c\n"
 #define MATRICES                                                                                   \
     "vulkan_memory_model\nmatrix 4 4 4\n" PAIR "%n = i32 constant : 4\n"                           \
     "%a = i32c CompositeConstruct %z\n"
@@ -56,6 +57,10 @@ static const char *const examples[][2] = {
     {PAIR "%n = u32 constant : 2\n%k = u32 loop %n\nbarrier\nif %c\ncontinue\nend\nend",
      "may have diverged"},
     {PAIR "%a = i32 GroupShuffleXor %i %i", "differs within the subgroup"},
+    {NEVER "%a = i32 load %v %m\nend", "index is negative"},
+    {NEVER "store %v %z %m\nend", "index is negative"},
+    {NEVER "%a = i32 AtomicIAdd %v %z %m\nend", "index is negative"},
+    {NEVER "store %v %m %z\n%a = i32 AtomicIAdd %v %m %z\nend", NULL},
     {PAIR "switch %z\ncase\nif %c\nbreak\nend\nfallthrough\ndefault\nbarrier\nend",
      "may have diverged"},
     {PAIR "switch %z\ncase\nif %c\noutput %i\nend\nfallthrough\ndefault\nbarrier\nend", NULL},
