@@ -56,6 +56,15 @@ const char *qc_memory_access(qc_machine *machine, uint32_t memory, uint64_t offs
     }
     uint8_t *bytes = machine->slots[memory].bytes + offset;
     const bool is_float = type.kind == QC_SCALAR_FLOAT;
+    /* A matrix can be loaded from memory of any type. */
+    for (unsigned i = 0; i < type.bits / 8u; i++) {
+        uint8_t *zero_bits = &machine->slots[memory].history[offset + i].zero_bits;
+        if (write) {
+            *zero_bits = is_float && *number == 0 ? type.bits : 0;
+        } else if (*zero_bits && (!is_float || *zero_bits != type.bits)) {
+            return QC_RULE_SIGN_OF_ZERO;
+        }
+    }
     if (write) {
         const qc_instruction *variable = &machine->program->instructions[memory];
         const bool hidden =

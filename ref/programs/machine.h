@@ -16,6 +16,7 @@ typedef struct qc_byte_history {
     qc_access_set invocations; /* within that epoch */
     qc_access_set workgroups;  /* within the dispatch */
     bool written;
+    uint8_t zero_bits; /* the width of the float zero that it is a part of, or 0 */
 } qc_byte_history;
 
 #define QC_SEVERAL UINT16_MAX

@@ -15,6 +15,9 @@
 #define MATRICES                                                                                   \
     "vulkan_memory_model\nmatrix 4 4 4\n" PAIR "%n = i32 constant : 4\n"                           \
     "%a = i32c CompositeConstruct %z\n"
+#define SHARED_ZEROS                                                                               \
+    MATRICES "%f = f32c ConvertSToF %a\n%v = f32 variable [16] shared\n"                           \
+             "MatrixStore %v %f %z %n\nbarrier\n"
 
 /* The program, after its first line; and a part of the error, or NULL for none. */
 static const char *const examples[][2] = {
@@ -57,6 +60,8 @@ static const char *const examples[][2] = {
     {PAIR "%n = u32 constant : 2\n%k = u32 loop %n\nbarrier\nif %c\ncontinue\nend\nend",
      "may have diverged"},
     {PAIR "%a = i32 GroupShuffleXor %i %i", "differs within the subgroup"},
+    {SHARED_ZEROS "%b = i32c MatrixLoad %v %z %n", "float zero"},
+    {SHARED_ZEROS "%b = f32c MatrixLoad %v %z %n", NULL},
     {NEVER "%a = i32 load %v %m\nend", "index is negative"},
     {NEVER "store %v %z %m\nend", "index is negative"},
     {NEVER "%a = i32 AtomicIAdd %v %z %m\nend", "index is negative"},
