@@ -16,7 +16,6 @@ typedef struct parser {
     bool has_version;
     qc_dictionary names;
     uint32_t indices[QC_PROGRAM_MAX_INSTRUCTIONS + 1]; /* by the name's number */
-    unsigned lines[QC_PROGRAM_MAX_INSTRUCTIONS];       /* by instruction */
     char *rest;                                        /* of the line */
 } parser;
 
@@ -109,7 +108,7 @@ static bool parse_argument(parser *self, const char *word, qc_instruction *instr
 }
 
 static bool parse_instruction(parser *self, const char *word, unsigned line, qc_error *error) {
-    qc_instruction instruction = {0};
+    qc_instruction instruction = {.line = line};
     const char *name = *word == '%' ? word : NULL;
     if (self->program.count == QC_PROGRAM_MAX_INSTRUCTIONS) {
         return qc_error_set(error, "the limit is %d instructions", QC_PROGRAM_MAX_INSTRUCTIONS);
@@ -140,7 +139,6 @@ static bool parse_instruction(parser *self, const char *word, unsigned line, qc_
         }
     }
     const uint32_t index = qc_program_append(&self->program, instruction, NULL);
-    self->lines[index] = line;
     if (name) {
         self->indices[qc_dictionary_add(&self->names, name)] = index;
     }
@@ -244,7 +242,7 @@ static bool finish(parser *self, bool ok, const char *source, qc_program *progra
     } else if (ok && !qc_program_check(&self->program, &culprit, error)) {
         ok = culprit == QC_NO_VALUE
                  ? qc_error_set(error, "%s: %s", source, error->text)
-                 : qc_error_set(error, "%s:%u: %s", source, self->lines[culprit], error->text);
+                 : qc_error_set(error, "%s:%u: %s", source, self->program.instructions[culprit].line, error->text);
     }
     if (!ok) {
         qc_program_free(&self->program);

@@ -32,6 +32,7 @@ typedef struct qc_instruction {
     /* Into the program's literals: a source's values, a buffer's first contents, or a shuffle's
      * components. The values of an input or a buffer repeat as often as is needed. */
     uint32_t first_literal, literal_count;
+    uint32_t line; /* of the text that it was read from, or 0 */
 } qc_instruction;
 
 typedef struct qc_program_header {

@@ -426,8 +426,9 @@ bool qc_program_evaluate(const qc_program *program, bool trace, qc_evaluation *r
         uint32_t index;
         const char *broken = run_workgroup(self, &index);
         if (broken) {
-            ok = qc_error_set(error, "instruction %u (%s) has no single answer: %s", index,
-                              qc_opcodes[program->instructions[index].opcode].name, broken);
+            const qc_instruction *culprit = &program->instructions[index];
+            ok = qc_error_set(error, "the %s on line %u has no single answer: %s",
+                              qc_opcodes[culprit->opcode].name, culprit->line, broken);
         }
     }
     free_runner(self);
