@@ -29,6 +29,16 @@ uint32_t qc_program_result_length(const qc_program *program, uint32_t index, qc_
     return instruction->modifiers & QC_MODIFIER(BUFFER) ? instruction->number : 0;
 }
 
+bool qc_program_has_results(const qc_program *program) {
+    qc_value_type type;
+    for (uint32_t i = 0; i < program->count; i++) {
+        if (qc_program_result_length(program, i, &type)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void place_results(const qc_program *program, qc_program_layout *layout, bool preset) {
     uint32_t depth = 0;
     bool in_function = false, may_have_returned = false;

@@ -42,6 +42,9 @@ void qc_program_write_push(const qc_program *program, const qc_program_layout *l
 /* For an output or a buffer variable, its elements and their type; otherwise 0. */
 uint32_t qc_program_result_length(const qc_program *program, uint32_t index, qc_value_type *type);
 
+/* Whether it has any such, and so anything to check. */
+bool qc_program_has_results(const qc_program *program);
+
 /* The output or buffer variable that holds a byte of the output buffer, or QC_NO_VALUE. */
 uint32_t qc_program_result_at(const qc_program *program, const qc_program_layout *layout,
                               uint32_t offset, uint32_t *element);

@@ -40,16 +40,6 @@ static candidate *propose(const reducer *self) {
     return made;
 }
 
-static bool has_results(const qc_program *program) {
-    qc_value_type type;
-    for (uint32_t i = 0; i < program->count; i++) {
-        if (qc_program_result_length(program, i, &type)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool is_new(reducer *self, const qc_program *program) {
     char *text = qc_program_text(program), hash[24];
     (void)snprintf(hash, sizeof hash, "%llx", (unsigned long long)qc_text_hash(text));
@@ -66,7 +56,7 @@ static bool attempt(reducer *self, candidate *made) {
     uint32_t culprit, wrong_word = QC_NO_VALUE;
     qc_reduction_answer answer = QC_CANDIDATE_PASSES;
     qc_edit_remove(program, made->marks);
-    if (!self->stopped && has_results(program) && qc_program_check(program, &culprit, &ignored) &&
+    if (!self->stopped && qc_program_has_results(program) && qc_program_check(program, &culprit, &ignored) &&
         is_new(self, program) && qc_program_evaluate(program, true, &evaluation, &ignored)) {
         answer = self->test(self->user, program, &wrong_word);
     }

@@ -51,18 +51,9 @@ void qc_selection_add_given(qc_selection *selection, const qc_spec *spec, const 
     add_spec(selection, spec, NULL, folder);
 }
 
-static bool has_results(const qc_program *program) {
-    qc_value_type type;
-    bool has = false;
-    for (uint32_t i = 0; !has && i < program->count; i++) {
-        has = qc_program_result_length(program, i, &type) > 0;
-    }
-    return has;
-}
-
 bool qc_selection_add_program(qc_selection *selection, const qc_catalogue *catalogue,
                               const qc_program *program, qc_error *error) {
-    if (!has_results(program)) {
+    if (!qc_program_has_results(program)) {
         return qc_error_set(
             error, "the program has no `output` and no buffer, so it has nothing to check");
     }
