@@ -242,7 +242,8 @@ static bool finish(parser *self, bool ok, const char *source, qc_program *progra
     } else if (ok && !qc_program_check(&self->program, &culprit, error)) {
         ok = culprit == QC_NO_VALUE
                  ? qc_error_set(error, "%s: %s", source, error->text)
-                 : qc_error_set(error, "%s:%u: %s", source, self->program.instructions[culprit].line, error->text);
+                 : qc_error_set(error, "%s:%u: %s", source,
+                                self->program.instructions[culprit].line, error->text);
     }
     if (!ok) {
         qc_program_free(&self->program);

@@ -56,8 +56,9 @@ static bool attempt(reducer *self, candidate *made) {
     uint32_t culprit, wrong_word = QC_NO_VALUE;
     qc_reduction_answer answer = QC_CANDIDATE_PASSES;
     qc_edit_remove(program, made->marks);
-    if (!self->stopped && qc_program_has_results(program) && qc_program_check(program, &culprit, &ignored) &&
-        is_new(self, program) && qc_program_evaluate(program, true, &evaluation, &ignored)) {
+    if (!self->stopped && qc_program_has_results(program) &&
+        qc_program_check(program, &culprit, &ignored) && is_new(self, program) &&
+        qc_program_evaluate(program, true, &evaluation, &ignored)) {
         answer = self->test(self->user, program, &wrong_word);
     }
     self->stopped |= answer == QC_REDUCTION_STOPS;
