@@ -158,8 +158,12 @@ qc_draws *qc_draws_new(const qc_draw_settings *settings, qc_error *error) {
         draws->has_kernels = draws->fixed.count && draw_list(draws);
     }
     if (!draws->has_programs && !draws->has_kernels) {
-        qc_error_set(error, "no case beyond the suites matches. A glob chooses ops or kernels, as "
-                            "'program.*' or 'conv.implicit*' does");
+        const bool runs_programs =
+            qc_program_draw(settings->catalogue, settings->features, 0, 0, NULL, 0, &spec);
+        qc_error_set(error,
+                     "no case beyond the suites matches. A glob chooses ops or kernels, as %s",
+                     runs_programs ? "'program.*' or 'conv.implicit*' does"
+                                   : "'conv.*' does. Only the built-in backend runs programs");
         qc_draws_free(draws);
         return NULL;
     }

@@ -57,6 +57,8 @@ class Fuzz(scripted.TestCase):
         self.assertEqual({name.split(".")[1] for name in self.fuzz(WRONG, "*.twin.*").cases},
                          {"twin"})
         self.assert_refused(["fuzz", *BACKEND, "--seconds", 1, "conv.*"], "no case beyond")
+        self.assert_refused(["fuzz", *BACKEND, "--seconds", 1, "program.*"],
+                            "Only the built-in backend runs programs")
         self.assert_refused(["fuzz", *BACKEND], "--seconds")
 
     def test_each_fault_is_reduced_and_told_once_with_its_count(self):
