@@ -57,7 +57,7 @@ typedef struct coverage {
     uint32_t widths[QC_OPCODE_COUNT]; /* masks of the bits of results and first operands */
     bool opcodes[QC_OPCODE_COUNT], pairs[KINDS + 1][KINDS + 1];
     uint32_t modifiers, features, versions, axes, programs, plain_programs;
-    uint64_t hash;
+    uint64_t generated_hash, known_hash;
 } coverage;
 
 static size_t kind_of(qc_opcode opcode) {
@@ -91,7 +91,8 @@ static void cover(void *user, const qc_spec *spec) {
         }
     }
     char *text = qc_program_text(&program);
-    seen->hash = qc_hash_text(seen->hash, text);
+    uint64_t *hash = spec->program.known ? &seen->known_hash : &seen->generated_hash;
+    *hash = qc_hash_text(*hash, text);
     free(text);
     seen->features |= qc_program_features(&program);
     seen->versions |= 1u << program.header.spirv_minor;
@@ -133,7 +134,9 @@ UNIT_TEST(standard_covers_the_vocabulary_and_its_pairs_and_never_changes) {
     assert_int_equal(seen.axes, 0xff);
     assert_true(2 * seen.plain_programs > seen.programs);
     /* Baselines rest on this. Other programs need another generator's name, or a later suite. */
-    assert_int_equal(seen.hash, UINT64_C(0x6d85a553f36a9519));
+    assert_int_equal(seen.generated_hash, UINT64_C(0xcfb928a456b6b68f));
+    /* Apart, so that a new confirmed fault cannot hide a change of the generator. */
+    assert_int_equal(seen.known_hash, UINT64_C(0xbf71913d8b3bb988));
 }
 
 /* No suite has these, but the names in a report of `fuzz` must keep their programs too. */
