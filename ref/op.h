@@ -30,6 +30,8 @@ typedef struct qc_ref_op {
     bool (*has_one_answer)(const qc_stage *stage);
     /* Needed where `predict` allocates: the most that it holds. */
     size_t (*scratch_bytes)(const qc_stage *stage);
+    /* The output is a row of unrelated results, so where the wrong ones lie shows no cause. */
+    bool has_unrelated_outputs;
 } qc_ref_op;
 
 /* A `has_one_answer` that is true of every stage. */

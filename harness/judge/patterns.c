@@ -215,6 +215,12 @@ bool qc_patterns_find(const qc_comparison *comparison, qc_mismatch *mismatch) {
                                 "with before the run, so they seem never to have been written.",
                                 counted.unwritten);
     }
+    if (qc_ref_op_of(comparison->stage->kernel->op)->has_unrelated_outputs) {
+        qc_mismatch_add_pattern(mismatch, QC_PATTERN_EVERYWHERE,
+                                "The output holds separate results. `dump` and `shrink` write "
+                                "answers.txt, which names the wrong ones.");
+        return complete;
+    }
     size_t located = name_regions(&counted, mismatch);
     const char *rounding = NULL;
     if (counted.off_by_one == counted.wrong && complete) {

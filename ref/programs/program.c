@@ -31,4 +31,5 @@ static size_t scratch_bytes(const qc_stage *stage) {
 const qc_ref_op qc_ref_program = {.name = "program",
                                   .predict = predict,
                                   .has_one_answer = qc_always_one_answer,
-                                  .scratch_bytes = scratch_bytes};
+                                  .scratch_bytes = scratch_bytes,
+                                  .has_unrelated_outputs = true};

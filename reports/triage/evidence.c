@@ -275,6 +275,7 @@ static char *make_title(const qc_table *table, const qc_failure_set *set, const 
     }
     const char *scope = set->failures.count == 1 ? first->name
                         : set->passes->count     ? "cases that no facet sets apart"
+                        : set->of_programs       ? "programs, of which none passed"
                         : *qc_row_facet(table, first, "construct")
                             ? "probes, of which none passed"
                             : "kernel cases, of which none passed";

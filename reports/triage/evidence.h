@@ -14,6 +14,7 @@ typedef struct qc_failure_set {
     const qc_cause *cause; /* where `explain` formed it; it then has no rule on facets */
     const char *op; /* that went wrong, where it is one and other groups have others; else NULL */
     bool reduced;   /* `fuzz` formed it, by reducing its failures */
+    bool of_programs;
     bool mixed_messages; /* there were too many to give each a group */
 } qc_failure_set;
 

@@ -300,6 +300,7 @@ static void rank_groups(qc_results *results, grouping *found, const qc_row_list 
                 largest = &found->groups[i];
             }
         }
+        largest->of_programs = largest->passes == programs;
         results->groups[results->group_count++] = qc_group_describe(table, largest);
         for (size_t i = 0; i < largest->failures.count; i++) {
             size_t index = (size_t)(largest->failures.rows[i] - table->rows);

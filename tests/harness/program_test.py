@@ -62,6 +62,19 @@ class Programs(support.TestCase):
         self.command("./repro", cwd=folder, env={"VK_DRIVER_FILES": support.lavapipe()}, code=1)
         self.assertEqual(self.qconform("shrink", *program, *FAULT).stdout.splitlines()[-1], name)
 
+    def test_a_wrong_result_is_not_blamed_on_workgroups(self):
+        text = ("program 1\nlocal_size 32 1 1\n%x = i32 input : 1\noutput %x\n"
+                "%a = u32 constant : {}\n%b = u32 constant : 0xffffff80\n"
+                "%least = u32 SMin %a %b\noutput %least\n")
+        self.write("a.txt", text.format(127))
+        self.write("b.txt", text.format(126))
+        results = self.run_cases("--program", "a.txt", "--program", "b.txt", "--driver",
+                                 support.driver("SWIFTSHADER"), code=1)
+        self.assertEqual([[pattern["id"] for pattern in case["mismatch"]["patterns"]]
+                          for case in results.cases.values()], [["everywhere"]] * 2)
+        self.assertEqual([group["title"] for group in results.json["groups"]],
+                         ["Wrong results in programs, of which none passed"])
+
     def test_the_verdict_gives_kernels_and_compiler_tests_apart(self):
         kernels = ["pack.word.nchw-4c.3x5x5", "pack.word.nchw-4c.3x5x6"]
         tests = [*self.names("probe.loop-single.*k70000")[:1], *self.names("program.known.*")]
