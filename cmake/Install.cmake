@@ -12,7 +12,8 @@ install(DIRECTORY cases/baselines examples DESTINATION ${data_dir} USE_SOURCE_PE
 install(FILES README.md CONTRIBUTING.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 # The page of driver faults links to these.
-install(DIRECTORY cases/programs/known DESTINATION ${CMAKE_INSTALL_DOCDIR}/cases/programs)
+install(DIRECTORY cases/programs/known cases/programs/other-paths
+        DESTINATION ${CMAKE_INSTALL_DOCDIR}/cases/programs)
 # The manual links to the examples. They lie elsewhere, since slim systems leave out share/doc.
 file(RELATIVE_PATH doc_to_data ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_FULL_DATADIR})
 cmake_path(APPEND doc_to_data qconform examples OUTPUT_VARIABLE doc_to_examples)
