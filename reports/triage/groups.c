@@ -20,8 +20,9 @@
 
 /* Kernels, probes and programs share a group only where the fault comes and goes. */
 enum { KERNELS, PROBES, PROGRAMS, POPULATIONS };
-/* Past the messages, there is one sort for each status, steady or not. */
-enum { MAX_SORTS = MAX_MESSAGES + 6 };
+/* Past the messages, there is one sort for each status, steady or not, and one for wrong results.
+ */
+enum { MAX_SORTS = MAX_MESSAGES + 7 };
 
 typedef struct grouping {
     qc_failure_set groups[UINT8_MAX]; /* as many as a row's `group` can count */
@@ -255,7 +256,8 @@ static void add_to_its_sort(sorting *sorted, const qc_table *table, const qc_row
     const bool mixed = sorted->keys.count >= MAX_MESSAGES && *symptom.message &&
                        !qc_dictionary_find(&sorted->keys, key);
     if (mixed) {
-        qc_replace(&key, "%d %s", sporadic, qc_status_name(symptom.status));
+        qc_replace(&key, "%d %s", sporadic,
+                   symptom.status == QC_STATUS_FAIL ? "error" : qc_status_name(symptom.status));
     }
     failure_sort *sort = &sorted->sorts[qc_dictionary_add(&sorted->keys, key) - 1];
     sort->sporadic = sporadic;

@@ -29,7 +29,9 @@ void qc_groups_add_watchdog(qc_results *results) {
     bool on_gpu = strcmp(qc_or_empty(results->header.device->type), "cpu") != 0;
     for (size_t i = 0; i < results->group_count; i++) {
         qc_group *group = &results->groups[i];
-        bool wrong_results = group->statuses[QC_STATUS_FAIL] || group->statuses[QC_STATUS_FLAKE];
+        /* A reported error is a Fail too, and a crash or a hang can be a Flake. */
+        bool wrong_results = !group->message &&
+                             (group->statuses[QC_STATUS_FAIL] || group->statuses[QC_STATUS_FLAKE]);
         if (lost[i + 1]) {
             qc_sentences_add(&group->evidence,
                              "The device was lost in %s. A watchdog that stops long-running work "

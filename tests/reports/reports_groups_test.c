@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define CASES 2000
 #define SEEDS 5
@@ -224,6 +225,43 @@ UNIT_TEST(crashes_go_by_their_messages_whatever_numbers_those_quote) {
     qc_results_free(results);
 }
 
+static bool has_evidence(const qc_group *group, const char *part) {
+    bool found = false;
+    for (size_t i = 0; i < group->evidence.count; i++) {
+        found |= strstr(group->evidence.items[i], part) != NULL;
+    }
+    return found;
+}
+
+UNIT_TEST(a_lost_device_explains_no_timeout_and_no_reported_error) {
+    qc_results *results = qc_results_new(&(qc_header){0});
+    add_crash(results, QC_STATUS_CRASH, "VK_ERROR_DEVICE_LOST", NULL, NULL);
+    add_crash(results, QC_STATUS_FLAKE, "Timeout at first, but not on every rerun: 9 s", NULL,
+              NULL);
+    add_crash(results, QC_STATUS_FAIL, "VK_ERROR_UNKNOWN", NULL, NULL);
+    const qc_group *groups = finish(results);
+    assert_int_equal(results->group_count, 3);
+    for (size_t i = 0; i < results->group_count; i++) {
+        assert_false(has_evidence(&groups[i], "wrong results"));
+    }
+    qc_results_free(results);
+}
+
+UNIT_TEST(many_messages_are_not_held_against_wrong_results) {
+    qc_results *results = qc_results_new(&(qc_header){0});
+    for (int letter = 'g'; letter <= 'z'; letter++) {
+        add_crash(results, QC_STATUS_FAIL, (char[]){(char)letter, '\0'}, NULL, NULL);
+    }
+    add_case(results, "everywhere", (const char *[]){NULL});
+    const qc_group *groups = finish(results);
+    assert_int_equal(results->group_count, 13);
+    for (size_t i = 0; i < results->group_count; i++) {
+        assert_int_equal(has_evidence(&groups[i], "too many different messages"),
+                         groups[i].cases > 1);
+    }
+    qc_results_free(results);
+}
+
 UNIT_TEST(a_crash_that_comes_and_goes_blames_no_construct) {
     qc_results *results = qc_results_new(&(qc_header){0});
     const char *reason = "Crash at first, but not on every rerun: signal 11";
@@ -280,9 +318,13 @@ UNIT_TEST(a_failure_that_a_search_did_not_reduce_is_not_checked) {
         add_case(results, "everywhere",
                  (const char *[]){QC_FAULT_FACET, i ? QC_FAULT_NOT_REDUCED : "1", NULL});
     }
+    for (int i = 0; i < 50; i++) {
+        add_case(results, NULL, (const char *[]){NULL});
+    }
     const qc_group *groups = finish(results);
     assert_int_equal(groups[0].cases, 2);
     assert_true(!groups[0].checked && groups[1].checked);
+    assert_string_equal(groups[0].title, "Wrong results in cases that no facet sets apart");
     qc_results_free(results);
 }
 
@@ -300,6 +342,8 @@ int main(void) {
         cmocka_unit_test(wrong_results_of_different_ops_join_only_by_a_construct),
         cmocka_unit_test(a_failure_that_a_search_did_not_reduce_is_not_checked),
         cmocka_unit_test(a_watchdog_is_named_only_where_it_fits),
+        cmocka_unit_test(a_lost_device_explains_no_timeout_and_no_reported_error),
+        cmocka_unit_test(many_messages_are_not_held_against_wrong_results),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
