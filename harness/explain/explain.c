@@ -19,6 +19,8 @@
 #define LEAST_SHARE 0.4
 #define MOST_SHARE 0.8
 #define DEFAULT_SECONDS 120
+/* A second try starts afresh, so it needs far more than the first had. */
+#define MORE_TIME 4
 
 typedef struct device_search {
     qc_lab lab;
@@ -28,7 +30,6 @@ typedef struct device_search {
     size_t count;
     qc_studies studies;
     qc_causes causes;
-    bool was_short_of_time;
 } device_search;
 
 /* Failures that are studied together: those of one op, or unsteady ones of any, with one symptom.
@@ -147,7 +148,6 @@ static void explain_ops(device_search *search, const qc_failure_list *failures,
     for (size_t i = 0; i < batches.count; i++) {
         begin_batch(search, &batches, i, end);
         explain_op(search, &batches.items[i].failures);
-        search->was_short_of_time |= qc_now() > search->lab.deadline;
     }
     free_batches(&batches);
 }
@@ -191,6 +191,18 @@ static bool open_device(qc_pool *pool, qc_error *error) {
     return opened;
 }
 
+static double seconds_given(const qc_options *options) {
+    return options->seconds > 0 ? options->seconds : DEFAULT_SECONDS;
+}
+
+static size_t count_checked(const qc_causes *causes) {
+    size_t cases = 0;
+    for (size_t i = 0; i < causes->count; i++) {
+        cases += causes->items[i].checked ? causes->items[i].cases.count : 0;
+    }
+    return cases;
+}
+
 bool qc_explain(const qc_session *session, const qc_target *target, double deadline,
                 qc_results *results, qc_error *error) {
     /* One worker: each experiment depends on the last, and pipelines are built only once. */
@@ -205,12 +217,15 @@ bool qc_explain(const qc_session *session, const qc_target *target, double deadl
         qc_note("experimenting on %s of %s, for %.0f s at most",
                 qc_counted(search.count, "failure").text, target->identity.name, deadline - start);
         explain_all(&search);
-        qc_note("%s in %.1f s%s", qc_counted(search.lab.runs, "experiment").text, qc_now() - start,
-                search.was_short_of_time ? "; some failures need more --seconds" : "");
+        qc_note("%s in %.1f s", qc_counted(search.lab.runs, "experiment").text, qc_now() - start);
         good = !search.lab.refused || qc_error_set(error, "%s", search.lab.error.text);
     }
     if (good) {
         qc_causes_update(&results->causes, &search.causes);
+        if (search.lab.ran_out_of_time && count_checked(&results->causes) < search.count) {
+            results->explain_seconds_wanted =
+                fmax(ceil(MORE_TIME * seconds_given(session->options)), DEFAULT_SECONDS);
+        }
     }
     qc_causes_free(&search.causes);
     qc_studies_free(&search.studies);
@@ -230,7 +245,7 @@ bool qc_results_have_failures(const qc_results *results) {
 }
 
 double qc_explain_end(const qc_options *options) {
-    return qc_now() + (options->seconds > 0 ? options->seconds : DEFAULT_SECONDS);
+    return qc_now() + seconds_given(options);
 }
 
 double qc_explain_deadline(const qc_report *report, size_t device, double end) {

@@ -16,8 +16,10 @@ typedef struct lab_batch {
     qc_record *records;
 } lab_batch;
 
-bool qc_lab_has_time(const qc_lab *lab) {
-    return !lab->refused && !qc_interruption() && qc_now() < lab->deadline;
+bool qc_lab_has_time(qc_lab *lab) {
+    const bool is_late = qc_now() >= lab->deadline;
+    lab->ran_out_of_time |= is_late;
+    return !lab->refused && !qc_interruption() && !is_late;
 }
 
 static bool start_if_in_time(void *user, size_t request) {

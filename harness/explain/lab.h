@@ -14,7 +14,8 @@ typedef struct qc_lab {
     uint32_t repeat;    /* executions of each case, where more than the run's are wanted */
     bool expects_hangs; /* so it waits only a short while for a case */
     size_t runs;
-    bool refused; /* a worker refused a task, and `error` says why; nothing runs any more */
+    bool ran_out_of_time; /* for some experiment that was wanted */
+    bool refused;         /* a worker refused a task, and `error` says why; nothing runs any more */
     qc_error error;
 
     qc_dictionary keys;
@@ -22,7 +23,7 @@ typedef struct qc_lab {
 } qc_lab;
 
 /* False past the deadline, and after an interruption or a refusal. */
-bool qc_lab_has_time(const qc_lab *lab);
+bool qc_lab_has_time(qc_lab *lab);
 
 /* Gives each request a new record, which is Missing where there was no time for it. */
 void qc_lab_run(qc_lab *lab, const qc_request *requests, size_t count, uint64_t seed,

@@ -291,18 +291,31 @@ qc_group_command qc_command_for_group(const qc_results *results, const qc_ranked
         qc_command_for_case(results, "shrink", has_smallest ? group->smallest : ranked->example)};
 }
 
-char *qc_command_to_explain(const qc_report *report, const char *folder) {
-    for (size_t device = 0; device < report->count; device++) {
-        const qc_results *results = report->devices[device];
-        for (size_t i = 0; results->gate.kind != QC_VERDICT_PASSED && i < results->group_count;
-             i++) {
-            if (!results->groups[i].checked && !results->groups[i].studied) {
-                text_file line;
-                print_owned(open_text(&line), qc_command_program(&results->header));
-                print_option(line.file, "explain", folder);
-                return close_text(&line);
-            }
+static bool needs_experiments(const qc_results *results) {
+    for (size_t i = 0; results->gate.kind != QC_VERDICT_PASSED && i < results->group_count; i++) {
+        if (!results->groups[i].checked && !results->groups[i].studied) {
+            return true;
         }
     }
-    return NULL;
+    return false;
+}
+
+char *qc_command_to_explain(const qc_report *report, const char *folder) {
+    const qc_results *chosen = NULL;
+    for (size_t i = 0; i < report->count; i++) {
+        const qc_results *results = report->devices[i];
+        if (results->explain_seconds_wanted > 0 || (!chosen && needs_experiments(results))) {
+            chosen = results;
+        }
+    }
+    if (!chosen) {
+        return NULL;
+    }
+    text_file line;
+    print_owned(open_text(&line), qc_command_program(&chosen->header));
+    print_option(line.file, "explain", folder);
+    if (chosen->explain_seconds_wanted > 0) {
+        fprintf(line.file, " --seconds %.0f", chosen->explain_seconds_wanted);
+    }
+    return close_text(&line);
 }

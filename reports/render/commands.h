@@ -18,7 +18,8 @@ typedef struct qc_group_command {
 /* `shrink`; or `run` where the fault does not show in one execution of one case. */
 qc_group_command qc_command_for_group(const qc_results *results, const qc_ranked_group *ranked);
 
-/* NULL unless a device that fails the gate has a group on which no experiment was made. */
+/* NULL unless `explain` has just run out of time, or a device that fails the gate has a group on
+ * which no experiment was made. */
 char *qc_command_to_explain(const qc_report *report, const char *folder);
 
 /* The run's command line as it was given. */

@@ -154,6 +154,9 @@ void qc_report_print(const qc_report *report, const char *folder, FILE *terminal
         }
         qc_print_statistics(terminal, results, "  ");
         print_groups(terminal, results);
+        if (results->explain_seconds_wanted > 0) {
+            fputs("  The experiments ran out of time before every group was checked.\n", terminal);
+        }
         fputc('\n', terminal);
     }
     print_lost_devices(terminal, report, "\n");

@@ -96,6 +96,8 @@ typedef struct qc_results {
     qc_strings read_from;
     /* Borrowed, while a shard runs: the names that the other shards have. Otherwise NULL. */
     const qc_dictionary *other_shards;
+    /* Not stored: the --seconds to suggest, if `explain` has just run out of time. Otherwise 0. */
+    double explain_seconds_wanted;
     size_t twin; /* how many devices just like it came before it in the same run */
 
     /* Worked out from the above, by qc_results_judge: */

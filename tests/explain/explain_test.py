@@ -111,13 +111,24 @@ class SavedRun(support.TestCase):
 
     def test_with_no_time_nothing_is_checked(self):
         self.red_run()
-        self.assertIn("more --seconds", self.qconform("explain", "out", "--seconds", 1e-6).stderr)
+        output = self.qconform("explain", "out", "--seconds", 1e-6).stdout
         self.assertEqual({checked for _, checked in findings(self.results())}, {False})
+        self.assertIn("ran out of time", output)
+        command = shlex.split(output.split("Next: ")[1].splitlines()[0])
+        self.assertEqual(command[1:], ["explain", "out", "--seconds", "120"])
+        self.assertNotIn("ran out of time", self.command(*command).stdout)
+        self.assertEqual(findings(self.results()), [(self.TITLE, True)])
+
+    def test_an_unsteady_failure_asks_for_more_time_too(self):
+        output = self.qconform("run", *COPIES, *SCRIPTED, "--jobs", 1, "--explain", "--seconds",
+                               1e-6, "--out", "out", code=1,
+                               env={"SCRIPT": "crash:repack*:every=9"}).stdout
+        self.assertIn("explain out --seconds 120\n", output)
 
     def test_a_second_try_loses_nothing(self):
         self.red_run("--explain")
         before = self.results().json["groups"]
-        self.qconform("explain", "out", "--seconds", 1e-6)
+        self.assertNotIn("--seconds", self.qconform("explain", "out", "--seconds", 1e-6).stdout)
         self.assertEqual(findings(self.results()), [(self.TITLE, True)])
         self.assertEqual(self.results().json["groups"], before)
 
