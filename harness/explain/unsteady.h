@@ -5,8 +5,6 @@
 #include "harness/explain/failures.h"
 #include "reports/results/cause.h"
 
-#define QC_UNSTEADY_REPEATS 64
-
 /* Adds one cause for failures with one symptom. False, with none added, where they come back if
  * their own cases are repeated and not if others are: those have a rule like any other. */
 bool qc_unsteady_explain(qc_lab *lab, const qc_table *table, const qc_failure_list *failures,

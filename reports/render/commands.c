@@ -8,8 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A case that failed only at times runs this often. */
-#define FLAKE_REPEATS "64"
 #define PROGRAM_TEXT "program.text."
 
 typedef struct text_file {
@@ -254,7 +252,8 @@ char *qc_command_for_case(const qc_results *results, const char *verb, const cha
         qc_strings_add(&words, name);
     }
     if (row && row->raw == QC_STATUS_FLAKE && !results->header.repeat) {
-        qc_strings_add_all(&words, (const char *[]){"--repeat", FLAKE_REPEATS, NULL});
+        qc_strings_add(&words, "--repeat");
+        qc_sentences_add(&words, "%d", QC_UNSTEADY_REPEATS);
     }
     char *command = make_command(results, verb, &words, name);
     qc_strings_free(&words);

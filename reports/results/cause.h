@@ -5,6 +5,9 @@
 
 #include "util/strings.h"
 
+/* Executions of a case that are enough to meet a fault that comes on every few of them. */
+#define QC_UNSTEADY_REPEATS 64
+
 /* It owns all that it points to. */
 typedef struct qc_cause {
     char *title;

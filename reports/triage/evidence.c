@@ -10,8 +10,6 @@
 
 /* Details are on disk, so only so many of a group's cases are asked for theirs. */
 #define DETAIL_SAMPLES 200
-/* Enough to meet a fault that comes on every few executions. */
-#define UNSTEADY_REPEATS "64"
 
 /* ---- Facets ---- */
 
@@ -310,8 +308,8 @@ static void tell_unsteady(qc_group *group, const qc_table *table, const qc_row *
         qc_strings_add_all(&group->rerun,
                            (const char *[]){details.needs_case, example->name, "--in-order", NULL});
     } else if (symptom->in_run) {
-        qc_strings_add_all(&group->rerun,
-                           (const char *[]){example->name, "--repeat", UNSTEADY_REPEATS, NULL});
+        qc_strings_add_all(&group->rerun, (const char *[]){example->name, "--repeat", NULL});
+        qc_sentences_add(&group->rerun, "%d", QC_UNSTEADY_REPEATS);
     }
     qc_record_free(&details);
 }
