@@ -31,7 +31,8 @@ declare -A chips=(
     [powervr]="arm64 powervr_mesa powervr PVR_I_WANT_A_BROKEN_VULKAN_DRIVER=1"
 )
 
-# need_mesa ARCHITECTURE: sets $mesa to the folder. apt gets a state of its own.
+# need_mesa ARCHITECTURE: sets $mesa to the folder. apt gets a state of its own. Each step is
+# checked, since `set -e` does not hold where the caller tests the outcome.
 need_mesa() {
     mesa=$cache/mesa-$mesa_suite-$1
     [ ! -e "$mesa/complete" ] || return 0
@@ -43,7 +44,8 @@ need_mesa() {
     mkdir -p "$state/lists/partial" "$state/archives/partial"
     # shellcheck disable=SC2016
     mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Created-By: Packages' |
-        grep -m 1 '/debian/$') || fail "apt's sources name no mirror of Debian"
+        grep '/debian/$') || fail "apt's sources name no mirror of Debian"
+    mirror=${mirror%%$'\n'*}
     for suite in "${mesa_suite%-backports}" "$mesa_suite"; do
         echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $suite main"
     done | uniq >"$state/sources.list"
@@ -51,11 +53,12 @@ need_mesa() {
         -o "APT::Sandbox::User=$(id -un)" -o "Dir::State=$state" -o Dir::State::status=/dev/null
         -o "Dir::Cache=$state" -o "Dir::Etc::SourceList=$state/sources.list"
         -o Dir::Etc::SourceParts=- -o Acquire::Languages=none)
-    "${apt[@]}" update
+    "${apt[@]}" update || fail "cannot read the packages of Debian $mesa_suite"
     "${apt[@]}" install --download-only --no-install-recommends -t "$mesa_suite" \
-        mesa-vulkan-drivers mesa-drm-shim vulkan-validationlayers >/dev/null
+        mesa-vulkan-drivers mesa-drm-shim vulkan-validationlayers >/dev/null ||
+        fail "cannot download Mesa from Debian $mesa_suite"
     for package in "$state"/archives/*.deb; do
-        dpkg-deb --extract "$package" "$mesa"
+        dpkg-deb --extract "$package" "$mesa" || fail "cannot unpack $package"
     done
     rm -rf "$state"
     touch "$mesa/complete"

@@ -1,6 +1,7 @@
 """What real compilers make of the products. scripts/check-compilers.sh runs it."""
 
 import json
+import os
 
 import support
 
@@ -19,6 +20,16 @@ class Chips(support.TestCase):
         return {product["form"].removeprefix("integerDotProduct4x8BitPacked"):
                 (product["claim"], *product["instructions"])
                 for product in self.results(chip).json["statistics"]["products"]}
+
+    def test_a_failed_download_is_named_and_not_kept(self):
+        self.write("bin/apt-get", """#!/bin/sh
+            case $* in indextargets*) echo file:/debian/ ;; *install*) exit 100 ;; esac""")
+        (self.folder / "bin/apt-get").chmod(0o755)
+        done = self.command(support.SOURCE / "scripts/check-compilers.sh", code=2,
+                            env={"PATH": f"{self.folder}/bin:{os.environ['PATH']}",
+                                 "QCONFORM_CACHE": self.folder / "cache"})
+        self.assertIn("cannot download Mesa", done.stderr)
+        self.assertEqual(list(self.folder.glob("cache/*/complete")), [])
 
     def test_what_the_products_become(self):
         for chip, expected in {
