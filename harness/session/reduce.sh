@@ -9,12 +9,17 @@
 set -euo pipefail
 ulimit -c 0
 
+replay() {
+    local launcher
+    read -ra launcher <<<"${LAUNCHER-}"
+    "${launcher[@]}" "$REDUCE_FOLDER/repro" --compile-only \
+        ${REDUCE_DEVICE:+"$REDUCE_DEVICE"} 2>&1 || true
+}
+
 # How the driver dies, with the start of its complaint, less the numbers. Empty if it does not die.
 crash() {
-    local output launcher
-    read -ra launcher <<<"${LAUNCHER-}"
-    output=$("${launcher[@]}" "$REDUCE_FOLDER/repro" --compile-only \
-        ${REDUCE_DEVICE:+"$REDUCE_DEVICE"} 2>&1) || true
+    local output
+    output=$(replay)
     grep '^FAULT' <<<"$output" | grep -v ' hung ' || return 0
     grep -m 1 -iE 'error|assert|panic|terminated|unreachable' <<<"$output" |
         sed -E 's/0x[0-9a-f]+|[0-9]+//g' | cut -c 1-60 || true
@@ -38,7 +43,8 @@ cp "$here"/*.spv "$here/reduce.sh" "$REDUCE_FOLDER"
 ${CC:-cc} "$here/repro.c" -o "$REDUCE_FOLDER/repro" -lvulkan
 REDUCE_CRASH=$(crash)
 if [ -z "$REDUCE_CRASH" ]; then
-    echo "The driver compiles these modules without a crash, so there is nothing to reduce." >&2
+    echo "No compiler crashes here, so there is nothing to reduce. The reproducer printed:" >&2
+    replay | tail -n 5 >&2
     exit 2
 fi
 echo "$REDUCE_CRASH"

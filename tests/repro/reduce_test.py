@@ -12,7 +12,9 @@ class Reduce(reproducers.TestCase):
         folder = self.folder / "a fault"
         done = self.command("bash", folder / "reduce.sh", code=2,
                             env=on(support.driver("LAVAPIPE_26")))
-        self.assertIn("nothing to reduce", done.stderr)
+        self.assertRegex(done.stderr, r"(?s)nothing to reduce.*device: llvmpipe.*NO FAULT")
+        done = self.command("bash", folder / "reduce.sh", "no such gpu", code=2, env=on(old))
+        self.assertIn("CANNOT RUN", done.stderr)
         self.command("bash", folder / "reduce.sh", env=on(old))
         reduced = (folder / "reduced/program.spv").read_bytes()
         self.assertLess(len(reduced), 0.7 * (folder / "program.spv").stat().st_size)
