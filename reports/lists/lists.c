@@ -239,7 +239,11 @@ static void apply_to_row(const qc_lists *lists, qc_table *table, qc_row *row) {
         is_as_expected(row->raw, baseline)) {
         return;
     }
-    const char *seen = row->raw == QC_STATUS_PASS ? "passed" : qc_row_reason(table, row);
+    /* A baseline does not say in which phase a crash or a hang comes. */
+    const char *passed = lists->shared->compile_only
+                             ? "was built, but may still fail when it is executed"
+                             : "passed";
+    const char *seen = row->raw == QC_STATUS_PASS ? passed : qc_row_reason(table, row);
     char *reason = qc_format("%s (the baseline expects %s)", seen, qc_status_name(baseline));
     row->reason = qc_dictionary_add(&table->reasons, reason);
     free(reason);

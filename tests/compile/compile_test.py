@@ -54,8 +54,9 @@ class Compile(support.TestCase):
         self.assertRegex((self.folder / "out/summary.md").read_text(), "shrink --compile-only ")
         baseline = self.write("known.csv", (results.folder / "baseline.csv").read_text())
         self.compile(*NAMES, "--in-order", "--baseline", baseline, env=env)
-        self.assertEqual(self.compile(VICTIM, "--baseline", baseline, code=1).statuses,
-                         {VICTIM: "UnexpectedImprovement(Pass)"})
+        results = self.compile(VICTIM, "--baseline", baseline, code=1)
+        self.assertEqual(results.statuses, {VICTIM: "UnexpectedImprovement(Pass)"})
+        self.assertIn("may still fail when it is executed", results.cases[VICTIM]["reason"])
 
     def test_a_build_does_not_mend_a_wrong_result(self):
         self.compile(VICTIM, "--baseline", self.write("known.csv", f"{VICTIM},Fail\n"))
