@@ -39,7 +39,7 @@ typedef struct shrink_search {
     failing_case *steps; /* ever smaller; the first is the failure to match */
     size_t step_count;
     qc_needs *needs;       /* of the first step; NULL where they are not kept to */
-    bool impatient;        /* the candidates have the short timeout */
+    double hang_seconds;   /* the most of the candidates' short timeout; 0 where they have none */
     double longest_passed; /* in seconds */
 } shrink_search;
 
@@ -107,10 +107,10 @@ static bool attempt(shrink_search *self, const qc_request *request, size_t runs,
             return false;
         }
         self->shrinking->runs++;
-        if (self->impatient && self->latest.status == QC_STATUS_PASS) {
+        if (self->hang_seconds > 0 && self->latest.status == QC_STATUS_PASS) {
             self->longest_passed = fmax(self->longest_passed, self->latest.seconds);
             self->batch.timeout =
-                fmin(HANG_SECONDS, fmax(LEAST_HANG_SECONDS, HANG_FACTOR * self->longest_passed));
+                fmin(self->hang_seconds, fmax(LEAST_HANG_SECONDS, HANG_FACTOR * self->longest_passed));
         }
         *failed = fails_alike(self, &self->latest);
         if (!qc_status_ran(self->latest.status)) {
@@ -273,12 +273,23 @@ static bool confirm(shrink_search *self, qc_error *error) {
     return good;
 }
 
+/* A timeout that the user gave is cut only under a deadline, and a long one only to a tenth, since
+ * it tells of a slow device. */
+static void shorten_timeout(shrink_search *self) {
+    qc_batch *batch = &self->batch;
+    if (batch->timeout_factor > 0) {
+        batch->timeout = self->hang_seconds = HANG_SECONDS;
+        batch->timeout_factor = HANG_FACTOR;
+    } else if (self->settings->deadline > 0) {
+        batch->timeout = self->hang_seconds =
+            fmin(batch->timeout, fmax(HANG_SECONDS, batch->timeout / HANG_FACTOR));
+    }
+}
+
 static bool descend(shrink_search *self, qc_error *error) {
     const qc_batch patient = self->batch;
-    if (self->steps[0].record.status == QC_STATUS_TIMEOUT && self->batch.timeout_factor > 0) {
-        self->impatient = true;
-        self->batch.timeout = HANG_SECONDS;
-        self->batch.timeout_factor = HANG_FACTOR;
+    if (self->steps[0].record.status == QC_STATUS_TIMEOUT) {
+        shorten_timeout(self);
     }
     qc_text_case first;
     const qc_request *request = &self->steps[0].request;
@@ -297,7 +308,7 @@ static bool descend(shrink_search *self, qc_error *error) {
         good = step(self, &moved, error);
     }
     self->batch = patient;
-    self->impatient = false;
+    self->hang_seconds = 0;
     const qc_shrink_settings *settings = self->settings;
     const failing_case *last = &self->steps[self->step_count - 1];
     const bool familiar =

@@ -170,6 +170,14 @@ class Fuzz(scripted.TestCase):
         started = [line["start"] for line in lines if "start" in line]
         self.assertGreater(len(started) - started.index(hung), 10)
 
+    def test_a_given_timeout_is_cut_for_the_steps_of_a_hang(self):
+        results = self.fuzz("hang:repack*:width=2", "--jobs", 1, "--timeout", 3.1, code=1,
+                            seconds=0.001)
+        (drawn,) = results.named("Timeout")
+        self.assertIn("within 3.1 s", results.cases[drawn]["reason"])
+        (reduced,) = self.faults().values()
+        self.assertLessEqual(float(re.search(r"within (\S+) s", reduced["reason"])[1]), 3)
+
     def test_a_device_with_room_for_one_worker_is_searched(self):
         results = self.fuzz(f"greedy:open {WRONG}", "*.copy.*", "--jobs", 3, code=1, seconds=2)
         self.assertEqual(results.json["problems"], [])
