@@ -15,13 +15,18 @@ static void add_signature(qc_fault_table *table, const qc_fault_signature *signa
 }
 
 size_t qc_fault_table_add(qc_fault_table *table, const qc_fault_signature *signature,
-                          const char *label, const char *title, qc_status status, bool known) {
+                          const char *label, const char *title, const qc_record *record,
+                          bool known) {
+    const qc_status status = record->status;
+    const bool dies = status == QC_STATUS_CRASH || status == QC_STATUS_TIMEOUT;
     table->faults = qc_grow(table->faults, table->count, sizeof *table->faults);
-    table->faults[table->count] = (qc_found_fault){.label = qc_duplicate(label),
-                                                   .title = qc_duplicate(title),
-                                                   .signature = *signature,
-                                                   .status = status,
-                                                   .known = known};
+    table->faults[table->count] =
+        (qc_found_fault){.label = qc_duplicate(label),
+                         .title = qc_duplicate(title),
+                         .signature = *signature,
+                         .status = status,
+                         .output = dies ? qc_duplicate(record->output) : NULL,
+                         .known = known};
     if (qc_status_failed(status)) {
         add_signature(table, signature, table->count);
     }
@@ -88,6 +93,17 @@ size_t qc_fault_table_suspect(const qc_fault_table *table, size_t first, const q
     return QC_NO_FAULT;
 }
 
+const qc_found_fault *qc_fault_table_same_output(const qc_fault_table *table,
+                                                 const qc_found_fault *fault) {
+    for (const qc_found_fault *other = table->faults; fault->output && other < fault; other++) {
+        if (other->output && other->status == fault->status &&
+            strcmp(other->output, fault->output) == 0) {
+            return other;
+        }
+    }
+    return NULL;
+}
+
 size_t qc_fault_table_find(const qc_fault_table *table, const char *label) {
     for (size_t i = 0; i < table->count; i++) {
         if (strcmp(table->faults[i].label, label) == 0) {
@@ -101,6 +117,7 @@ void qc_fault_table_free(qc_fault_table *table) {
     for (size_t i = 0; i < table->count; i++) {
         free(table->faults[i].label);
         free(table->faults[i].title);
+        free(table->faults[i].output);
     }
     free(table->faults);
     free(table->signatures);

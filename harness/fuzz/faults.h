@@ -3,7 +3,7 @@
 #define QC_HARNESS_FUZZ_FAULTS_H
 
 #include "cases/signature.h"
-#include "reports/results/status.h"
+#include "reports/results/record.h"
 
 #define QC_NO_FAULT SIZE_MAX
 
@@ -12,6 +12,7 @@ typedef struct qc_found_fault {
     char *title;                  /* such as "a crash in SNegate at 8 or 16 bits" */
     qc_fault_signature signature; /* its first */
     qc_status status;             /* of its case on this device, where a known one need not fail */
+    char *output; /* what the driver printed as that case crashed or hung, or NULL */
     bool known;
     size_t count;     /* the failing cases that were reduced to it */
     size_t suspected; /* those that have all that it needs, and were not reduced for lack of time */
@@ -28,7 +29,8 @@ typedef struct qc_fault_table {
 
 /* Gives its index. */
 size_t qc_fault_table_add(qc_fault_table *table, const qc_fault_signature *signature,
-                          const char *label, const char *title, qc_status status, bool known);
+                          const char *label, const char *title, const qc_record *record,
+                          bool known);
 
 /* A fault that fails so, and whose whole signature the reduced case has; or QC_NO_FAULT. */
 size_t qc_fault_table_cover(const qc_fault_table *table, const qc_fault_signature *reduced,
@@ -43,6 +45,11 @@ size_t qc_fault_table_match(qc_fault_table *table, const qc_fault_signature *red
  * from `first` on. */
 size_t qc_fault_table_suspect(const qc_fault_table *table, size_t first, const qc_spec *spec,
                               qc_status status);
+
+/* An earlier fault in which the driver printed the very same, or NULL. That is only a hint: a
+ * driver may print one warning whatever happens, or one complaint for many causes. */
+const qc_found_fault *qc_fault_table_same_output(const qc_fault_table *table,
+                                                 const qc_found_fault *fault);
 
 size_t qc_fault_table_find(const qc_fault_table *table, const char *label);
 

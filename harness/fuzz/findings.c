@@ -16,6 +16,7 @@
 #define MAX_RECORDED_CASES 200000
 
 #define KNOWN_PREFIX "known "
+#define MAX_QUOTED 100
 
 static const qc_session *session_of(const qc_findings *findings) {
     return &findings->device->plan->session;
@@ -67,7 +68,8 @@ static char *fault_folder(const qc_findings *findings, const char *label) {
 }
 
 static size_t add_fault(qc_findings *findings, const qc_fault_signature *signature,
-                        const char *label, qc_status status) {
+                        const char *label, const qc_record *record) {
+    const qc_status status = record->status;
     char *title = qc_format("%s in %s",
                             status == QC_STATUS_FAIL      ? "a wrong result"
                             : status == QC_STATUS_TIMEOUT ? "a hang"
@@ -75,7 +77,7 @@ static size_t add_fault(qc_findings *findings, const qc_fault_signature *signatu
                                                           : "an unsteady failure",
                             signature->title);
     const size_t fault =
-        qc_fault_table_add(&findings->table, signature, label, title, status, false);
+        qc_fault_table_add(&findings->table, signature, label, title, record, false);
     free(title);
     return fault;
 }
@@ -99,7 +101,7 @@ static bool write_fault(qc_findings *findings, const qc_fault_signature *signatu
                                              reduced, staging, &export, error) &&
                          qc_output_commit(output, error);
     if (written) {
-        *fault = add_fault(findings, signature, label, reduced->record.status);
+        *fault = add_fault(findings, signature, label, &reduced->record);
     }
     qc_output_close(output);
     qc_record_free(&export);
@@ -174,7 +176,7 @@ static size_t recall_fault(qc_findings *findings, const qc_record *record) {
         qc_request_signature(one.requests, catalogue, &signature, &ignored)) {
         fault = qc_fault_table_match(&findings->table, &signature, record->status, false);
         if (fault == QC_NO_FAULT || !findings->table.faults[fault].known) {
-            fault = add_fault(findings, &signature, label, record->status);
+            fault = add_fault(findings, &signature, label, record);
         }
     }
     qc_selection_free(&one);
@@ -223,6 +225,15 @@ static void note_fault(const qc_findings *findings, const qc_found_fault *fault)
         qc_append(note.text, sizeof note.text,
                   " Others that have all that it needs, and were not reduced: %zu.",
                   fault->suspected);
+    }
+    const qc_found_fault *alike = qc_fault_table_same_output(&findings->table, fault);
+    if (alike && !fault->known) {
+        const size_t length = strcspn(fault->output, "\n");
+        qc_append(
+            note.text, sizeof note.text,
+            " It may be a variant of %sfault %s, since the driver printed the same: \"%.*s\".",
+            alike->known ? "the known " : "", alike->label,
+            length < MAX_QUOTED ? (int)length : MAX_QUOTED, fault->output);
     }
     qc_results_add_note(findings->device->results, note.text);
 }

@@ -157,8 +157,8 @@ static bool try_cases(const known_reader *reader, const char *path, const qc_ses
                qc_session_try(session, pool, qc_session_batch(session, QC_ACTION_RUN), request,
                               &record, error);
         if (good) {
-            qc_fault_table_add(table, &signature, reader->labels.items[i], signature.title,
-                               record.status, true);
+            qc_fault_table_add(table, &signature, reader->labels.items[i], signature.title, &record,
+                               true);
             absent += !qc_status_failed(record.status);
         }
         qc_record_free(&record);

@@ -116,6 +116,15 @@ class Fuzz(scripted.TestCase):
         self.assertEqual(sorted(case["status"] for case in self.faults().values()),
                          ["Crash", "Fail"])
 
+    def test_a_crash_that_prints_as_a_known_one_is_marked_but_not_excused(self):
+        self.write("list.csv", "repack.copy.nchw-nchw.9\n")
+        hint = ('may be a variant of the known fault repack.copy.nchw-nchw.9, since the driver '
+                'printed the same: "last words"')
+        for known, marked in ("crash", True), ("signal=11", False):
+            results = self.fuzz(f"{known}:*.copy.*:width=9 crash:*.twin.*", "*.twin.*", "--known",
+                                "list.csv", "--jobs", 1, code=1, seconds=0.001)
+            self.assertEqual(hint in " ".join(results.json["notes"]), marked)
+
     def test_a_glob_that_matches_nothing_is_named(self):
         self.fuzz("", "*.twin.*", "*.twain.*")
         self.assertEqual(re.findall('"(.*)" matches no case', self.done.stderr), ["*.twain.*"])
