@@ -109,8 +109,8 @@ static bool attempt(shrink_search *self, const qc_request *request, size_t runs,
         self->shrinking->runs++;
         if (self->hang_seconds > 0 && self->latest.status == QC_STATUS_PASS) {
             self->longest_passed = fmax(self->longest_passed, self->latest.seconds);
-            self->batch.timeout =
-                fmin(self->hang_seconds, fmax(LEAST_HANG_SECONDS, HANG_FACTOR * self->longest_passed));
+            self->batch.timeout = fmin(
+                self->hang_seconds, fmax(LEAST_HANG_SECONDS, HANG_FACTOR * self->longest_passed));
         }
         *failed = fails_alike(self, &self->latest);
         if (!qc_status_ran(self->latest.status)) {
@@ -268,6 +268,9 @@ static bool confirm(shrink_search *self, qc_error *error) {
         good = attempt(self, &last->request, self->runs_each, &failed, error);
         if (good && !failed) {
             drop_step(self);
+        } else if (good && last->record.status == QC_STATUS_TIMEOUT) {
+            /* Its own reason quotes the short timeout. */
+            qc_replace(&last->record.reason, "%s", self->latest.reason);
         }
     }
     return good;

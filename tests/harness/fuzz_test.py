@@ -180,12 +180,14 @@ class Fuzz(scripted.TestCase):
         self.assertGreater(len(started) - started.index(hung), 10)
 
     def test_a_given_timeout_is_cut_for_the_steps_of_a_hang(self):
-        results = self.fuzz("hang:repack*:width=2", "--jobs", 1, "--timeout", 3.1, code=1,
-                            seconds=0.001)
-        (drawn,) = results.named("Timeout")
-        self.assertIn("within 3.1 s", results.cases[drawn]["reason"])
+        # The smallest case outlasts only the short timeout, and so runs again with the whole one.
+        smallest = "repack.copy.nchw-nchw.1x1x1x1"
+        self.fuzz(f"hang:repack*:width=2 nap:{smallest}", "repack.copy.nchw-nchw.1x1x?x?", "--jobs",
+                  1, "--timeout", 5, code=1, seconds=0.001)
+        self.assertEqual([name for _, name in self.executed()].count(smallest), 2)
         (reduced,) = self.faults().values()
-        self.assertLessEqual(float(re.search(r"within (\S+) s", reduced["reason"])[1]), 3)
+        self.assertRegex(reduced["name"], r"\.1x1x1x[2-9]$")
+        self.assertIn("no result within 5 s", reduced["reason"])
 
     def test_a_device_with_room_for_one_worker_is_searched(self):
         results = self.fuzz(f"greedy:open {WRONG}", "*.copy.*", "--jobs", 3, code=1, seconds=2)

@@ -151,6 +151,8 @@ static qc_outcome act(const char *action, const qc_tensor *output, qc_message *m
         return alone && rmdir("exclusive") == 0 ? QC_OK : QC_INVALID;
     } else if (strcmp(action, "slow") == 0) {
         usleep(3000);
+    } else if (strcmp(action, "nap") == 0) {
+        usleep(3100000);
     } else if (output && strcmp(action, "wrong") == 0) {
         *(uint8_t *)output->data ^= 1;
     } else if (output && strcmp(action, "overrun") == 0) {
