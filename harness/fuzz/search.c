@@ -269,6 +269,10 @@ static bool add_reduced(searcher *self, const qc_request *request, qc_record *fa
     qc_findings *findings = search->findings;
     const size_t faults = findings->table.count;
     if (!qc_status_failed(reduced->record.status)) {
+        /* A hang has had no other rerun. */
+        if (failure->status == QC_STATUS_TIMEOUT && reduced->record.status == QC_STATUS_PASS) {
+            qc_record_make_flake(failure);
+        }
         /* It does not fail alone, so its folder has the case as it was drawn. */
         qc_shrinking_keep_failure(reduced, failure);
         qc_session_complete(search->session, &reduced->request, &reduced->record);

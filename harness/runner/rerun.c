@@ -5,21 +5,14 @@
 /* One round would too often take a coin toss for a dependence. */
 #define ROUNDS 2
 
-static const char *first_reason(const qc_rerun *rerun) {
-    return rerun->record.reason ? rerun->record.reason : "no reason was given";
-}
-
 static void find_flake(qc_rerun *rerun) {
-    qc_record *record = &rerun->record;
-    qc_replace(&record->reason, "%s at first, but not on every rerun: %s",
-               qc_status_name(record->status), first_reason(rerun));
-    record->status = QC_STATUS_FLAKE;
+    qc_record_make_flake(&rerun->record);
     rerun->step = QC_RERUN_DONE;
 }
 
 static void find_dependence(qc_rerun *rerun) {
     qc_replace(&rerun->record.reason, "passes alone, but not after %s: %s", rerun->predecessor,
-               first_reason(rerun));
+               qc_record_reason(&rerun->record));
     rerun->record.needs_case = qc_duplicate(rerun->predecessor);
     rerun->step = QC_RERUN_DONE;
 }

@@ -74,6 +74,16 @@ qc_record qc_record_copy(const qc_record *record) {
     return copy;
 }
 
+const char *qc_record_reason(const qc_record *record) {
+    return record->reason ? record->reason : "no reason was given";
+}
+
+void qc_record_make_flake(qc_record *record) {
+    qc_replace(&record->reason, "%s at first, but not on every rerun: %s",
+               qc_status_name(record->status), qc_record_reason(record));
+    record->status = QC_STATUS_FLAKE;
+}
+
 void qc_record_free(qc_record *record) {
     for (size_t i = 0; i < record->facet_count; i++) {
         free(record->facets[i].key);

@@ -110,4 +110,10 @@ const char *qc_record_phase(const qc_record *record);
 /* Crash or Timeout: the worker is gone. */
 bool qc_record_fatal(const qc_record *record);
 
+/* Never NULL. */
+const char *qc_record_reason(const qc_record *record);
+
+/* For a failure that a rerun did not show. */
+void qc_record_make_flake(qc_record *record);
+
 #endif
