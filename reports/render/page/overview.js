@@ -9,9 +9,9 @@ function failingHeadline() {
     return `The gate fails: ${counted(LOST_DEVICES.length, "driver")} of the earlier run ` +
       `${LOST_DEVICES.length === 1 ? "is" : "are"} missing`;
   }
-  const share = failing < DEVICES.length ? `${failing} of` : "all";
-  return DEVICES.length > 1 ? `The gate fails on ${share} ${DEVICES.length} drivers`
-    : "The gate fails";
+  const share = failing < DEVICES.length ? `${failing} of ${DEVICES.length} drivers`
+    : "every driver";
+  return DEVICES.length > 1 ? `The gate fails on ${share}` : "The gate fails";
 }
 
 function headline() {
@@ -25,9 +25,9 @@ function headline() {
   if (DEVICES.every((device) => device.conformance.verdict === "passed")) {
     const subject = DEVICES.some((device) => device.backend_library) ? "backend" : "driver";
     if (several && subject === "backend") {
-      return `Conformance passes on all ${DEVICES.length} devices`;
+      return "Conformance passes on every device";
     }
-    return several ? `All ${DEVICES.length} drivers conform` : `The ${subject} conforms`;
+    return several ? "Every driver conforms" : `The ${subject} conforms`;
   }
   const passes = DEVICES[0].shard ? "The gate passes on this shard" : "The gate passes";
   if (!DEVICES.some(failureCount)) {
