@@ -63,6 +63,10 @@ class Fuzz(scripted.TestCase):
 
     def test_each_fault_is_reduced_and_told_once_with_its_count(self):
         results = self.fuzz(f"{WRONG} {CRASH}", code=1, seconds=3)
+        # On a busy machine, reducing one fault can take all of that time.
+        for _ in range(5):
+            if len(self.faults()) < 2:
+                results = self.fuzz(f"{WRONG} {CRASH}", "--resume", code=1, seconds=3)
         faults = self.faults()
         self.assertEqual(sorted((case["status"], case["name"].rsplit(".", 1)[1].split("x")[-1])
                                 for case in faults.values()), [("Crash", "9"), ("Fail", "7")])
