@@ -19,17 +19,8 @@ static int32_t at_most(int32_t value, int32_t most) {
     return most > 0 && (value > most || value == 0) ? most : value;
 }
 
-static int32_t common_divisor(int32_t a, int32_t b) {
-    while (b != 0) {
-        const int32_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 static int32_t common_multiple(int32_t a, int32_t b) {
-    return a > 1 && b > 1 ? a / common_divisor(a, b) * b : larger(larger(a, b), 1);
+    return a > 1 && b > 1 ? a / qc_common_divisor(a, b) * b : larger(larger(a, b), 1);
 }
 
 static int32_t to_multiple(int32_t size, int32_t multiple) {
@@ -196,7 +187,7 @@ static void bound_axes(qc_spec *spec, const qc_bounds *bounds) {
 
 /* Over all groups, with one group's rounded to keep both multiples. */
 static int32_t channels_of(int32_t groups, int32_t each, int32_t each_multiple, int32_t multiple) {
-    const int32_t share = multiple > 1 ? multiple / common_divisor(multiple, groups) : 1;
+    const int32_t share = multiple > 1 ? multiple / qc_common_divisor(multiple, groups) : 1;
     return groups * to_multiple(each, common_multiple(each_multiple, share));
 }
 

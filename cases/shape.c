@@ -75,3 +75,12 @@ void qc_shape_print_plain(const qc_shape *shape, char text[QC_SHAPE_CAPACITY]) {
                            sizes[axis]);
     }
 }
+
+int32_t qc_common_divisor(int32_t a, int32_t b) {
+    while (b != 0) {
+        const int32_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}

@@ -47,4 +47,7 @@ int64_t qc_axis_extent(const qc_axis *axis);
 /* The products in one output: KH * KW * IC/G. */
 int64_t qc_shape_depth(const qc_shape *shape);
 
+/* The greatest one, for fitting channels to groups. */
+int32_t qc_common_divisor(int32_t a, int32_t b);
+
 #endif

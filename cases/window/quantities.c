@@ -120,15 +120,6 @@ static int64_t get_count(const qc_reading *reading, int which) {
     return counts[which];
 }
 
-static int32_t common_divisor(int32_t a, int32_t b) {
-    while (b != 0) {
-        const int32_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 static bool set_count(const qc_quantities *quantities, qc_spec *spec, int which, int64_t value) {
     qc_shape *shape = &spec->shape;
     if (value < 1 || value > QC_MAX_SIZE ||
@@ -145,7 +136,7 @@ static bool set_count(const qc_quantities *quantities, qc_spec *spec, int which,
         shape->groups = (int32_t)value;
     } else if (which == INPUTS || which == OUTPUTS) {
         *(which == INPUTS ? &inputs : &outputs) = value;
-        shape->groups = common_divisor((int32_t)value, shape->groups);
+        shape->groups = qc_common_divisor((int32_t)value, shape->groups);
     } else {
         *(which == GROUP_INPUTS ? &inputs : &outputs) = value * shape->groups;
     }

@@ -191,13 +191,5 @@ double qc_wrong_likeness(const qc_wrong_traits *a, size_t a_count, const qc_wron
     double second[QC_PATTERN_COUNT] = {0};
     count_patterns(a, a_count, first);
     count_patterns(b, b_count, second);
-    double product = 0;
-    double first_norm = 0;
-    double second_norm = 0;
-    for (size_t i = 0; i < QC_PATTERN_COUNT; i++) {
-        product += first[i] * second[i];
-        first_norm += first[i] * first[i];
-        second_norm += second[i] * second[i];
-    }
-    return product > 0 ? product / sqrt(first_norm * second_norm) : 0;
+    return qc_pattern_likeness(first, second);
 }

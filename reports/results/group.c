@@ -1,5 +1,6 @@
 #include "reports/results/group.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 void qc_group_condition_free(qc_group_condition *condition) {
@@ -55,4 +56,17 @@ const char *qc_group_pattern_text(qc_pattern_id id) {
         [QC_PATTERN_FIRST_STAGE] = "errors that start in one stage",
     };
     return texts[id] ? texts[id] : qc_pattern_name(id);
+}
+
+double qc_pattern_likeness(const double first[QC_PATTERN_COUNT],
+                           const double second[QC_PATTERN_COUNT]) {
+    double product = 0;
+    double first_norm = 0;
+    double second_norm = 0;
+    for (size_t i = 0; i < QC_PATTERN_COUNT; i++) {
+        product += first[i] * second[i];
+        first_norm += first[i] * first[i];
+        second_norm += second[i] * second[i];
+    }
+    return product > 0 ? product / sqrt(first_norm * second_norm) : 0;
 }

@@ -56,4 +56,8 @@ void qc_group_free(qc_group *group);
 /* "errors in the width tail" */
 const char *qc_group_pattern_text(qc_pattern_id id);
 
+/* The cosine of two tallies of patterns: 1 if they are alike, and 0 if they share none. */
+double qc_pattern_likeness(const double first[QC_PATTERN_COUNT],
+                           const double second[QC_PATTERN_COUNT]);
+
 #endif

@@ -8,7 +8,6 @@
 #include "reports/triage/watchdog.h"
 #include "util/memory.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -66,15 +65,7 @@ static double likeness(const qc_failure_set *a, const qc_failure_set *b) {
     double second[QC_PATTERN_COUNT] = {0};
     count_patterns(&a->failures, first);
     count_patterns(&b->failures, second);
-    double product = 0;
-    double first_norm = 0;
-    double second_norm = 0;
-    for (size_t i = 0; i < QC_PATTERN_COUNT; i++) {
-        product += first[i] * second[i];
-        first_norm += first[i] * first[i];
-        second_norm += second[i] * second[i];
-    }
-    return product / sqrt(first_norm * second_norm);
+    return qc_pattern_likeness(first, second);
 }
 
 /* A form is one construct, such as a dot product instruction, and kernels of any op may have it. */
