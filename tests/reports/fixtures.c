@@ -74,10 +74,10 @@ qc_report report_of(qc_results *first, qc_results *second) {
 }
 
 qc_lists *load_lists(const char *baseline, const char *flakes, const char *skips, qc_error *error) {
-    const qc_list_files files = {
-        .baselines = (const char *[]){write_file("baseline", baseline), NULL},
-        .flakes = (const char *[]){write_file("flakes", flakes), NULL},
-        .skips = (const char *[]){write_file("skips", skips), NULL}};
+    const qc_list_files files = {.baselines =
+                                     (const char *[]){write_file("baseline", baseline), NULL},
+                                 .flakes = (const char *[]){write_file("flakes", flakes), NULL},
+                                 .skips = (const char *[]){write_file("skips", skips), NULL}};
     const qc_identity *device = &(qc_identity){0};
     qc_lists *loaded = NULL;
     qc_lists_load(&files, &device, (const char *[]){"device"}, 1, &loaded, error);

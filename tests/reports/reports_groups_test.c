@@ -29,7 +29,7 @@ static void add_case(qc_results *results, const char *pattern, const char *const
     for (; *facets; facets += 2) {
         qc_record_add_facet(&record, facets[0], facets[1]);
     }
-    if (record.status == QC_STATUS_FAIL) {
+    if (pattern && record.status == QC_STATUS_FAIL) {
         record.mismatch = qc_allocate(1, sizeof *record.mismatch);
         qc_mismatch_add_pattern(record.mismatch, qc_pattern_parse(pattern), "%s", pattern);
     }
