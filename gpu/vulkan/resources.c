@@ -134,9 +134,8 @@ static bool bind_dispatch(qc_resources *resources, uint32_t index, qc_error *err
         .descriptorSetCount = 1,
         .pSetLayouts = &bound->pipeline.set_layout,
     };
+    /* The set gets no name: on lavapipe 22.3, that name is never freed. */
     QC_VK(vkAllocateDescriptorSets, device->handle, &info, &bound->set);
-    QC_NAME_OBJECT(device->handle, DESCRIPTOR_SET, bound->set, "%s (command %u)",
-                   resources->job->pipelines[dispatch->pipeline].module, index);
     VkDescriptorBufferInfo buffers[QC_MAX_BINDINGS];
     VkDescriptorImageInfo images[QC_MAX_BINDINGS];
     VkWriteDescriptorSet writes[QC_MAX_BINDINGS];
