@@ -83,7 +83,7 @@ class Instruction:
         self.number = next((int(word[1:-1]) for word in words if word[0] == "["), 0)
         self.operands = [word for word in words if word[0] == "%"]
         real = self.kind == "f" and self.opcode != "VectorShuffle"
-        self.literals = [Fraction(x) if real else int(x, 0) for x in literals.split()]
+        self.literals = [Fraction(float(x)) if real else int(x, 0) for x in literals.split()]
         self.arms = [(self, [])]
         self.results = {}
 
