@@ -49,6 +49,7 @@ class Rules(support.TestCase):
         self.assertRegex(results.json["groups"][0]["title"],
                          "in add; the wrong values are -128 and should be 127")
 
+    @support.unless_sanitized  # AddressSanitizer takes the segmentation fault for itself
     def test_crashes_go_by_their_messages(self):
         results = self.run_cases(
             *COPIES, *SCRIPTED, "--jobs", 1, "--explain", code=1,
