@@ -339,13 +339,19 @@ bool qc_output_discard(qc_output *output, const char *name, qc_error *error) {
 
 void qc_output_restore(qc_output *output) {
     qc_error error;
-    if (output && output->discarded) {
-        qc_file_move(output->places[NEW], output->folder, output->discarded, &error);
+    if (!output) {
+        return;
     }
-    if (output && output->withdrawn && !output->was_unfinished &&
-        move_all(output->places[EARLIER], output->folder, &error)) {
+    if (output->withdrawn && !output->was_unfinished) {
+        if (!move_all(output->places[EARLIER], output->folder, &error)) {
+            return;
+        }
         qc_folder_remove(output->places[EARLIER]);
         mark_finished(output);
+    }
+    /* Last: beside the mark, --resume would take the earlier run's journal for this run's. */
+    if (output->discarded) {
+        qc_file_move(output->places[NEW], output->folder, output->discarded, &error);
     }
 }
 

@@ -88,6 +88,15 @@ class Disruption(scripted.TestCase):
                 self.assert_the_retry_is_red_for_the_fault_alone(*self.resume_if_begun())
 
     @support.unless_sanitized
+    def test_a_refused_gate_at_every_change(self):
+        """It puts the earlier run back, and may be stopped half-way through that."""
+        for moment, code in self.strikes([*self.GATE, "--baseline", "missing.csv"], self.FAULT):
+            with self.subTest(moment):
+                self.assertNotEqual(code, 0)
+                self.assert_nothing_lost(self.good)
+                self.assert_the_retry_is_red_for_the_fault_alone(*self.resume_if_begun())
+
+    @support.unless_sanitized
     def test_a_report_into_its_own_input_at_every_change(self):
         words = ["report", "out", "--out", "out"]
         for moment, _ in self.strikes(words):
