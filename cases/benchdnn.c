@@ -1,4 +1,4 @@
-/* benchdnn's notation for a conv's shape. */
+/* benchdnn's notation for the shape of a conv or a deconv. */
 #include "cases/shape.h"
 #include "util/text.h"
 
@@ -15,6 +15,8 @@ enum { HEIGHT, WIDTH, DEPTH, AXIS_COUNT };
 static const char *const scalar_keys[] = {"g", "mb", "ic", "oc"};
 enum { GROUPS, BATCH, INPUT_CHANNELS, OUTPUT_CHANNELS, SCALAR_COUNT };
 
+typedef enum notation { CONV, DECONV, UNFILTERED } notation;
+
 typedef struct field {
     bool given;
     int32_t value;
@@ -23,6 +25,7 @@ typedef struct field {
 typedef struct fields {
     field scalars[SCALAR_COUNT];
     field axes[AXIS_COUNT][QUANTITY_COUNT];
+    bool transposed;
 } fields;
 
 static int32_t value_or(field from, int32_t fallback) {
@@ -90,29 +93,48 @@ static bool has_axis(const field *axis) {
            value_or(axis[GAP], 0) != 0;
 }
 
-static bool read_axis(const field *from, char letter, qc_axis *axis, qc_error *problem) {
+/* The axis with that pad on both sides. */
+static qc_axis pad_evenly(qc_axis axis) {
+    return (axis.transposed ? qc_axis_make_transposed : qc_axis_make)(
+        axis.input, axis.taps, axis.stride, axis.gap, axis.pad, axis.pad);
+}
+
+static qc_axis flat_axis(bool transposed) {
+    return qc_axis_orient(qc_axis_make(1, 1, 1, 0, 0, 0), transposed);
+}
+
+static bool read_axis(const fields *all, int which, qc_axis *axis, qc_error *problem) {
+    const field *from = all->axes[which];
+    const char letter = axes[which];
     if (!from[INPUT].given || !from[TAPS].given) {
         return qc_error_set(problem, "%c%c is missing", from[INPUT].given ? 'k' : 'i', letter);
     }
     const int32_t pad = value_or(from[PAD], 0);
-    *axis = qc_axis_make(from[INPUT].value, from[TAPS].value, value_or(from[STRIDE], 1),
-                         value_or(from[GAP], 0), pad, pad);
+    *axis = pad_evenly((qc_axis){.input = from[INPUT].value,
+                                 .taps = from[TAPS].value,
+                                 .stride = value_or(from[STRIDE], 1),
+                                 .pad = pad,
+                                 .gap = value_or(from[GAP], 0),
+                                 .transposed = all->transposed});
     /* benchdnn divides toward zero, so a window that overhangs by less than a stride has an output.
      */
-    if (axis->output == 0 && qc_axis_extent(axis) - axis->input - 2 * (int64_t)pad < axis->stride) {
+    if (axis->output == 0 && !all->transposed &&
+        qc_axis_extent(axis) - axis->input - 2 * (int64_t)pad < axis->stride) {
         axis->output = 1;
     }
     axis->output = value_or(from[OUTPUT], axis->output);
     if (axis->output < 1) {
-        return qc_error_set(problem, "the window k%c does not fit the padded input i%c", letter,
-                            letter);
+        return all->transposed
+                   ? qc_error_set(problem, "the pad p%c on both sides leaves no output", letter)
+                   : qc_error_set(problem, "the window k%c does not fit the padded input i%c",
+                                  letter, letter);
     }
-    const int64_t reach = ((int64_t)axis->output - 1) * axis->stride + qc_axis_extent(axis);
-    if (reach + abs(pad) > QC_MAX_SIZE) {
+    const int64_t reach = qc_axis_reach(axis);
+    if (reach + abs(pad) > QC_MAX_SIZE || axis->output > QC_MAX_SIZE) {
         return qc_error_set(problem, "the windows along %c reach past %d", letter, QC_MAX_SIZE);
     }
     if (from[OUTPUT].given && !from[PAD].given) {
-        axis->pad = (int32_t)((reach - axis->input) / 2);
+        axis->pad = (int32_t)((reach - (all->transposed ? axis->output : axis->input)) / 2);
     }
     if (reach + abs(axis->pad) > QC_MAX_SIZE) {
         return qc_error_set(problem, "the pads along %c reach past %d", letter, QC_MAX_SIZE);
@@ -131,22 +153,23 @@ static bool read_axes(const fields *all, qc_shape *shape, qc_error *problem) {
     const bool has_width = has_axis(all->axes[WIDTH]);
     /* A shape with depth keys alone is a cube, and here its depth is 1. */
     const bool needs_height = !has_width && !has_axis(all->axes[DEPTH]);
-    shape->height = qc_axis_make(1, 1, 1, 0, 0, 0);
+    shape->height = flat_axis(all->transposed);
     if ((needs_height || has_axis(all->axes[HEIGHT])) &&
-        !read_axis(all->axes[HEIGHT], 'h', &shape->height, problem)) {
+        !read_axis(all, HEIGHT, &shape->height, problem)) {
         return false;
     }
     shape->width = shape->height;
     return (!has_width && copy_fits(all->axes[WIDTH], &shape->height)) ||
-           read_axis(all->axes[WIDTH], 'w', &shape->width, problem);
+           read_axis(all, WIDTH, &shape->width, problem);
 }
 
 /* A depth of one plane, under a window of one plane, leaves a 2-D conv. */
-static bool is_3d(const field *depth) {
+static bool is_3d(const fields *all) {
     qc_axis axis = {0};
     qc_error ignored;
-    return has_axis(depth) && !(read_axis(depth, 'd', &axis, &ignored) && axis.input == 1 &&
-                                axis.taps == 1 && axis.output == 1 && axis.pad == 0);
+    return has_axis(all->axes[DEPTH]) &&
+           !(read_axis(all, DEPTH, &axis, &ignored) && axis.input == 1 && axis.taps == 1 &&
+             axis.output == 1 && axis.pad == 0);
 }
 
 static bool read_channels(const fields *all, bool filtered, qc_shape *shape, qc_error *problem) {
@@ -167,15 +190,15 @@ static bool read_channels(const fields *all, bool filtered, qc_shape *shape, qc_
     return true;
 }
 
-static qc_shape_reading parse(const char *text, bool filtered, qc_shape *shape, qc_error *error) {
-    fields all = {0};
+static qc_shape_reading parse(const char *text, notation kind, qc_shape *shape, qc_error *error) {
+    fields all = {.transposed = kind == DECONV};
     qc_error problem;
     qc_shape_reading reading = QC_SHAPE_BAD;
     if (read_fields(text, &all, &problem)) {
-        if (is_3d(all.axes[DEPTH])) {
+        if (is_3d(&all)) {
             qc_error_set(&problem, "3-D shapes are not supported");
             reading = QC_SHAPE_3D;
-        } else if (read_channels(&all, filtered, shape, &problem) &&
+        } else if (read_channels(&all, kind != UNFILTERED, shape, &problem) &&
                    read_axes(&all, shape, &problem)) {
             return QC_SHAPE_OK;
         }
@@ -185,18 +208,20 @@ static qc_shape_reading parse(const char *text, bool filtered, qc_shape *shape, 
 }
 
 qc_shape_reading qc_shape_parse(const char *text, qc_shape *shape, qc_error *error) {
-    return parse(text, true, shape, error);
+    return parse(text, CONV, shape, error);
+}
+
+qc_shape_reading qc_shape_parse_transposed(const char *text, qc_shape *shape, qc_error *error) {
+    return parse(text, DECONV, shape, error);
 }
 
 qc_shape_reading qc_shape_parse_unfiltered(const char *text, qc_shape *shape, qc_error *error) {
-    return parse(text, false, shape, error);
+    return parse(text, UNFILTERED, shape, error);
 }
 
 /* An axis's quantities, given only where the defaults would not do. */
 static void spell_axis(const qc_axis *axis, field *to) {
-    const bool symmetric =
-        axis->output ==
-        qc_axis_make(axis->input, axis->taps, axis->stride, axis->gap, axis->pad, axis->pad).output;
+    const bool symmetric = axis->output == pad_evenly(*axis).output;
     to[INPUT] = (field){true, axis->input};
     to[OUTPUT] = (field){!symmetric, axis->output};
     to[TAPS] = (field){true, axis->taps};
@@ -206,7 +231,7 @@ static void spell_axis(const qc_axis *axis, field *to) {
 }
 
 void qc_shape_print(const qc_shape *shape, char text[QC_SHAPE_CAPACITY]) {
-    const qc_axis flat = qc_axis_make(1, 1, 1, 0, 0, 0);
+    const qc_axis flat = flat_axis(qc_shape_is_transposed(shape));
     const bool square = memcmp(&shape->height, &shape->width, sizeof flat) == 0;
     fields all = {0};
     if (square || memcmp(&shape->height, &flat, sizeof flat) != 0) {

@@ -166,8 +166,56 @@ static qc_axis axis_of(qc_window window, int32_t output, int32_t multiple) {
     return axis;
 }
 
+static qc_axis transposed_axis_of(qc_window window, int32_t inputs) {
+    return qc_axis_orient(axis_of(window, inputs, 1), true);
+}
+
+/* A deconv's axis with about that many inputs, and an output in that multiple. Where no count of
+ * inputs gives one, the trailing pad moves by less than a stride, as far as the bounds let it. */
+static qc_axis transposed_in_multiple(qc_window window, int32_t inputs, int32_t multiple,
+                                      uint32_t needs) {
+    const qc_axis drawn = transposed_axis_of(window, inputs);
+    for (int32_t more = 0; more < larger(multiple, 1); more++) {
+        const qc_axis axis =
+            transposed_axis_of(window, drawn.input + (drawn.output < LONG_SIZE ? more : -more));
+        if (to_multiple(axis.output, multiple) == axis.output) {
+            return axis;
+        }
+    }
+    const int32_t unpadded = needs & QC_NEEDS_NO_OUTPUT_PADDING ? drawn.stride - 1 : 0;
+    const int32_t most_after =
+        needs & QC_NEEDS_EQUAL_PADS ? drawn.pad : larger(window.pad_after, unpadded);
+    int32_t output = to_multiple(drawn.output, multiple);
+    qc_axis conv;
+    do {
+        conv = qc_axis_make(output, drawn.taps, drawn.stride, drawn.gap, drawn.pad, most_after);
+        output += multiple;
+    } while (conv.output == 0);
+    return qc_axis_orient(conv, true);
+}
+
+/* The axis under that window, with the size that it had as far as the bounds allow. */
+static qc_axis refit_axis(const qc_axis *axis, qc_window window, int32_t steps, int32_t multiple,
+                          const qc_bounds *bounds) {
+    if (!axis->transposed) {
+        return axis_of(window, at_most(steps, bounds->most_size), multiple);
+    }
+    if (bounds->needs & QC_NEEDS_NO_OUTPUT_PADDING) {
+        const bool equal = (bounds->needs & QC_NEEDS_EQUAL_PADS) != 0;
+        window.pad_before = equal ? larger(window.pad_before, 0) : window.pad_before;
+        window.pad_after = equal ? window.pad_before : larger(window.pad_after, 0);
+    }
+    const int32_t past =
+        bounds->most_size ? transposed_axis_of(window, steps).output - bounds->most_size : 0;
+    const int32_t fewer = past > 0 ? (past - 1) / (int32_t)window.stride + 1 : 0;
+    return transposed_in_multiple(window, at_most(larger(steps - fewer, 1), bounds->most_size),
+                                  multiple, bounds->needs);
+}
+
 static void bound_axes(qc_spec *spec, const qc_bounds *bounds) {
     qc_shape *shape = &spec->shape;
+    const int32_t rows = qc_axis_steps(&shape->height);
+    const int32_t columns = qc_axis_steps(&shape->width);
     qc_window height = qc_axis_window(&shape->height);
     qc_window width = qc_axis_window(&shape->width);
     if (qc_ref_op_of(spec->kernel->op)->uses & QC_USES_WINDOW) {
@@ -175,12 +223,11 @@ static void bound_axes(qc_spec *spec, const qc_bounds *bounds) {
         height = bound_window(height, bounds);
         width = bound_window(width, bounds);
         make_alike(&height, &width, bounds->needs);
-        height = bound_pads(height, shape->height.output, flags, bounds->needs);
-        width = bound_pads(width, shape->width.output, flags, bounds->needs);
+        height = bound_pads(height, rows, flags, bounds->needs);
+        width = bound_pads(width, columns, flags, bounds->needs);
     }
-    shape->height = axis_of(height, at_most(shape->height.output, bounds->most_size), 1);
-    shape->width =
-        axis_of(width, at_most(shape->width.output, bounds->most_size), bounds->width_multiple);
+    shape->height = refit_axis(&shape->height, height, rows, 1, bounds);
+    shape->width = refit_axis(&shape->width, width, columns, bounds->width_multiple, bounds);
 }
 
 /* ---- The channels ---- */
@@ -234,8 +281,9 @@ static void bound_plain_channels(qc_spec *spec, const qc_bounds *bounds) {
 /* ---- The rest ---- */
 
 static double elements_of(const qc_shape *shape) {
+    const qc_shape conv = qc_shape_orient(*shape, false);
     return (double)shape->batch * larger(shape->input_channels, shape->output_channels) *
-           shape->height.input * shape->width.input;
+           conv.height.input * conv.width.input;
 }
 
 /* Halves the longest axis. False where none is long. */
@@ -246,8 +294,8 @@ static bool shorten(qc_shape *shape, const qc_bounds *bounds) {
         return true;
     }
     const int32_t before = longer->output;
-    *longer = axis_of(qc_axis_window(longer), (before + 1) / 2,
-                      longer == &shape->width ? bounds->width_multiple : 1);
+    *longer = refit_axis(longer, qc_axis_window(longer), (qc_axis_steps(longer) + 1) / 2,
+                         longer == &shape->width ? bounds->width_multiple : 1, bounds);
     return longer->output < before;
 }
 

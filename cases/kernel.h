@@ -27,6 +27,11 @@ static inline bool qc_kernel_is_tiled(const qc_kernel *kernel) {
     return kernel->tile_depth >= 16;
 }
 
+/* Whether it scales its accumulators in fixed point. An add's multipliers are its operands'. */
+static inline bool qc_kernel_scales_in_fixed_point(const qc_kernel *kernel) {
+    return kernel->multiplier_bits != 0 && (kernel->op == QC_OP_CONV || kernel->op == QC_OP_DECONV);
+}
+
 /* One of a kernel's tile members, with its default. */
 int32_t qc_tile_edge(uint32_t tile);
 

@@ -30,6 +30,7 @@ void qc_kernel_limits(const qc_kernel *kernel, qc_limit_sink *sink, void *user) 
         {"whole_bias", flags & QC_KERNEL_WHOLE_BIAS, 1},
         {"no_extreme_scales", flags & QC_KERNEL_NO_EXTREME_SCALES, 1},
         {"equal_pads", needs & QC_NEEDS_EQUAL_PADS, 1},
+        {"no_output_padding", needs & QC_NEEDS_NO_OUTPUT_PADDING, 1},
         {"square_window", needs & QC_NEEDS_SQUARE_WINDOW, 1},
         {"equal_strides", needs & QC_NEEDS_EQUAL_STRIDES, 1},
         {"equal_dilations", needs & QC_NEEDS_EQUAL_DILATIONS, 1},
@@ -88,6 +89,12 @@ static bool has_equal_pads(qc_window window) {
            window.pad_after > (int64_t)window.pad_before - window.stride;
 }
 
+static bool has_output_padding(const qc_kernel *kernel, qc_window window) {
+    return qc_op_is_transposed(kernel->op) &&
+           (window.pad_after < 0 ||
+            (kernel->needs & QC_NEEDS_EQUAL_PADS && window.pad_after < window.pad_before));
+}
+
 static bool has_multiplier(const qc_stage *stage) {
     return stage->weights && stage->input->c == stage->groups &&
            stage->output->c != stage->groups &&
@@ -108,6 +115,9 @@ static bool meets_needs(const qc_stage *stage, qc_message *message) {
         const char *what;
     } rules[] = {
         {QC_NEEDS_EQUAL_PADS, !has_equal_pads(height) || !has_equal_pads(width), "equal pads"},
+        {QC_NEEDS_NO_OUTPUT_PADDING,
+         has_output_padding(kernel, height) || has_output_padding(kernel, width),
+         "an output padding of 0"},
         {QC_NEEDS_SQUARE_WINDOW, height.taps != width.taps, "a square window"},
         {QC_NEEDS_EQUAL_STRIDES, height.stride != width.stride, "equal strides"},
         {QC_NEEDS_EQUAL_DILATIONS, height.dilation != width.dilation, "equal dilations"},

@@ -1,13 +1,9 @@
 #include "cases/op.h"
 
 const qc_case_op *const qc_case_ops[] = {
-    &qc_case_pack,       &qc_case_unpack,
-    &qc_case_repack,     &qc_case_prepack,
-    &qc_case_quantize,   &qc_case_dequantize,
-    &qc_case_im2col,     &qc_case_conv,
-    &qc_case_float_conv, &qc_case_add,
-    &qc_case_chain,      &qc_case_probe,
-    &qc_case_program,    NULL,
+    &qc_case_pack,       &qc_case_unpack, &qc_case_repack,  &qc_case_prepack,    &qc_case_quantize,
+    &qc_case_dequantize, &qc_case_im2col, &qc_case_conv,    &qc_case_float_conv, &qc_case_add,
+    &qc_case_chain,      &qc_case_probe,  &qc_case_program, &qc_case_deconv,     NULL,
 };
 
 qc_strings qc_case_op_names(bool only_compiler_tests) {

@@ -86,7 +86,7 @@ typedef struct qc_case_op {
 
 extern const qc_case_op qc_case_pack, qc_case_unpack, qc_case_repack, qc_case_prepack,
     qc_case_quantize, qc_case_dequantize, qc_case_im2col, qc_case_conv, qc_case_float_conv,
-    qc_case_add, qc_case_chain, qc_case_probe, qc_case_program;
+    qc_case_add, qc_case_chain, qc_case_probe, qc_case_program, qc_case_deconv;
 
 /* In the order of the suites. Ends with NULL. */
 extern const qc_case_op *const qc_case_ops[];

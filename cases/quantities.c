@@ -92,8 +92,12 @@ bool qc_spec_is_degenerate(const qc_spec *spec) {
     qc_case built;
     qc_case_build(&built, spec);
     const qc_stage *stage = &built.stages[qc_case_named_stage(&built)];
-    if (stage->weights && (has_idle_tap(stage->height, stage->input->h, stage->output->h) ||
-                           has_idle_tap(stage->width, stage->input->w, stage->output->w))) {
+    /* A deconv's taps are idle where those of the conv with the same window are. */
+    const bool transposed = qc_op_is_transposed(stage->kernel->op);
+    const qc_tensor *read = transposed ? stage->output : stage->input;
+    const qc_tensor *made = transposed ? stage->input : stage->output;
+    if (stage->weights && (has_idle_tap(stage->height, read->h, made->h) ||
+                           has_idle_tap(stage->width, read->w, made->w))) {
         return true;
     }
     return !spec->op->tests_compiler && qc_tensor_elements(stage->output) < LEAST_TELLING_OUTPUTS;

@@ -21,6 +21,7 @@ static const qc_bounds guesses[] = {
     {.needs = QC_NEEDS_INPUT_ZERO_POINT},
     {.needs = QC_NEEDS_OUTPUT_ZERO_POINT},
     {.flags = QC_KERNEL_NO_CROPPING},
+    {.needs = QC_NEEDS_NO_OUTPUT_PADDING}, /* changes only a deconv */
     MULTIPLES(4),
     {.needs = QC_NEEDS_NO_MULTIPLIER},
     {.one_layout = true},

@@ -15,8 +15,15 @@ static int32_t moved(int32_t size, int64_t more) {
 }
 
 static void resize_axis(qc_axis *axis, int32_t more) {
-    axis->output = moved(axis->output, more);
-    axis->input = moved(axis->input, (int64_t)more * axis->stride);
+    qc_axis conv = qc_axis_orient(*axis, false);
+    conv.output = moved(conv.output, more);
+    conv.input = moved(conv.input, (int64_t)more * conv.stride);
+    *axis = qc_axis_orient(conv, axis->transposed);
+}
+
+/* How many more inputs another place of the window takes. */
+static int32_t input_step(const qc_axis *axis) {
+    return axis->transposed ? 1 : axis->stride;
 }
 
 qc_spec qc_spec_resized(const qc_spec *spec, qc_resize resize) {
@@ -67,7 +74,7 @@ bool qc_resize_parse(const char *part, qc_spec *spec, qc_error *error) {
     }
     const int32_t rows = other.height.input - own->height.input;
     const int32_t columns = other.width.input - own->width.input;
-    if (rows % own->height.stride != 0 || columns % own->width.stride != 0) {
+    if (rows % input_step(&own->height) != 0 || columns % input_step(&own->width) != 0) {
         return qc_error_set(error,
                             "the height and width of %s must differ from the input's by whole "
                             "strides, or the trailing pads would change",
@@ -75,7 +82,7 @@ bool qc_resize_parse(const char *part, qc_spec *spec, qc_error *error) {
     }
     *resize = (qc_resize){true,
                           {other.batch - own->batch, other.input_channels - own->input_channels,
-                           rows / own->height.stride, columns / own->width.stride}};
+                           rows / input_step(&own->height), columns / input_step(&own->width)}};
     return true;
 }
 

@@ -43,8 +43,8 @@ static spec_pool draw_pool(const qc_generator *generator, const qc_kernel *kerne
  * run on any other, from which they may have to grow again. */
 static void draw_shapes(qc_spec *spec, uint32_t draw, qc_random *random) {
     const qc_shape *shape = &spec->shape;
-    const int32_t sizes[] = {shape->batch, shape->input_channels, shape->height.output,
-                             shape->width.output};
+    const int32_t sizes[] = {shape->batch, shape->input_channels, qc_axis_steps(&shape->height),
+                             qc_axis_steps(&shape->width)};
     const bool has_window = qc_ref_op_of(spec->kernel->op)->uses & QC_USES_WINDOW;
     const bool fixed[] = {spec->kernel->flags & QC_KERNEL_NO_BATCH, has_window, false, false};
     /* The later convs of a funnel halve the size three times, and must keep their pads. */

@@ -15,7 +15,7 @@ static uint32_t draws_alone(const qc_kernel *kernel) {
 
 qc_counts qc_scheme_counts(const qc_kernel *kernel) {
     if (!qc_kernel_schemes(kernel) && !kernel->rounding &&
-        !(kernel->op == QC_OP_CONV && kernel->multiplier_bits)) {
+        !qc_kernel_scales_in_fixed_point(kernel)) {
         return (qc_counts){0};
     }
     const uint32_t smoke = 64 + 2 * draws_alone(kernel);

@@ -1,5 +1,6 @@
 #include "cases/scheme_text.h"
 
+#include "cases/kernel.h"
 #include "cases/schemes.h"
 #include "util/text.h"
 
@@ -91,7 +92,7 @@ static const char *rounding_name(const qc_kernel *kernel) {
     if (kernel->rounding & QC_ROUNDING_TWICE) {
         return "fixed point, twice";
     }
-    return kernel->multiplier_bits && kernel->op == QC_OP_CONV ? "fixed point, once" : NULL;
+    return qc_kernel_scales_in_fixed_point(kernel) ? "fixed point, once" : NULL;
 }
 
 void qc_schemes_facets(const qc_spec *spec, qc_facets facets) {

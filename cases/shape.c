@@ -17,13 +17,47 @@ qc_axis qc_axis_make(int32_t input, int32_t taps, int32_t stride, int32_t gap, i
     return axis;
 }
 
+int64_t qc_axis_reach(const qc_axis *axis) {
+    return ((int64_t)qc_axis_steps(axis) - 1) * axis->stride + qc_axis_extent(axis);
+}
+
+qc_axis qc_axis_make_transposed(int32_t input, int32_t taps, int32_t stride, int32_t gap,
+                                int32_t pad_before, int32_t pad_after) {
+    qc_axis axis = {.input = input,
+                    .taps = taps,
+                    .stride = stride,
+                    .pad = pad_before,
+                    .gap = gap,
+                    .transposed = 1};
+    const int64_t room = qc_axis_reach(&axis) - pad_before - pad_after;
+    const int64_t output = room < 0 ? 0 : room;
+    axis.output = output > INT32_MAX ? INT32_MAX : (int32_t)output;
+    return axis;
+}
+
+qc_axis qc_axis_orient(qc_axis axis, bool transposed) {
+    if (axis.transposed != transposed) {
+        const int32_t input = axis.input;
+        axis.input = axis.output;
+        axis.output = input;
+        axis.transposed = transposed;
+    }
+    return axis;
+}
+
+qc_shape qc_shape_orient(qc_shape shape, bool transposed) {
+    shape.height = qc_axis_orient(shape.height, transposed);
+    shape.width = qc_axis_orient(shape.width, transposed);
+    return shape;
+}
+
 qc_window qc_axis_window(const qc_axis *axis) {
-    const int64_t reach = ((int64_t)axis->output - 1) * axis->stride + qc_axis_extent(axis);
+    const int32_t covered = axis->transposed ? axis->output : axis->input;
     return (qc_window){.taps = axis->taps,
                        .stride = axis->stride,
                        .dilation = axis->gap + 1,
                        .pad_before = axis->pad,
-                       .pad_after = (int32_t)(reach - axis->input - axis->pad)};
+                       .pad_after = (int32_t)(qc_axis_reach(axis) - covered - axis->pad)};
 }
 
 int64_t qc_shape_depth(const qc_shape *shape) {

@@ -65,7 +65,7 @@ typedef struct qc_zero_point {
 } qc_zero_point;
 
 /* Another shape of a resized case: how much larger it is in batch, in channels, and in rows and
- * columns of the output. */
+ * columns of the output, or of a deconv's input. */
 typedef struct qc_resize {
     bool given;
     int32_t more[4];

@@ -1,23 +1,22 @@
 #include "ref/accumulate.h"
 
 #include "ref/columns.h"
+#include "ref/op.h"
+#include "ref/scatter.h"
 
 #include <cblas.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* fp32 sums are exact up to 2^24, which is 514 products of 255 by 128, or 258 of 255 by 255. */
-#define EXACT_ROWS 512
-#define EXACT_ROWS_WITH_ZERO_POINTS 256
-/* Keeps a tile and its products in the second-level cache. */
-#define TILE_FLOATS ((size_t)1 << 17)
 #define LEAST_TILE_PIXELS 64
-/* Enough that widening the weights again for each band costs little. */
-#define BAND_ACCUMULATORS ((size_t)1 << 20)
 
-int32_t qc_weight_zero_point(const qc_stage *stage, void *const *values, size_t filter) {
-    const qc_tensor *points = stage->weight_zero_points;
-    return points ? ((const int32_t *)values[points->index])[filter] : stage->weights->zero_point;
+/* The input that a tap joins to an output. It may lie outside the image, and is -1 for none. */
+static int64_t input_under(qc_window window, bool transposed, int64_t output, int64_t tap) {
+    const int64_t offset = tap * window.dilation - window.pad_before;
+    if (!transposed) {
+        return output * window.stride + offset;
+    }
+    return (output - offset) % window.stride == 0 ? (output - offset) / window.stride : -1;
 }
 
 int32_t qc_accumulate_one(const qc_stage *stage, void *const *values, size_t index) {
@@ -30,16 +29,15 @@ int32_t qc_accumulate_one(const qc_stage *stage, void *const *values, size_t ind
     const size_t image = index / output->w / output->h / output->c;
     const size_t first_plane = image * input->c + filter / (output->c / stage->groups) * weights->c;
     const int32_t weight_zero_point = qc_weight_zero_point(stage, values, filter);
+    const bool transposed = qc_op_is_transposed(stage->kernel->op);
     size_t weight = filter * weights->c * weights->h * weights->w;
 
     int32_t sum = 0;
     for (size_t plane = first_plane; plane < first_plane + weights->c; plane++) {
         for (int64_t tap_y = 0; tap_y < weights->h; tap_y++) {
-            const int64_t y = row * stage->height.stride - stage->height.pad_before +
-                              tap_y * stage->height.dilation;
+            const int64_t y = input_under(stage->height, transposed, row, tap_y);
             for (int64_t tap_x = 0; tap_x < weights->w; tap_x++, weight++) {
-                const int64_t x = column * stage->width.stride - stage->width.pad_before +
-                                  tap_x * stage->width.dilation;
+                const int64_t x = input_under(stage->width, transposed, column, tap_x);
                 if (y >= 0 && y < input->h && x >= 0 && x < input->w) {
                     const size_t at = (plane * input->h + y) * input->w + x;
                     sum += (qc_code_at(input->type, values[input->index], at) - input->zero_point) *
@@ -61,12 +59,10 @@ typedef struct workspace {
 
 static workspace plan(const qc_stage *stage) {
     const qc_product product = qc_product_of(stage);
-    const size_t most_rows =
-        stage->schemes & QC_WEIGHT_ZERO_POINTS ? EXACT_ROWS_WITH_ZERO_POINTS : EXACT_ROWS;
-    const size_t rows = qc_divide_up(product.depth, qc_divide_up(product.depth, most_rows));
+    const size_t rows = qc_exact_share(stage, product.depth);
     const size_t tile_pixels =
-        qc_round_up(TILE_FLOATS / (rows + product.filters) + 1, LEAST_TILE_PIXELS);
-    const size_t band_pixels = qc_round_up(BAND_ACCUMULATORS / product.filters + 1, tile_pixels);
+        qc_round_up(QC_TILE_FLOATS / (rows + product.filters) + 1, LEAST_TILE_PIXELS);
+    const size_t band_pixels = qc_round_up(QC_BAND_ACCUMULATORS / product.filters + 1, tile_pixels);
     return (workspace){.product = product,
                        .tile_rows = rows,
                        .tile_pixels = qc_least(product.pixels, tile_pixels),
@@ -74,6 +70,9 @@ static workspace plan(const qc_stage *stage) {
 }
 
 size_t qc_accumulate_bytes(const qc_stage *stage) {
+    if (qc_op_is_transposed(stage->kernel->op)) {
+        return qc_scatter_bytes(stage);
+    }
     const workspace work = plan(stage);
     const size_t filters = work.product.filters;
     return (filters * work.tile_rows + (work.tile_rows + filters) * work.tile_pixels) *
@@ -129,6 +128,11 @@ static void sum_band(const qc_stage *stage, void *const *values, const workspace
 
 bool qc_accumulate_bands(const qc_stage *stage, void *const *values, qc_band_sink *sink,
                          void *user) {
+    /* Cases run side by side in processes, which leaves no core for OpenBLAS's own threads. */
+    openblas_set_num_threads(1);
+    if (qc_op_is_transposed(stage->kernel->op)) {
+        return qc_scatter_bands(stage, values, sink, user);
+    }
     workspace work = plan(stage);
     const qc_product product = work.product;
     work.weights = malloc(qc_accumulate_bytes(stage));
@@ -139,8 +143,6 @@ bool qc_accumulate_bands(const qc_stage *stage, void *const *values, qc_band_sin
     work.sums = work.columns + work.tile_rows * work.tile_pixels;
     work.accumulators = (int32_t *)(work.sums + product.filters * work.tile_pixels);
 
-    /* Cases run side by side in processes, which leaves no core for OpenBLAS's own threads. */
-    openblas_set_num_threads(1);
     for (size_t slice = 0; slice < product.slices; slice++) {
         qc_band band = {.first_plane = slice * product.filters,
                         .planes = product.filters,

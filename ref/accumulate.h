@@ -1,35 +1,23 @@
-/* A conv's int32 accumulators: sum((x - input zero point) * (w - weight zero point)). */
+/* A conv's or a deconv's int32 accumulators: sum((x - input zero point) * (w - weight zero point)).
+ */
 #ifndef QC_REF_ACCUMULATE_H
 #define QC_REF_ACCUMULATE_H
 
-#include "ref/layout.h"
+#include "ref/band.h"
 
 /* The most products that int32 holds whatever the data: 2^31 / (255 * 128). */
 #define QC_MAX_DEPTH 65793
 /* The same where weights have zero points: 2^31 / (255 * 255). */
 #define QC_MAX_DEPTH_WITH_ZERO_POINTS 33025
 
-#define QC_WEIGHT_ZERO_POINTS (QC_SCHEME_WEIGHT_ZERO_POINT | QC_SCHEME_CHANNEL_ZERO_POINTS)
-
 static inline uint32_t qc_max_depth(uint32_t schemes) {
     return schemes & QC_WEIGHT_ZERO_POINTS ? QC_MAX_DEPTH_WITH_ZERO_POINTS : QC_MAX_DEPTH;
 }
 
-int32_t qc_weight_zero_point(const qc_stage *stage, void *const *values, size_t filter);
-
 /* The definition: a plain loop for the output element of that index. */
 int32_t qc_accumulate_one(const qc_stage *stage, void *const *values, size_t index);
 
-/* The accumulators of some output pixels, for consecutive planes (image * channels + channel). */
-typedef struct qc_band {
-    size_t first_plane, planes;
-    size_t first_pixel, pixels;
-    const int32_t *accumulators; /* planes x pixels, and good for the call only */
-} qc_band;
-
-typedef void qc_band_sink(void *user, const qc_band *band);
-
-/* All of them, by im2col and sgemm, a band at a time so that they need little memory. False means
+/* All of them, by sgemm, a band at a time so that they need little memory. False means
  * out of memory. */
 bool qc_accumulate_bands(const qc_stage *stage, void *const *values, qc_band_sink *sink,
                          void *user);

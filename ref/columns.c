@@ -17,8 +17,8 @@ static int64_t clamp(int64_t value, int64_t least, int64_t most) {
     return value > most ? most : value;
 }
 
-static void widen(const qc_tensor *tensor, const void *values, size_t first, size_t stride,
-                  size_t count, float *restrict out) {
+void qc_columns_widen(const qc_tensor *tensor, const void *values, size_t first, size_t stride,
+                      size_t count, float *restrict out) {
     const int32_t zero_point = tensor->zero_point;
     if (!qc_type_is_code(tensor->type)) {
         for (size_t index = 0; index < count; index++) {
@@ -39,11 +39,6 @@ static void widen(const qc_tensor *tensor, const void *values, size_t first, siz
     }
 }
 
-/* The first output whose tap lies at or past `position`, where output 0's lies at `origin`. */
-static int64_t first_output_at(int64_t position, int64_t origin, int64_t stride) {
-    return position <= origin ? 0 : (position - origin + stride - 1) / stride;
-}
-
 static void gather_row(const qc_stage *stage, const void *values, size_t plane, size_t tap,
                        qc_tile tile, float *out) {
     const qc_tensor *input = stage->input;
@@ -53,8 +48,8 @@ static void gather_row(const qc_stage *stage, const void *values, size_t plane, 
         (int64_t)(tap / stage->width.taps) * stage->height.dilation - stage->height.pad_before;
     const int64_t left =
         (int64_t)(tap % stage->width.taps) * stage->width.dilation - stage->width.pad_before;
-    const int64_t inside_from = first_output_at(0, left, stride);
-    const int64_t inside_to = first_output_at(input->w, left, stride);
+    const int64_t inside_from = qc_first_step_at(0, left, stride);
+    const int64_t inside_to = qc_first_step_at(input->w, left, stride);
 
     memset(out, 0, tile.pixels * sizeof *out);
     const int64_t first = (int64_t)tile.first_pixel;
@@ -65,8 +60,9 @@ static void gather_row(const qc_stage *stage, const void *values, size_t plane, 
         const int64_t from = clamp(inside_from, clamp(first - row * width, 0, width), last);
         const int64_t to = clamp(inside_to, from, last);
         if (y >= 0 && y < input->h && from < to) {
-            widen(input, values, (plane * input->h + y) * input->w + (left + from * stride), stride,
-                  to - from, out + (row * width + from - first));
+            qc_columns_widen(input, values,
+                             (plane * input->h + y) * input->w + (left + from * stride), stride,
+                             to - from, out + (row * width + from - first));
         }
     }
 }

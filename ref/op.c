@@ -24,6 +24,8 @@ const qc_ref_op *qc_ref_op_of(qc_op op) {
         return &qc_ref_im2col;
     case QC_OP_CONV:
         return &qc_ref_conv;
+    case QC_OP_DECONV:
+        return &qc_ref_deconv;
     case QC_OP_FCONV:
         return &qc_ref_float_conv;
     case QC_OP_ADD:
@@ -38,6 +40,10 @@ const qc_ref_op *qc_ref_op_of(qc_op op) {
 
 const char *qc_op_name(qc_op op) {
     return qc_ref_op_of(op)->name;
+}
+
+bool qc_op_is_transposed(qc_op op) {
+    return qc_ref_op_of(op)->is_transposed;
 }
 
 bool qc_stage_uses(const qc_stage *stage, qc_op_use use) {

@@ -32,6 +32,7 @@ typedef struct qc_ref_op {
     size_t (*scratch_bytes)(const qc_stage *stage);
     /* The output is a row of unrelated results, so where the wrong ones lie shows no cause. */
     bool has_unrelated_outputs;
+    bool is_transposed; /* its window steps through the input, and its taps land on the output */
 } qc_ref_op;
 
 /* A `has_one_answer` that is true of every stage. */
@@ -39,12 +40,13 @@ bool qc_always_one_answer(const qc_stage *stage);
 
 extern const qc_ref_op qc_ref_pack, qc_ref_unpack, qc_ref_repack, qc_ref_prepack, qc_ref_quantize,
     qc_ref_dequantize, qc_ref_im2col, qc_ref_conv, qc_ref_float_conv, qc_ref_add, qc_ref_probe,
-    qc_ref_program;
+    qc_ref_program, qc_ref_deconv;
 
 /* NULL for a number that is no op. */
 const qc_ref_op *qc_ref_op_of(qc_op op);
 
 const char *qc_op_name(qc_op op);
+bool qc_op_is_transposed(qc_op op);
 bool qc_stage_uses(const qc_stage *stage, qc_op_use use);
 
 /* Whether the stage rounds and clamps to 8 bits. */

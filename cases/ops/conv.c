@@ -1,3 +1,4 @@
+/* conv and deconv, which differ only in their window. */
 #include "cases/ops/conv.h"
 
 #include "cases/facets.h"
@@ -20,7 +21,8 @@ static const qc_tensor *add_columns(qc_case *built, const qc_shape *shape) {
     const double bytes = (double)shape->batch * shape->groups *
                          (double)qc_round_up(qc_shape_depth(shape), 4) * shape->height.output *
                          (double)qc_round_up(shape->width.output, 4);
-    if (!(built->spec.kernel->flags & QC_KERNEL_SHOWS_COLUMNS) || bytes > MOST_COLUMNS_BYTES) {
+    if (!(built->spec.kernel->flags & QC_KERNEL_SHOWS_COLUMNS) || qc_shape_is_transposed(shape) ||
+        bytes > MOST_COLUMNS_BYTES) {
         return NULL;
     }
     qc_tensor columns = qc_columns_tensor(shape, QC_LAYOUT_4W4C);
@@ -89,27 +91,27 @@ void qc_conv_facets(const qc_spec *spec, qc_facets facets) {
     qc_facet_text(facets, "activation", qc_spec_has(spec, QC_OPTION_RELU) ? "relu" : "none");
 }
 
+#define CONV_MEMBERS                                                                               \
+    .has_filters = true,                                                                           \
+    .options = QC_BIT(QC_OPTION_ACCUMULATORS) | QC_BIT(QC_OPTION_NO_BIAS) |                        \
+               QC_BIT(QC_OPTION_WHOLE_BIAS) | QC_BIT(QC_OPTION_RELU) | QC_BIT(QC_OPTION_REPEAT),   \
+    .schemes =                                                                                     \
+        QC_CHAIN_SCHEMES | QC_SCHEME_UINT8_INPUT | QC_SCHEME_UINT8_OUTPUT | QC_FLOAT_OUTPUTS,      \
+    .data = QC_BIT(QC_DATA_EXACT) | QC_BIT(QC_DATA_CLOSE) | QC_BIT(QC_DATA_RUNS) |                 \
+            QC_BIT(QC_DATA_PEAK) | QC_BIT(QC_DATA_CANCEL) | QC_BIT(QC_DATA_SATURATE) |             \
+            QC_BIT(QC_DATA_HALVES) | QC_BIT(QC_DATA_THRESHOLD) | QC_BIT(QC_DATA_BOUNDS) |          \
+            QC_BIT(QC_DATA_EXTREME) | QC_BIT(QC_DATA_BESIDE),                                      \
+    .has_input_zero_point = true, .has_output_zero_point = true, .normalize = qc_conv_normalize,   \
+    .build = build, .fill = qc_conv_fill, .facets = qc_conv_facets, .shrink = qc_window_shrink,    \
+    .take_shape = qc_window_suit_bias, .work = qc_window_work
+
 const qc_case_op qc_case_conv = {
-    QC_WINDOW_OP_MEMBERS,
-    .name = "conv",
-    .kernel_op = QC_OP_CONV,
-    .first_interface = 1,
-    .has_filters = true,
-    .options = QC_BIT(QC_OPTION_ACCUMULATORS) | QC_BIT(QC_OPTION_NO_BIAS) |
-               QC_BIT(QC_OPTION_WHOLE_BIAS) | QC_BIT(QC_OPTION_RELU) | QC_BIT(QC_OPTION_REPEAT),
-    .schemes = QC_CHAIN_SCHEMES | QC_SCHEME_UINT8_INPUT | QC_SCHEME_UINT8_OUTPUT | QC_FLOAT_OUTPUTS,
-    .data = QC_BIT(QC_DATA_EXACT) | QC_BIT(QC_DATA_CLOSE) | QC_BIT(QC_DATA_RUNS) |
-            QC_BIT(QC_DATA_PEAK) | QC_BIT(QC_DATA_CANCEL) | QC_BIT(QC_DATA_SATURATE) |
-            QC_BIT(QC_DATA_HALVES) | QC_BIT(QC_DATA_THRESHOLD) | QC_BIT(QC_DATA_BOUNDS) |
-            QC_BIT(QC_DATA_EXTREME) | QC_BIT(QC_DATA_BESIDE),
-    .has_input_zero_point = true,
-    .has_output_zero_point = true,
-    .normalize = qc_conv_normalize,
-    .build = build,
-    .fill = qc_conv_fill,
-    .kinds = qc_window_kinds,
-    .facets = qc_conv_facets,
-    .shrink = qc_window_shrink,
-    .take_shape = qc_window_suit_bias,
-    .work = qc_window_work,
+    QC_WINDOW_OP_MEMBERS,    CONV_MEMBERS,         .name = "conv",
+    .kernel_op = QC_OP_CONV, .first_interface = 1, .kinds = qc_window_kinds,
+};
+
+const qc_case_op qc_case_deconv = {
+    QC_WINDOW_NAME_MEMBERS,       CONV_MEMBERS,         .name = "deconv",
+    .kernel_op = QC_OP_DECONV,    .first_interface = 2, .kinds = qc_transposed_kinds,
+    .sizes = qc_transposed_sizes,
 };

@@ -1,5 +1,9 @@
 #include "cases/window/constraints.h"
 
+#include "cases/window/transposed.h"
+#include "ref/op.h"
+
+#define LEAST_READING_SHARE 0.35
 #define LEAST_OUTPUTS 96
 #define MOST_MULTIPLY_ADDS 400000
 
@@ -74,6 +78,24 @@ static int32_t padding_outputs(const partial_axis *axis, int32_t pad) {
     return pad < extent_of(axis) ? 0 : (pad - extent_of(axis)) / axis->stride + 1;
 }
 
+/* A deconv's axis with about that output. A stride shows only with several inputs, and leaves room
+ * for output padding. */
+static qc_axis finish_transposed_axis(partial_axis axis, qc_random *random) {
+    if (axis.stride > 1 && axis.after >= 0 && qc_random_one_in(random, 2)) {
+        axis.after -= qc_random_between(random, 1, axis.stride - 1);
+    }
+    const int32_t wanted = axis.output;
+    const int32_t untouched =
+        (axis.before < 0 ? -axis.before : 0) + (axis.after < 0 ? -axis.after : 0);
+    const int32_t least = wanted > 4 * untouched ? wanted : 4 * untouched;
+    const int32_t room = least + axis.before + axis.after - extent_of(&axis);
+    const int32_t inputs = room > 0 ? (room + axis.stride - 1) / axis.stride + 1 : 1;
+    /* Fewer inputs than this would not fill the gaps between the taps. */
+    const int32_t fewest = axis.stride > 1 && axis.gap == 0 ? 2 : axis.gap + 1;
+    return qc_axis_make_transposed(inputs > fewest ? inputs : fewest, axis.taps, axis.stride,
+                                   axis.gap, axis.before, axis.after);
+}
+
 static qc_axis finish_axis(partial_axis axis) {
     const int32_t in_padding =
         padding_outputs(&axis, axis.before) + padding_outputs(&axis, axis.after);
@@ -128,8 +150,10 @@ static void draw_pixels(const qc_constraints *constraints, partial_axis *height,
 qc_shape qc_constraints_draw_shape(qc_constraints constraints, const qc_kernel *kernel,
                                    qc_random *random) {
     const uint32_t flags = kernel->flags;
+    const bool transposed = qc_op_is_transposed(kernel->op);
+    const int32_t cut = transposed ? constraints.taps - 1 : 0;
     const struct geometry valid = {
-        {constraints.taps, constraints.taps}, {1, 1}, {0, 0}, {0, 0}, true};
+        {constraints.taps, constraints.taps}, {1, 1}, {0, 0}, {cut, cut}, true};
     const struct geometry *geometry = constraints.taps ? &valid : &geometries[constraints.geometry];
     partial_axis width = draw_axis(geometry, flags, random);
     partial_axis height = geometry->square ? width : draw_axis(geometry, flags, random);
@@ -143,13 +167,22 @@ qc_shape qc_constraints_draw_shape(qc_constraints constraints, const qc_kernel *
     }
     constraints.batch = flags & QC_KERNEL_NO_BATCH ? 1 : constraints.batch;
     draw_pixels(&constraints, &height, &width, random);
-    return (qc_shape){.rank = 4,
+    qc_shape shape = {.rank = 4,
                       .groups = constraints.groups,
                       .batch = constraints.batch,
                       .input_channels = constraints.groups * constraints.group_inputs,
-                      .output_channels = constraints.groups * constraints.group_outputs,
-                      .height = finish_axis(height),
-                      .width = finish_axis(width)};
+                      .output_channels = constraints.groups * constraints.group_outputs};
+    shape.width = transposed ? finish_transposed_axis(width, random) : finish_axis(width);
+    shape.height = transposed ? finish_transposed_axis(height, random) : finish_axis(height);
+    /* With too few outputs that have a tap, most would be equal. qc_window_generate_phases has such
+     * shapes, with the channels and the bias that they need. */
+    while (transposed && qc_transposed_landing_share(&shape) < LEAST_READING_SHARE &&
+           height.stride * width.stride > 1) {
+        (height.stride >= width.stride ? &height : &width)->stride--;
+        shape.width = finish_transposed_axis(width, random);
+        shape.height = finish_transposed_axis(height, random);
+    }
+    return shape;
 }
 
 qc_constraints qc_constraints_any(qc_random *random) {

@@ -38,8 +38,9 @@ typedef struct qc_constraints {
     qc_window_class geometry;
     int32_t groups, batch;
     int32_t group_inputs, group_outputs; /* channels */
-    int32_t height, width;               /* of the output */
-    int32_t taps;                        /* a square window with no pads, in place of `geometry` */
+    int32_t height, width; /* of the output; a deconv's stride or pads may add to them */
+    int32_t
+        taps; /* in place of `geometry`: a square window of which every output meets every tap */
 } qc_constraints;
 
 /* A shape that is quick to run and can show a fault. What the kernel takes outranks the

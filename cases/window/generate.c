@@ -3,7 +3,9 @@
 
 #include "cases/window/combinations.h"
 #include "cases/window/layers.h"
+#include "cases/window/phases.h"
 #include "cases/window/schemes.h"
+#include "cases/window/transposed.h"
 #include "cases/window/window.h"
 #include "ref/accumulate.h"
 #include "util/memory.h"
@@ -27,6 +29,7 @@ void qc_window_draw(qc_spec *spec, qc_constraints constraints, qc_random *random
         spec->shape.output_channels = 0;
     }
     spec->options &= spec->op->options;
+    qc_transposed_suit_options(spec);
     qc_window_suit_bias(spec);
 }
 
@@ -368,6 +371,14 @@ static void generate(qc_generator *generator, const qc_kernel *kernel) {
 
 const qc_generator_kind qc_window_kinds[] = {
     {.since = 1, .generate = generate},
+    {.since = 2, .generate = qc_window_generate_combinations},
+    {.since = 2, .generate = qc_window_generate_layers},
+    {.since = 2, .generate = qc_window_generate_schemes},
+    {0}};
+
+const qc_generator_kind qc_transposed_kinds[] = {
+    {.since = 2, .generate = generate},
+    {.since = 2, .generate = qc_window_generate_phases},
     {.since = 2, .generate = qc_window_generate_combinations},
     {.since = 2, .generate = qc_window_generate_layers},
     {.since = 2, .generate = qc_window_generate_schemes},

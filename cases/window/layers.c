@@ -3,6 +3,7 @@
 #include "cases/window/layers.h"
 
 #include "cases/window/combinations.h"
+#include "ref/op.h"
 #include "util/memory.h"
 
 typedef enum padding {
@@ -99,6 +100,8 @@ static void emit_layer(qc_generator *generator, const qc_kernel *kernel, layer d
     spec.shape.width = make_axis(drawn.window, drawn.width);
     spec.data = spec.op->data & QC_BIT(drawn.data) ? drawn.data : QC_DATA_RANDOM;
     if (spec.shape.height.output > 0 && spec.shape.width.output > 0) {
+        /* As a decoder undoes the layer. */
+        spec.shape = qc_shape_orient(spec.shape, qc_op_is_transposed(kernel->op));
         qc_combination_draw_options(&spec, random);
         qc_layouts_choose(&spec, suite, qc_random_between(random, 0, INT16_MAX));
         qc_generator_emit(generator, suite, spec);

@@ -1,6 +1,8 @@
 #include "cases/window/levels.h"
 
 #include "cases/op.h"
+#include "cases/window/transposed.h"
+#include "ref/op.h"
 #include "util/memory.h"
 
 typedef enum factor {
@@ -112,7 +114,9 @@ static uint8_t data_level(qc_data data) {
 }
 
 qc_levels qc_window_levels(const qc_spec *spec) {
-    const qc_shape *shape = &spec->shape;
+    /* A deconv has the levels of the conv with the same window. */
+    const qc_shape oriented = qc_shape_orient(spec->shape, false);
+    const qc_shape *shape = &oriented;
     const qc_axis *height = &shape->height;
     const qc_axis *width = &shape->width;
     const int32_t inputs = shape->input_channels / shape->groups;
@@ -189,6 +193,9 @@ static int32_t reading_outputs(const qc_axis *axis) {
 }
 
 double qc_window_reading_share(const qc_shape *shape) {
+    if (qc_shape_is_transposed(shape)) {
+        return qc_transposed_landing_share(shape);
+    }
     return (double)(reading_outputs(&shape->height) * reading_outputs(&shape->width)) /
            (shape->height.output * shape->width.output);
 }
@@ -276,7 +283,11 @@ bool qc_window_draw_levels(qc_spec *spec, const qc_levels *levels, qc_random *ra
     qc_shape *shape = &spec->shape;
     spec->data = data_levels[levels->of[DATA]];
     if (!((spec->op->data | QC_BIT(QC_DATA_RANDOM)) & QC_BIT(spec->data)) ||
-        !draw_geometry(shape, levels, random) || !shows_enough(spec, random)) {
+        !draw_geometry(shape, levels, random)) {
+        return false;
+    }
+    *shape = qc_shape_orient(*shape, qc_op_is_transposed(spec->kernel->op));
+    if (!shows_enough(spec, random)) {
         return false;
     }
     draw_channels(spec, levels, random);

@@ -13,7 +13,8 @@ qc_levels qc_window_levels(const qc_spec *spec);
  * geometry; others may. A depthwise conv's output channels follow from its input's. */
 bool qc_window_draw_levels(qc_spec *spec, const qc_levels *levels, qc_random *random);
 
-/* The share of the outputs whose window holds more than padding. */
+/* The share of the outputs whose window holds more than padding; for a deconv, on which a tap
+ * lands. */
 double qc_window_reading_share(const qc_shape *shape);
 
 #endif

@@ -1,5 +1,6 @@
 /* The sizes of an op with a window, for experiments. */
 #include "cases/quantities.h"
+#include "cases/window/transposed.h"
 #include "cases/window/window.h"
 #include "ref/accumulate.h"
 
@@ -7,7 +8,22 @@
 
 /* ---- Along an axis. `which` is one of these, and the axes that it is for ---- */
 
-enum { INPUT, OUTPUT, TAPS, STRIDE, DILATION, BEFORE, AFTER, PADS, LEAST_PAD, SKEW, EXTENT };
+enum {
+    INPUT,
+    OUTPUT,
+    TAPS,
+    STRIDE,
+    DILATION,
+    BEFORE,
+    AFTER,
+    PADS,
+    LEAST_PAD,
+    SKEW,
+    EXTENT,
+    PHASE,
+    OUTPUT_PADDING,
+    OVERLAP
+};
 enum { FIELD = 15, HEIGHT = 16, WIDTH = 32, BOTH = HEIGHT | WIDTH };
 
 static int64_t field_of(const qc_stage *stage, int field, bool across) {
@@ -23,7 +39,10 @@ static int64_t field_of(const qc_stage *stage, int field, bool across) {
         window.pad_before > window.pad_after ? window.pad_before : window.pad_after,
         window.pad_before < window.pad_after ? window.pad_before : window.pad_after,
         abs(window.pad_before - window.pad_after),
-        (int64_t)(window.taps - 1) * window.dilation + 1};
+        (int64_t)(window.taps - 1) * window.dilation + 1,
+        qc_transposed_phase(window),
+        window.pad_after < 0 ? -window.pad_after : 0,
+        qc_transposed_overlap(window)};
     return fields[field];
 }
 
@@ -72,12 +91,24 @@ static bool set_field(qc_axis *axis, int field, int32_t value) {
     return input >= 1 && input <= QC_MAX_SIZE;
 }
 
+static bool set_oriented_field(qc_axis *axis, int field, int32_t value) {
+    if (!axis->transposed) {
+        return set_field(axis, field, value);
+    }
+    /* A deconv's input keeps its size, as the output of the conv with the same window does. */
+    const int sizes = field == INPUT ? OUTPUT : INPUT;
+    qc_axis conv = qc_axis_orient(*axis, false);
+    const bool fits = set_field(&conv, field <= OUTPUT ? sizes : field, value);
+    *axis = qc_axis_orient(conv, true);
+    return fits;
+}
+
 static bool set_axis(const qc_quantities *quantities, qc_spec *spec, int which, int64_t value) {
     (void)quantities;
     const int field = which & FIELD;
     return llabs(value) <= QC_MAX_SIZE / 4 && (value >= 1 || field >= BEFORE) &&
-           (!(which & HEIGHT) || set_field(&spec->shape.height, field, (int32_t)value)) &&
-           (!(which & WIDTH) || set_field(&spec->shape.width, field, (int32_t)value));
+           (!(which & HEIGHT) || set_oriented_field(&spec->shape.height, field, (int32_t)value)) &&
+           (!(which & WIDTH) || set_oriented_field(&spec->shape.width, field, (int32_t)value));
 }
 
 /* ---- Channels and counts ---- */
@@ -175,53 +206,67 @@ static int64_t get_largest_sum(const qc_reading *reading, int which) {
 #define PAD(which) QC_QUANTITY_SIZE, which, get_axis, set_axis, -2, 6, .unit = QC_UNIT_STEPS
 #define PAIR(which, most) QC_QUANTITY_PAIR, (which) | BOTH, get_axis, set_axis, 1, most, .plain = 1
 
-const qc_quantity qc_window_sizes[] = {
-    {"the window", PAIR(TAPS, 7)},
-    {"the stride", PAIR(STRIDE, 4)},
-    {"the dilation", PAIR(DILATION, 4)},
-    {"the group count", COUNT(GROUPS, 18)},
-    {"the batch", QC_QUANTITY_SIZE, BATCH, get_count, set_count, 1, 6, .plain = 1},
-    {"the input channel count", COUNT(INPUTS, 70)},
-    {"the output channel count", COUNT(OUTPUTS, 70)},
-    {"the input channel count of a group", COUNT(GROUP_INPUTS, 36)},
-    {"the output channel count of a group", COUNT(GROUP_OUTPUTS, 36)},
-    {"the window's height", AXIS(TAPS | HEIGHT, 9, QC_UNIT_PIXELS)},
-    {"the window's width", AXIS(TAPS | WIDTH, 9, QC_UNIT_PIXELS)},
-    {"the vertical stride", AXIS(STRIDE | HEIGHT, 5, QC_UNIT_STEPS)},
-    {"the horizontal stride", AXIS(STRIDE | WIDTH, 5, QC_UNIT_STEPS)},
-    {"the vertical dilation", AXIS(DILATION | HEIGHT, 5, QC_UNIT_STEPS)},
-    {"the horizontal dilation", AXIS(DILATION | WIDTH, 5, QC_UNIT_STEPS)},
-    {"the top pad", PAD(BEFORE | HEIGHT)},
-    {"the bottom pad", PAD(AFTER | HEIGHT)},
-    {"the left pad", PAD(BEFORE | WIDTH)},
-    {"the right pad", PAD(AFTER | WIDTH)},
-    {"the output height", AXIS(OUTPUT | HEIGHT, 24, QC_UNIT_PIXELS)},
-    {"the output width", AXIS(OUTPUT | WIDTH, 40, QC_UNIT_PIXELS)},
-    {"the input height", AXIS(INPUT | HEIGHT, 24, QC_UNIT_PIXELS)},
-    {"the input width", AXIS(INPUT | WIDTH, 40, QC_UNIT_PIXELS)},
-    {"the largest pad", QC_QUANTITY_SUMMARY, PADS | BOTH, get_larger, set_axis, 0, .usual_most = 4},
-    {"the larger vertical pad", QC_QUANTITY_SUMMARY, PADS | HEIGHT, get_larger, set_axis, 0,
-     .usual_most = 4},
-    {"the larger horizontal pad", QC_QUANTITY_SUMMARY, PADS | WIDTH, get_larger, set_axis, 0,
-     .usual_most = 4},
-    {"the window's longer side", QC_QUANTITY_SUMMARY, TAPS | BOTH, .get = get_larger},
-    {"the larger stride", QC_QUANTITY_SUMMARY, STRIDE | BOTH, .get = get_larger},
-    {"the larger dilation", QC_QUANTITY_SUMMARY, DILATION | BOTH, .get = get_larger},
-    {"the window's tap count", QC_QUANTITY_SUMMARY, TAP_COUNT, .get = get_count},
-    {"the depth K", QC_QUANTITY_SUMMARY, DEPTH, .get = get_count},
-    {"the output's pixel count", QC_QUANTITY_SUMMARY, PIXELS, .get = get_count},
-    {"the output's element count", QC_QUANTITY_SUMMARY, ELEMENTS, .get = get_count},
-    {"the input's element count", QC_QUANTITY_SUMMARY, INPUT_ELEMENTS, .get = get_count},
-    {"the input's pixel count", QC_QUANTITY_SUMMARY, INPUT_PIXELS, .get = get_count},
-    {"the output's pixel count over all images", QC_QUANTITY_SUMMARY, ROWS, .get = get_count},
-    {"the weight count", QC_QUANTITY_SUMMARY, WEIGHTS, .get = get_count},
-    {"the smallest pad", QC_QUANTITY_SUMMARY, LEAST_PAD, .get = get_smaller},
-    {"the larger difference of opposite pads", QC_QUANTITY_SUMMARY, SKEW | BOTH, .get = get_larger},
-    {"the window's shorter side", QC_QUANTITY_SUMMARY, TAPS, .get = get_smaller},
-    {"the dilated window's height", QC_QUANTITY_SIZE, EXTENT | HEIGHT, get_axis, .plain = 1,
-     .unit = QC_UNIT_PIXELS},
-    {"the dilated window's width", QC_QUANTITY_SIZE, EXTENT | WIDTH, get_axis, .plain = 1,
-     .unit = QC_UNIT_PIXELS},
-    /* Any accumulator holds smaller sums, which can only hide a fault. */
-    {"the largest magnitude of a sum", QC_QUANTITY_DATA, .get = get_largest_sum, .least = 1024},
+/* The last has a `least`: any accumulator holds smaller sums, which can only hide a fault. */
+// clang-format off
+#define WINDOW_SIZES \
+    {"the window", PAIR(TAPS, 7)}, \
+    {"the stride", PAIR(STRIDE, 4)}, \
+    {"the dilation", PAIR(DILATION, 4)}, \
+    {"the group count", COUNT(GROUPS, 18)}, \
+    {"the batch", QC_QUANTITY_SIZE, BATCH, get_count, set_count, 1, 6, .plain = 1}, \
+    {"the input channel count", COUNT(INPUTS, 70)}, \
+    {"the output channel count", COUNT(OUTPUTS, 70)}, \
+    {"the input channel count of a group", COUNT(GROUP_INPUTS, 36)}, \
+    {"the output channel count of a group", COUNT(GROUP_OUTPUTS, 36)}, \
+    {"the window's height", AXIS(TAPS | HEIGHT, 9, QC_UNIT_PIXELS)}, \
+    {"the window's width", AXIS(TAPS | WIDTH, 9, QC_UNIT_PIXELS)}, \
+    {"the vertical stride", AXIS(STRIDE | HEIGHT, 5, QC_UNIT_STEPS)}, \
+    {"the horizontal stride", AXIS(STRIDE | WIDTH, 5, QC_UNIT_STEPS)}, \
+    {"the vertical dilation", AXIS(DILATION | HEIGHT, 5, QC_UNIT_STEPS)}, \
+    {"the horizontal dilation", AXIS(DILATION | WIDTH, 5, QC_UNIT_STEPS)}, \
+    {"the top pad", PAD(BEFORE | HEIGHT)}, \
+    {"the bottom pad", PAD(AFTER | HEIGHT)}, \
+    {"the left pad", PAD(BEFORE | WIDTH)}, \
+    {"the right pad", PAD(AFTER | WIDTH)}, \
+    {"the output height", AXIS(OUTPUT | HEIGHT, 24, QC_UNIT_PIXELS)}, \
+    {"the output width", AXIS(OUTPUT | WIDTH, 40, QC_UNIT_PIXELS)}, \
+    {"the input height", AXIS(INPUT | HEIGHT, 24, QC_UNIT_PIXELS)}, \
+    {"the input width", AXIS(INPUT | WIDTH, 40, QC_UNIT_PIXELS)}, \
+    {"the largest pad", QC_QUANTITY_SUMMARY, PADS | BOTH, get_larger, set_axis, 0, .usual_most = 4}, \
+    {"the larger vertical pad", QC_QUANTITY_SUMMARY, PADS | HEIGHT, get_larger, set_axis, 0, \
+     .usual_most = 4}, \
+    {"the larger horizontal pad", QC_QUANTITY_SUMMARY, PADS | WIDTH, get_larger, set_axis, 0, \
+     .usual_most = 4}, \
+    {"the window's longer side", QC_QUANTITY_SUMMARY, TAPS | BOTH, .get = get_larger}, \
+    {"the larger stride", QC_QUANTITY_SUMMARY, STRIDE | BOTH, .get = get_larger}, \
+    {"the larger dilation", QC_QUANTITY_SUMMARY, DILATION | BOTH, .get = get_larger}, \
+    {"the window's tap count", QC_QUANTITY_SUMMARY, TAP_COUNT, .get = get_count}, \
+    {"the depth K", QC_QUANTITY_SUMMARY, DEPTH, .get = get_count}, \
+    {"the output's pixel count", QC_QUANTITY_SUMMARY, PIXELS, .get = get_count}, \
+    {"the output's element count", QC_QUANTITY_SUMMARY, ELEMENTS, .get = get_count}, \
+    {"the input's element count", QC_QUANTITY_SUMMARY, INPUT_ELEMENTS, .get = get_count}, \
+    {"the input's pixel count", QC_QUANTITY_SUMMARY, INPUT_PIXELS, .get = get_count}, \
+    {"the output's pixel count over all images", QC_QUANTITY_SUMMARY, ROWS, .get = get_count}, \
+    {"the weight count", QC_QUANTITY_SUMMARY, WEIGHTS, .get = get_count}, \
+    {"the smallest pad", QC_QUANTITY_SUMMARY, LEAST_PAD, .get = get_smaller}, \
+    {"the larger difference of opposite pads", QC_QUANTITY_SUMMARY, SKEW | BOTH, .get = get_larger}, \
+    {"the window's shorter side", QC_QUANTITY_SUMMARY, TAPS, .get = get_smaller}, \
+    {"the dilated window's height", QC_QUANTITY_SIZE, EXTENT | HEIGHT, get_axis, .plain = 1, \
+     .unit = QC_UNIT_PIXELS}, \
+    {"the dilated window's width", QC_QUANTITY_SIZE, EXTENT | WIDTH, get_axis, .plain = 1, \
+     .unit = QC_UNIT_PIXELS}, \
+    {"the largest magnitude of a sum", QC_QUANTITY_DATA, .get = get_largest_sum, .least = 1024}
+// clang-format on
+
+const qc_quantity qc_window_sizes[] = {WINDOW_SIZES, {0}};
+
+const qc_quantity qc_transposed_sizes[] = {
+    WINDOW_SIZES,
+    {"the top pad modulo the stride", QC_QUANTITY_SUMMARY, PHASE | HEIGHT, .get = get_larger},
+    {"the left pad modulo the stride", QC_QUANTITY_SUMMARY, PHASE | WIDTH, .get = get_larger},
+    {"the larger leading pad modulo the stride", QC_QUANTITY_SUMMARY, PHASE | BOTH,
+     .get = get_larger},
+    {"the larger output padding", QC_QUANTITY_SUMMARY, OUTPUT_PADDING | BOTH, .get = get_larger},
+    {"the most taps that overlap along an axis", QC_QUANTITY_SUMMARY, OVERLAP | BOTH,
+     .get = get_larger},
     {0}};

@@ -2,6 +2,7 @@
 
 #include "cases/scheme_draws.h"
 #include "cases/window/constraints.h"
+#include "cases/window/transposed.h"
 #include "cases/window/window.h"
 #include "ref/accumulate.h"
 
@@ -66,6 +67,7 @@ void qc_window_generate_schemes(qc_generator *generator, const qc_kernel *kernel
                                                ? deep(kernel, (int32_t)qc_max_depth(spec.schemes))
                                                : constraints_for(&spec, &random);
         spec.shape = qc_constraints_draw_shape(constraints, kernel, &random);
+        qc_transposed_suit_options(&spec);
         qc_window_suit_bias(&spec);
         qc_layouts_choose(&spec, suite, draw);
         qc_generator_emit(generator, suite, spec);

@@ -4,7 +4,8 @@
 #include "cases/window/window.h"
 #include "util/memory.h"
 
-/* A shape as sizes that can each be lowered alone, all counted from 1. */
+/* A shape as sizes that can each be lowered alone, all counted from 1. A deconv is taken as the
+ * conv with the same window. */
 enum { OUTPUT, TAPS, STRIDE, DILATION, BEFORE, AFTER, AXIS_SIZES };
 enum { BATCH = 2 * AXIS_SIZES, GROUPS, GROUP_INPUTS, GROUP_OUTPUTS, SIZE_COUNT };
 
@@ -17,7 +18,7 @@ static void split_axis(const qc_axis *axis, int32_t *of, int32_t *signs) {
     const qc_window window = qc_axis_window(axis);
     signs[BEFORE] = window.pad_before < 0 ? -1 : 1;
     signs[AFTER] = window.pad_after < 0 ? -1 : 1;
-    of[OUTPUT] = axis->output;
+    of[OUTPUT] = qc_axis_steps(axis);
     of[TAPS] = axis->taps;
     of[STRIDE] = axis->stride;
     of[DILATION] = axis->gap + 1;
@@ -47,6 +48,7 @@ static void offer(const qc_spec *spec, const sizes *smaller, qc_shrinker shrinke
     shape->output_channels = shape->groups * smaller->of[GROUP_OUTPUTS];
     if (join_axis(smaller->of, smaller->signs, &shape->height) &&
         join_axis(smaller->of + AXIS_SIZES, smaller->signs + AXIS_SIZES, &shape->width)) {
+        *shape = qc_shape_orient(*shape, qc_shape_is_transposed(&spec->shape));
         qc_shrinker_offer(shrinker, candidate);
     }
 }

@@ -3,6 +3,7 @@
 #include "cases/facets.h"
 #include "cases/kernel.h"
 #include "cases/schemes.h"
+#include "cases/window/transposed.h"
 #include "util/text.h"
 
 #include <string.h>
@@ -12,6 +13,9 @@ bool qc_window_parse(const char *text, qc_spec *spec, qc_error *error) {
     if (strchr(text, 'n')) {
         return qc_error_set(error, "the shape has no key \"%.40s\"; an option follows a dot",
                             strchr(text, 'n'));
+    }
+    if (qc_op_is_transposed(spec->op->kernel_op)) {
+        return qc_shape_parse_transposed(text, &spec->shape, error) == QC_SHAPE_OK;
     }
     return (spec->op->has_filters ? qc_shape_parse : qc_shape_parse_unfiltered)(
                text, &spec->shape, error) == QC_SHAPE_OK;
@@ -52,6 +56,9 @@ qc_stage *qc_window_add_filter_stage(qc_case *built, const qc_shape *shape,
 }
 
 qc_work qc_window_work(const qc_stage *stage) {
+    if (qc_op_is_transposed(stage->kernel->op)) {
+        return qc_transposed_work(stage);
+    }
     const qc_tensor *output = stage->output;
     const size_t depth = (size_t)stage->weights->c * stage->weights->h * stage->weights->w;
     return (qc_work){
@@ -132,6 +139,9 @@ void qc_window_facets(const qc_spec *spec, qc_facets facets) {
     qc_facet_text(facets, "stride", pair_class(height->stride, width->stride, 1, "none"));
     qc_facet_text(facets, "dilation", pair_class(height->gap, width->gap, 0, "none"));
     qc_facet_text(facets, "padding", padding_class(shape));
+    if (qc_shape_is_transposed(shape)) {
+        qc_transposed_facets(shape, facets);
+    }
     const int64_t depth = qc_shape_depth(shape);
     const char *deep = depth > 16384 ? "over 16384" : "513 to 16384";
     qc_facet_text(facets, "depth", depth <= 512 ? "up to 512" : deep);
@@ -159,6 +169,10 @@ void qc_window_describe(const qc_spec *spec, char description[QC_DESCRIPTION_CAP
               shape->height.output, shape->width.output, qc_layout_name(spec->output_layout),
               height.stride, width.stride, height.dilation, width.dilation, height.pad_before,
               width.pad_before, height.pad_after, width.pad_after);
+    if (qc_shape_is_transposed(shape)) {
+        qc_append(description, QC_DESCRIPTION_CAPACITY,
+                  " A pad cuts outputs off, and a negative one adds some.");
+    }
     if (spec->recipe != QC_RECIPE_NONE) {
         qc_append(description, QC_DESCRIPTION_CAPACITY,
                   " It is the first conv of the chain \"%s\".", qc_recipe_name(spec->recipe));

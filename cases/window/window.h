@@ -1,15 +1,16 @@
-/* What the ops with a window share: im2col, the convs, and chains of them. */
+/* What the ops with a window share: im2col, the convs, deconv, and chains of them. */
 #ifndef QC_CASES_WINDOW_WINDOW_H
 #define QC_CASES_WINDOW_WINDOW_H
 
 #include "cases/windowless/windowless.h"
 
 /* Members for a descriptor. */
-#define QC_WINDOW_OP_MEMBERS                                                                       \
+#define QC_WINDOW_NAME_MEMBERS                                                                     \
     .layout_count = 2, .parse = qc_window_parse, .print = qc_window_print,                         \
-    .describe = qc_window_describe, .sizes = qc_window_sizes
+    .describe = qc_window_describe
+#define QC_WINDOW_OP_MEMBERS QC_WINDOW_NAME_MEMBERS, .sizes = qc_window_sizes
 
-extern const qc_quantity qc_window_sizes[];
+extern const qc_quantity qc_window_sizes[], qc_transposed_sizes[];
 
 bool qc_window_parse(const char *text, qc_spec *spec, qc_error *error);
 void qc_window_print(const qc_spec *spec, char text[QC_SHAPE_CAPACITY]);

@@ -49,11 +49,24 @@ static bool reaches_outside(qc_window window, uint32_t position, uint32_t size) 
     return first < 0 || first + (int64_t)(window.taps - 1) * window.dilation >= size;
 }
 
+/* Whether a deconv's output would have another tap if the input went on. */
+static bool lacks_tap(qc_window window, uint32_t position, uint32_t size) {
+    for (int64_t tap = 0; tap < window.taps; tap++) {
+        const int64_t from = (int64_t)position + window.pad_before - tap * window.dilation;
+        if (from % window.stride == 0 && (from < 0 || from / window.stride >= size)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_border(const evidence *seen, const qc_element *element) {
     const qc_stage *stage = seen->comparison->stage;
+    bool (*const is_at_edge)(qc_window, uint32_t, uint32_t) =
+        qc_op_is_transposed(stage->kernel->op) ? lacks_tap : reaches_outside;
     return qc_stage_uses(stage, QC_USES_WINDOW) &&
-           (reaches_outside(stage->height, element->h, stage->input->h) ||
-            reaches_outside(stage->width, element->w, stage->input->w));
+           (is_at_edge(stage->height, element->h, stage->input->h) ||
+            is_at_edge(stage->width, element->w, stage->input->w));
 }
 
 static bool is_width_tail(const evidence *seen, const qc_element *element) {

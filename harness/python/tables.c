@@ -7,7 +7,7 @@
 #define TYPES WORDS("i8", "i32", "f16", "f32", "u8")
 #define OPS                                                                                        \
     WORDS("pack", "unpack", "repack", "prepack", "quantize", "dequantize", "im2col", "conv",       \
-          "fconv", "add", "probe", "program")
+          "fconv", "add", "probe", "program", "deconv")
 #define KERNEL_FLAGS                                                                               \
     WORDS("only_pointwise", "only_depthwise", "no_groups", "no_stride", "no_dilation",             \
           "no_padding", "no_cropping", "no_batch", "no_alpha", "whole_bias", "accumulators",       \
@@ -15,7 +15,7 @@
           "infinite_inputs", "no_extreme_scales")
 #define NEEDS                                                                                      \
     WORDS("equal_pads", "square_window", "equal_strides", "equal_dilations", "no_multiplier",      \
-          "input_zero_point", "output_zero_point")
+          "input_zero_point", "output_zero_point", "no_output_padding")
 #define SCHEMES                                                                                    \
     WORDS("uint8", "uint8_input", "uint8_output", "symmetric", "uint8_weights",                    \
           "weight_zero_point", "channel_zero_points", "symmetric_weights", "one_weight_scale",     \

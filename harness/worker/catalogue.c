@@ -1,6 +1,7 @@
 #include "harness/worker/catalogue.h"
 
 #include "cases/cases.h"
+#include "cases/kernel.h"
 #include "cases/schemes.h"
 #include "ref/op.h"
 #include "util/memory.h"
@@ -11,7 +12,7 @@
 #define MAX_TILE 4096
 #define ALL_LAYOUTS (2 * QC_BIT(QC_LAYOUT_TEXELS) - 1)
 #define ALL_KERNEL_FLAGS (2 * QC_KERNEL_NO_EXTREME_SCALES - 1)
-#define ALL_NEEDS (2 * QC_NEEDS_OUTPUT_ZERO_POINT - 1)
+#define ALL_NEEDS (2 * QC_NEEDS_NO_OUTPUT_PADDING - 1)
 #define ALL_ROUNDINGS (2 * QC_ROUNDING_FP32_FACTOR - 1)
 #define MAX_MULTIPLE 256
 #define ALL_CATALOGUE_FLAGS (2 * QC_CATALOGUE_CHAINS - 1)
@@ -49,7 +50,7 @@ static const char *fixed_point_flaw(const qc_kernel *kernel) {
     if (twice && kernel->op == QC_OP_ADD && !(kernel->flags & QC_KERNEL_NO_ALPHA)) {
         return "an add with QC_ROUNDING_TWICE needs QC_KERNEL_NO_ALPHA";
     }
-    const bool fixed_conv = kernel->op == QC_OP_CONV && kernel->multiplier_bits != 0;
+    const bool fixed_conv = qc_kernel_scales_in_fixed_point(kernel);
     if (kernel->rounding & QC_ROUNDING_FP32_FACTOR && !fixed_conv) {
         return "QC_ROUNDING_FP32_FACTOR is for a conv with multiplier_bits";
     }

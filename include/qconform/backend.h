@@ -143,10 +143,19 @@ typedef enum qc_op {
     QC_OP_FCONV,
     QC_OP_ADD,
     QC_OP_PROBE,
-    QC_OP_PROGRAM /* only the built-in backend has it */
+    QC_OP_PROGRAM, /* only the built-in backend has it */
+    /* Since interface 2. A transposed conv. But for its qc_window and `columns`, all that this
+     * header says of conv holds for it, the order of its weights included. */
+    QC_OP_DECONV
 } qc_op;
 
-/* One axis of a window. Output o reads inputs o * stride - pad_before + tap * dilation. */
+/* One axis of a window. Output o reads inputs o * stride - pad_before + tap * dilation.
+ *
+ * In a deconv the input and the output change places: input i, times the weight of a tap, is added
+ * to output i * stride - pad_before + tap * dilation. The weights are not flipped. So a positive
+ * pad cuts outputs off, and a negative one adds outputs that hold only the bias. There are (inputs
+ * - 1) * stride + (taps - 1) * dilation + 1 - pad_before - pad_after outputs. Where a framework has
+ * an output padding, pad_after is its trailing pad less its output padding. */
 typedef struct qc_window {
     uint32_t taps;
     uint32_t stride;
@@ -299,7 +308,9 @@ typedef enum qc_need {
      * group counts as depthwise only under QC_KERNEL_ONLY_DEPTHWISE. */
     QC_NEEDS_NO_MULTIPLIER = 1 << 4,
     QC_NEEDS_INPUT_ZERO_POINT = 1 << 5, /* the kernel's input_zero_point, on both operands of add */
-    QC_NEEDS_OUTPUT_ZERO_POINT = 1 << 6 /* the kernel's output_zero_point */
+    QC_NEEDS_OUTPUT_ZERO_POINT = 1 << 6, /* the kernel's output_zero_point */
+    /* deconv: pad_after is not negative, and under QC_NEEDS_EQUAL_PADS it is pad_before itself. */
+    QC_NEEDS_NO_OUTPUT_PADDING = 1 << 7
 } qc_need;
 
 typedef struct qc_kernel {

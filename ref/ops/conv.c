@@ -215,11 +215,11 @@ static bool predict(const qc_stage *stage, void *const *values, qc_range range) 
     return true;
 }
 
-const qc_ref_op qc_ref_conv = {
-    .name = "conv",
-    .uses = QC_USES_WINDOW | QC_USES_INPUT_SCALE | QC_USES_INPUT_ZERO_POINT | QC_USES_ACTIVATION |
-            QC_USES_QUANTIZER | QC_USES_MULTIPLIER_BITS,
-    .predict = predict,
-    .has_one_answer = returns_accumulators,
-    .scratch_bytes = qc_accumulate_bytes,
-};
+#define CONV_MEMBERS                                                                               \
+    .uses = QC_USES_WINDOW | QC_USES_INPUT_SCALE | QC_USES_INPUT_ZERO_POINT | QC_USES_ACTIVATION | \
+            QC_USES_QUANTIZER | QC_USES_MULTIPLIER_BITS,                                           \
+    .predict = predict, .has_one_answer = returns_accumulators,                                    \
+    .scratch_bytes = qc_accumulate_bytes
+
+const qc_ref_op qc_ref_conv = {.name = "conv", CONV_MEMBERS};
+const qc_ref_op qc_ref_deconv = {.name = "deconv", CONV_MEMBERS, .is_transposed = true};
