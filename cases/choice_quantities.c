@@ -99,6 +99,7 @@ static const struct {
     [QC_OPTION_NO_BIAS] = {"the bias", {"present", "absent"}},
     [QC_OPTION_WHOLE_BIAS] = {.name = "the option wholebias"},
     [QC_OPTION_RELU] = {.name = "ReLU"},
+    [QC_OPTION_DYNAMIC] = {.name = "dynamic quantization"},
     [QC_OPTION_REUSE] = {.name = "the reuse of buffers"},
     [QC_OPTION_ALIAS] = {.name = "the aliasing of memory"},
     [QC_OPTION_SUBMITS] = {.name = "a submit for each stage"},
@@ -149,11 +150,31 @@ static const char *option_word(const qc_quantities *quantities, int which, int64
 
 /* ---- Schemes ---- */
 
-static const char *const scheme_names[QC_SCHEME_COUNT] = {
-    "the option u8",       "the option u8in",    "the option u8out",  "the option sym",
-    "the option u8w",      "the option wzp",     "the option wzps",   "the option symw",
-    "the option onescale", "the option i32bias", "the option f32out", "the option f16out",
-    "the clamp",           "broadcasting"};
+static const char *const scheme_names[QC_SCHEME_COUNT] = {"the option u8",
+                                                          "the option u8in",
+                                                          "the option u8out",
+                                                          "the option sym",
+                                                          "the option u8w",
+                                                          "the option wzp",
+                                                          "the option wzps",
+                                                          "the option symw",
+                                                          "the option onescale",
+                                                          "the option i32bias",
+                                                          "the option f32out",
+                                                          "the option f16out",
+                                                          "the clamp",
+                                                          "broadcasting",
+                                                          "the option i4w",
+                                                          "the option u4w",
+                                                          "the option hifirst",
+                                                          "the grouping of weights",
+                                                          "the option f16scales",
+                                                          "the option offsets",
+                                                          "the option batched",
+                                                          "the option f32in",
+                                                          "the option f16in",
+                                                          "the option rowscales",
+                                                          "the option blockscales"};
 
 static int64_t get_scheme(const qc_reading *reading, int which) {
     return (reading->stage->schemes & QC_BIT(which)) != 0;

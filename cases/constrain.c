@@ -88,8 +88,14 @@ qc_bounds qc_bounds_stated(const qc_spec *spec) {
     qc_case_build(&built, spec);
     qc_bounds bounds = bounds_of(spec->kernel);
     for (uint32_t index = 0; index < built.stage_count; index++) {
-        const qc_bounds own = bounds_of(built.stages[index].kernel);
-        const qc_bounds added = index > 0 ? on_output(own) : own;
+        const qc_stage *stage = &built.stages[index];
+        const qc_bounds own = bounds_of(stage->kernel);
+        qc_bounds added =
+            index > 0 && !qc_ref_op_of(stage->kernel->op)->has_rows ? on_output(own) : own;
+        if (stage->output_scales && qc_spec_has(spec, QC_OPTION_DYNAMIC)) {
+            /* The width of a linear's dynquant is the depth. */
+            added = (qc_bounds){.needs = own.needs, .input_channel_multiple = own.width_multiple};
+        }
         qc_bounds_add(&bounds, &added);
     }
     return bounds;
@@ -352,16 +358,29 @@ static void bound_options(qc_spec *spec, const qc_bounds *bounds) {
     }
 }
 
-void qc_spec_constrain(qc_spec *spec, const qc_bounds *bounds) {
+/* Whole groups are one more multiple: of a linear's depth, and of the width of a dynquant. */
+static qc_bounds with_whole_groups(const qc_spec *spec, qc_bounds bounds) {
+    if (bounds.needs & QC_NEEDS_WHOLE_GROUPS) {
+        int32_t *multiple =
+            spec->op->has_filters ? &bounds.input_channel_multiple : &bounds.width_multiple;
+        *multiple =
+            common_multiple(*multiple, qc_whole_groups_multiple(spec->schemes, spec->group_size));
+    }
+    return bounds;
+}
+
+void qc_spec_constrain(qc_spec *spec, const qc_bounds *given) {
     qc_shape *shape = &spec->shape;
-    bound_options(spec, bounds);
+    bound_options(spec, given);
+    const qc_bounds all = with_whole_groups(spec, *given);
+    const qc_bounds *bounds = &all;
     bound_zero_points(spec, bounds);
     const double elements = elements_of(shape);
     const int64_t depth = qc_shape_depth(shape);
     shape->batch =
         bounds->flags & QC_KERNEL_NO_BATCH ? 1 : at_most(shape->batch, bounds->most_size);
     bound_axes(spec, bounds);
-    if (qc_ref_op_of(spec->kernel->op)->uses & QC_USES_WINDOW) {
+    if (qc_ref_op_of(spec->kernel->op)->uses & QC_USES_WINDOW || spec->op->has_filters) {
         bound_groups(spec, bounds, depth);
     } else {
         bound_plain_channels(spec, bounds);

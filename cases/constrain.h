@@ -27,6 +27,6 @@ qc_bounds qc_bounds_stated(const qc_spec *spec);
 
 /* Changes only what passes a bound, and keeps the output's size, the group class and the depth as
  * far as it can. The result need not be runnable. */
-void qc_spec_constrain(qc_spec *spec, const qc_bounds *bounds);
+void qc_spec_constrain(qc_spec *spec, const qc_bounds *given);
 
 #endif

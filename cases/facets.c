@@ -84,6 +84,7 @@ void qc_spec_describe(const qc_spec *spec, char description[QC_DESCRIPTION_CAPAC
         [QC_OPTION_NO_BIAS] = "There is no bias.",
         [QC_OPTION_WHOLE_BIAS] = "The bias is a whole multiple of the scales' product.",
         [QC_OPTION_RELU] = "ReLU follows.",
+        [QC_OPTION_DYNAMIC] = "A dynquant stage quantizes the input first.",
         [QC_OPTION_REUSE] = "Later stages reuse the buffers of earlier ones.",
         [QC_OPTION_ALIAS] = "Later buffers are bound to the memory of earlier ones.",
         [QC_OPTION_SUBMITS] = "Each stage has a submit of its own.",
@@ -104,6 +105,7 @@ void qc_spec_describe(const qc_spec *spec, char description[QC_DESCRIPTION_CAPAC
         [QC_DATA_EXTREME] = "Some scales lie at an end of their range.",
         [QC_DATA_BESIDE] = "The scales lie just beside powers of two.",
         [QC_DATA_INFINITE] = "Some inputs are infinite.",
+        [QC_DATA_ROWS] = "Some rows are zeros, have one sign, or have one outlier.",
     };
     description[0] = '\0';
     spec->op->describe(spec, description);

@@ -29,7 +29,7 @@ static inline bool qc_kernel_is_tiled(const qc_kernel *kernel) {
 
 /* Whether it scales its accumulators in fixed point. An add's multipliers are its operands'. */
 static inline bool qc_kernel_scales_in_fixed_point(const qc_kernel *kernel) {
-    return kernel->multiplier_bits != 0 && (kernel->op == QC_OP_CONV || kernel->op == QC_OP_DECONV);
+    return kernel->multiplier_bits != 0 && kernel->op != QC_OP_ADD;
 }
 
 /* One of a kernel's tile members, with its default. */

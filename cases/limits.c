@@ -2,11 +2,13 @@
 
 #include "cases/name.h"
 #include "cases/resize.h"
-#include "ref/layout.h"
+#include "cases/schemes.h"
+#include "ref/matrices.h"
 #include "util/memory.h"
 
 /* In place of what the seed gives. */
 #define SOME_ZERO_POINT 37
+#define SOME_4BIT_ZERO_POINT 5
 #define SOME_ALPHA 0.75F
 #define SOME_CLAMP_MARGIN 10
 
@@ -29,6 +31,8 @@ void qc_kernel_limits(const qc_kernel *kernel, qc_limit_sink *sink, void *user) 
         {"no_alpha", flags & QC_KERNEL_NO_ALPHA, 1},
         {"whole_bias", flags & QC_KERNEL_WHOLE_BIAS, 1},
         {"no_extreme_scales", flags & QC_KERNEL_NO_EXTREME_SCALES, 1},
+        {"one_row", flags & QC_KERNEL_ONE_ROW, 1},
+        {"whole_groups", needs & QC_NEEDS_WHOLE_GROUPS, 1},
         {"equal_pads", needs & QC_NEEDS_EQUAL_PADS, 1},
         {"no_output_padding", needs & QC_NEEDS_NO_OUTPUT_PADDING, 1},
         {"square_window", needs & QC_NEEDS_SQUARE_WINDOW, 1},
@@ -73,15 +77,18 @@ void qc_case_problem_make(qc_case_problem *made, const qc_case *built, const cha
     for (uint32_t index = 0; index < built->tensor_count; index++) {
         made->tensors[index] = &built->tensors[index];
     }
+    uint32_t stage_count = 0;
     for (uint32_t index = 0; index < built->stage_count; index++) {
-        made->stages[index] = &built->stages[index];
+        if (!qc_stage_is_early_step(&built->stages[index])) {
+            made->stages[stage_count++] = &built->stages[index];
+        }
     }
     made->problem = (qc_problem){.struct_size = sizeof made->problem,
                                  .name = name,
                                  .tensors = made->tensors,
                                  .tensor_count = built->tensor_count,
                                  .stages = made->stages,
-                                 .stage_count = built->stage_count};
+                                 .stage_count = stage_count};
 }
 
 static bool has_equal_pads(qc_window window) {
@@ -131,6 +138,9 @@ static bool meets_needs(const qc_stage *stage, qc_message *message) {
          qc_stage_quantizes(stage) &&
              has_other_zero_point(stage->output, kernel->output_zero_point),
          "its fixed output zero point"},
+        {QC_NEEDS_WHOLE_GROUPS,
+         stage->input->w % qc_whole_groups_multiple(stage->schemes, stage->group_size) != 0,
+         "a depth of whole groups"},
     };
     for (size_t index = 0; index < QC_COUNT(rules); index++) {
         if (kernel->needs & rules[index].need && rules[index].missed) {
@@ -144,17 +154,21 @@ static bool meets_needs(const qc_stage *stage, qc_message *message) {
 static bool meets_multiples(const qc_stage *stage, qc_message *message) {
     const qc_kernel *kernel = stage->kernel;
     const uint32_t groups = stage->groups;
+    const bool is_linear = qc_stage_is_linear(stage);
     const struct {
         uint32_t multiple, size;
         const char *what;
     } rules[] = {
-        {kernel->input_channel_multiple, stage->input->c, "input channels"},
-        {kernel->output_channel_multiple, stage->output->c, "output channels"},
+        {kernel->input_channel_multiple, is_linear ? stage->input->w : stage->input->c,
+         is_linear ? "the depth" : "input channels"},
+        {kernel->output_channel_multiple, is_linear ? stage->output->w : stage->output->c,
+         is_linear ? "outputs" : "output channels"},
         {groups > 1 ? kernel->group_input_multiple : 0, stage->input->c / groups,
          "the input channels of a group"},
         {groups > 1 ? kernel->group_output_multiple : 0, stage->output->c / groups,
          "the output channels of a group"},
-        {kernel->width_multiple, stage->output->w, "the output's width"},
+        {kernel->width_multiple, is_linear ? stage->output->h : stage->output->w,
+         is_linear ? "rows" : "the output's width"},
     };
     for (size_t index = 0; index < QC_COUNT(rules); index++) {
         if (rules[index].multiple && rules[index].size % rules[index].multiple != 0) {
@@ -210,10 +224,12 @@ static void set_parameters(qc_case *built, qc_stage *stage) {
         set_zero_point(built, stage->output, spec->output_zero_point);
     }
     if (stage->schemes & QC_SCHEME_WEIGHT_ZERO_POINT) {
-        set_zero_point(built, stage->weights, (qc_zero_point){0});
+        set_zero_point(
+            built, stage->weights,
+            (qc_zero_point){(stage->schemes & QC_4BIT_WEIGHTS) != 0, SOME_4BIT_ZERO_POINT});
     } else if (stage->weights) {
         set_zero_point(built, stage->weights,
-                       (qc_zero_point){true, qc_stored_zero_point(0, stage->weights->type)});
+                       (qc_zero_point){true, qc_plain_weight_zero_point(stage->schemes)});
     }
     if (stage->schemes & QC_SCHEME_CLAMP) {
         stage->output_min = qc_type_least(stage->output->type) + SOME_CLAMP_MARGIN;

@@ -86,7 +86,8 @@ typedef struct qc_case_op {
 
 extern const qc_case_op qc_case_pack, qc_case_unpack, qc_case_repack, qc_case_prepack,
     qc_case_quantize, qc_case_dequantize, qc_case_im2col, qc_case_conv, qc_case_float_conv,
-    qc_case_add, qc_case_chain, qc_case_probe, qc_case_program, qc_case_deconv;
+    qc_case_add, qc_case_chain, qc_case_probe, qc_case_program, qc_case_deconv, qc_case_linear,
+    qc_case_dynquant, qc_case_pack4;
 
 /* In the order of the suites. Ends with NULL. */
 extern const qc_case_op *const qc_case_ops[];
@@ -98,5 +99,8 @@ qc_strings qc_case_op_names(bool only_compiler_tests);
 const qc_case_op *qc_case_op_of(qc_op kernel_op);
 
 bool qc_spec_tests_compiler(const qc_spec *spec);
+
+/* Whether its shape has rows, outputs and a depth. See matrix/matrix.h. */
+bool qc_spec_is_linear(const qc_spec *spec);
 
 #endif

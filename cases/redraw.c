@@ -32,6 +32,7 @@ static const qc_bounds guesses[] = {
     MULTIPLES(8),
     MULTIPLES(16),
     MULTIPLES(32),
+    {.needs = QC_NEEDS_WHOLE_GROUPS},
     {.most_size = 16384},
     {.most_size = 2048},
     {.most_size = 256},

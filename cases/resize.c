@@ -1,5 +1,6 @@
 #include "cases/resize.h"
 
+#include "cases/op.h"
 #include "util/text.h"
 
 #include <ctype.h>
@@ -50,6 +51,18 @@ uint32_t qc_spec_shapes(const qc_spec *spec, qc_spec shapes[QC_MOST_SHAPES]) {
     return count;
 }
 
+/* A linear's shape is that of a 1x1 conv on one row of pixels, and its input is that transposed.
+ * This turns the one into the other, or with `back` the other into the one. */
+static qc_shape as_input(const qc_spec *spec, qc_shape shape, bool back) {
+    if (!qc_spec_is_linear(spec)) {
+        return shape;
+    }
+    return back ? qc_shape_plain(shape.batch, shape.width.input, shape.input_channels,
+                                 shape.height.input)
+                : qc_shape_plain(shape.batch, shape.height.input, shape.width.input,
+                                 shape.input_channels);
+}
+
 static bool starts_sizes(const char *part, const char *word) {
     return strncmp(part, word, strlen(word)) == 0 && isdigit((unsigned char)part[strlen(word)]);
 }
@@ -72,6 +85,7 @@ bool qc_resize_parse(const char *part, qc_spec *spec, qc_error *error) {
     if (other.rank != own->rank) {
         return qc_error_set(error, "%s needs the input's %d sizes", word, own->rank);
     }
+    other = as_input(spec, other, true);
     const int32_t rows = other.height.input - own->height.input;
     const int32_t columns = other.width.input - own->width.input;
     if (rows % input_step(&own->height) != 0 || columns % input_step(&own->width) != 0) {
@@ -87,8 +101,8 @@ bool qc_resize_parse(const char *part, qc_spec *spec, qc_error *error) {
 }
 
 static void print_sizes(const qc_spec *spec, qc_resize resize, char sizes[QC_SHAPE_CAPACITY]) {
-    const qc_spec other = qc_spec_resized(spec, resize);
-    qc_shape_print_plain(&other.shape, sizes);
+    const qc_shape input = as_input(spec, qc_spec_resized(spec, resize).shape, false);
+    qc_shape_print_plain(&input, sizes);
 }
 
 void qc_resize_print(const qc_spec *spec, char name[QC_NAME_CAPACITY]) {

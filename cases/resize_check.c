@@ -2,6 +2,7 @@
 
 #include "cases/case.h"
 #include "cases/cost.h"
+#include "cases/op.h"
 #include "cases/resize.h"
 
 static bool has_window(const qc_spec *spec) {
@@ -52,6 +53,9 @@ static bool check_shape(const qc_spec *spec, qc_resize resize, qc_error *error) 
     }
     if (resize.more[1] != 0 && has_window(spec)) {
         return qc_error_set(error, "resizing cannot change the channels of %s", spec->op->name);
+    }
+    if ((resize.more[1] != 0 || resize.more[2] != 0) && qc_spec_is_linear(spec)) {
+        return qc_error_set(error, "resizing can change only the batch and the rows of a linear");
     }
     if (shape->batch < 1 || shape->input_channels < 1 || shape->height.output < 1 ||
         shape->width.output < 1 || shape->height.input < 1 || shape->width.input < 1) {

@@ -46,7 +46,9 @@ static void draw_shapes(qc_spec *spec, uint32_t draw, qc_random *random) {
     const int32_t sizes[] = {shape->batch, shape->input_channels, qc_axis_steps(&shape->height),
                              qc_axis_steps(&shape->width)};
     const bool has_window = qc_ref_op_of(spec->kernel->op)->uses & QC_USES_WINDOW;
-    const bool fixed[] = {spec->kernel->flags & QC_KERNEL_NO_BATCH, has_window, false, false};
+    const bool is_linear = qc_spec_is_linear(spec);
+    const bool fixed[] = {spec->kernel->flags & QC_KERNEL_NO_BATCH, has_window || is_linear,
+                          is_linear, spec->kernel->flags & QC_KERNEL_ONE_ROW};
     /* The later convs of a funnel halve the size three times, and must keep their pads. */
     const int32_t pixel_step = spec->recipe == QC_RECIPE_FUNNEL ? 8 : 1;
     const uint32_t turn = draw % 5;

@@ -33,7 +33,7 @@ qc_data qc_scheme_draw_data(const qc_spec *spec, uint32_t draw) {
                                                                               : QC_DATA_RANDOM;
 }
 
-static uint32_t draw_mixture(const qc_spec *spec, qc_random *random) {
+uint32_t qc_scheme_mixture(const qc_spec *spec, qc_random *random) {
     uint32_t schemes = 0;
     for (const uint32_t *group = qc_scheme_groups; *group; group++) {
         const uint32_t taken = qc_kernel_schemes(spec->kernel) & *group;
@@ -52,7 +52,7 @@ static uint32_t draw_mixture(const qc_spec *spec, qc_random *random) {
 void qc_scheme_draw(qc_spec *spec, qc_random *random, uint32_t draw) {
     const uint32_t schemes = draw < draws_alone(spec->kernel)
                                  ? QC_BIT(qc_rotate_bits(optional_schemes(spec->kernel), draw))
-                                 : draw_mixture(spec, random);
+                                 : qc_scheme_mixture(spec, random);
     spec->broadcast_axes = qc_random_between(random, 1, 15);
     qc_spec_set_schemes(spec, schemes);
     qc_spec_suit_schemes(spec);

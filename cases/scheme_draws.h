@@ -11,6 +11,9 @@ qc_counts qc_scheme_counts(const qc_kernel *kernel);
  */
 qc_data qc_scheme_draw_data(const qc_spec *spec, uint32_t draw);
 
+/* For each group of schemes that exclude each other, one that the kernel takes, or none. */
+uint32_t qc_scheme_mixture(const qc_spec *spec, qc_random *random);
+
 /* Sets the schemes of a spec that is otherwise complete. The first draws have one optional scheme
  * each, so that a fault in one stands out, and the later ones any mixture. */
 void qc_scheme_draw(qc_spec *spec, qc_random *random, uint32_t draw);

@@ -4,6 +4,7 @@
 #include "cases/schemes.h"
 #include "util/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define AXES "nchw"
@@ -18,7 +19,7 @@ static const struct {
     {"symmetric", "The activations span -127 to 127."},
     {"uint8", "The weights are uint8."},
     {"tensor", "The weights have a zero point."},
-    {"channel", "Each filter has a zero point."},
+    {"channel", "Each scale of the weights has a zero point."},
     {"symmetric", "The weights span -127 to 127."},
     {"tensor", "The weights have one scale."},
     {"int32", "The bias is an int32."},
@@ -26,19 +27,27 @@ static const struct {
     {"f16", "The output is fp16."},
     {"yes", "The output is clamped."},
     {"yes", "The second operand is broadcast."},
+    {"int4", "The weights are signed, with 4 bits."},
+    {"uint4", "The weights are unsigned, with 4 bits."},
+    {"high first", "A byte's first weight is in its high bits."},
+    {"group", "Each group of weights has a scale."},
+    {"f16", "The weights' scales are fp16."},
+    {"offset", "The weights have float offsets."},
+    {"yes", "Each matrix of the batch has its own weights."},
+    {"f32", "The input is fp32."},
+    {"f16", "The input is fp16."},
+    {"row", "Each row of the input has a scale."},
+    {"block", "Each block of 32 inputs has a scale."},
 };
 
 /* For each group: its facet, and the value where the case has none of the group. */
 static const struct {
     const char *key, *plain;
-} group_facets[QC_SCHEME_GROUP_COUNT] = {{"float_output", "no"},
-                                         {"activations", "int8"},
-                                         {"weights", "int8"},
-                                         {"weight_zero_points", "none"},
-                                         {"weight_scales", "channel"},
-                                         {"bias_type", "f32"},
-                                         {"clamp", "no"},
-                                         {"broadcast", "no"}};
+} group_facets[QC_SCHEME_GROUP_COUNT] = {
+    {"input_scaling", "tensor"}, {"float_output", "no"},         {"activations", "int8"},
+    {"weights", "int8"},         {"weight_zero_points", "none"}, {"weight_scales", "channel"},
+    {"scale_type", "f32"},       {"bias_type", "f32"},           {"clamp", "no"},
+    {"broadcast", "no"},         {"nibble_order", "low first"},  {"batched_weights", "no"}};
 
 static bool parse_axes(const char *part, qc_spec *spec, qc_error *error) {
     const char *axes = part + strlen(qc_scheme_name(QC_SCHEME_BROADCAST));
@@ -52,14 +61,29 @@ static bool parse_axes(const char *part, qc_spec *spec, qc_error *error) {
     return true;
 }
 
+static bool parse_group_size(const char *part, qc_spec *spec, qc_error *error) {
+    char *end = NULL;
+    const long size = strtol(part + strlen(qc_scheme_name(QC_SCHEME_WEIGHT_GROUPS)), &end, 10);
+    if (*end != '\0' || size < 1 || size > QC_GREATEST_GROUP || size % QC_GROUP_STEP != 0 ||
+        spec->group_size != 0) {
+        return qc_error_set(error, "group needs one size, a multiple of %d up to %d, not \"%.40s\"",
+                            QC_GROUP_STEP, QC_GREATEST_GROUP, part);
+    }
+    spec->group_size = (int32_t)size;
+    return true;
+}
+
 bool qc_schemes_parse(const char *part, qc_spec *spec, bool *found, qc_error *error) {
     for (uint32_t scheme = 1; scheme < QC_BIT(QC_SCHEME_COUNT); scheme *= 2) {
         const char *name = qc_scheme_name(scheme);
         const bool has_axes = scheme == QC_SCHEME_BROADCAST;
-        if (spec->op->schemes & scheme && strncmp(part, name, strlen(name) + !has_axes) == 0) {
+        const bool has_size = scheme == QC_SCHEME_WEIGHT_GROUPS;
+        if (spec->op->schemes & scheme &&
+            strncmp(part, name, strlen(name) + !(has_axes || has_size)) == 0) {
             *found = true;
             spec->schemes |= scheme;
-            return !has_axes || parse_axes(part, spec, error);
+            return (!has_axes || parse_axes(part, spec, error)) &&
+                   (!has_size || parse_group_size(part, spec, error));
         }
     }
     return true;
@@ -76,12 +100,14 @@ static void print_axes(const qc_spec *spec, char text[sizeof AXES]) {
 
 void qc_schemes_print(const qc_spec *spec, char name[QC_NAME_CAPACITY]) {
     for (uint32_t rest = spec->schemes; rest != 0; rest &= rest - 1) {
-        qc_append(name, QC_NAME_CAPACITY, ".%s", qc_scheme_name(rest));
-    }
-    if (spec->schemes & QC_SCHEME_BROADCAST) {
-        char axes[sizeof AXES];
-        print_axes(spec, axes);
-        qc_append(name, QC_NAME_CAPACITY, "-%s", axes);
+        qc_append_text(name, QC_NAME_CAPACITY, ".", qc_scheme_name(rest));
+        if ((rest & -rest) == QC_SCHEME_BROADCAST) {
+            char axes[sizeof AXES];
+            print_axes(spec, axes);
+            qc_append_text(name, QC_NAME_CAPACITY, "-", axes);
+        } else if ((rest & -rest) == QC_SCHEME_WEIGHT_GROUPS) {
+            qc_append_number(name, QC_NAME_CAPACITY, "", spec->group_size);
+        }
     }
 }
 
@@ -100,7 +126,8 @@ void qc_schemes_facets(const qc_spec *spec, qc_facets facets) {
                            ~qc_schemes_meaningless(spec, spec->schemes);
     for (size_t index = 0; qc_scheme_groups[index]; index++) {
         const uint32_t scheme = spec->schemes & qc_scheme_groups[index];
-        if (shown & qc_scheme_groups[index]) {
+        /* A dynquant's scales are its results, and it has a facet of its own for them. */
+        if (shown & qc_scheme_groups[index] && (index > 0 || spec->op->has_filters)) {
             facets.sink(facets.user, group_facets[index].key,
                         scheme ? known[__builtin_ctz(scheme)].facet : group_facets[index].plain);
         }

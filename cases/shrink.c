@@ -36,7 +36,10 @@ static void drop_schemes(const qc_spec *spec, qc_shrinker shrinker) {
     for (uint32_t rest = spec->schemes; rest != 0; rest &= rest - 1) {
         qc_spec candidate = *spec;
         qc_spec_set_schemes(&candidate, spec->schemes & ~(rest & -rest));
-        qc_shrinker_offer(shrinker, candidate);
+        /* The other schemes may insist on one of its kind. */
+        if (!(candidate.schemes & ~spec->schemes) && candidate.schemes != spec->schemes) {
+            qc_shrinker_offer(shrinker, candidate);
+        }
     }
     for (uint32_t rest = spec->broadcast_axes; rest != 0; rest &= rest - 1) {
         qc_spec candidate = *spec;

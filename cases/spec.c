@@ -8,15 +8,15 @@ const char *qc_option_name(qc_option option) {
         [QC_OPTION_NO_BIAS] = "nobias",   [QC_OPTION_WHOLE_BIAS] = "wholebias",
         [QC_OPTION_RELU] = "relu",        [QC_OPTION_REUSE] = "reuse",
         [QC_OPTION_ALIAS] = "alias",      [QC_OPTION_SUBMITS] = "submits",
-        [QC_OPTION_REPEAT] = "repeat",
+        [QC_OPTION_REPEAT] = "repeat",    [QC_OPTION_DYNAMIC] = "dynamic",
     };
     return names[option];
 }
 
 const char *qc_data_name(qc_data data) {
     static const char *const names[QC_DATA_COUNT] = {
-        "random", "exact",  "close",     "runs",   "peak",    "cancel", "saturate",
-        "tiny",   "halves", "threshold", "bounds", "extreme", "beside", "infinite"};
+        "random", "exact",     "close",  "runs",    "peak",   "cancel",   "saturate", "tiny",
+        "halves", "threshold", "bounds", "extreme", "beside", "infinite", "rows"};
     return names[data];
 }
 

@@ -20,6 +20,7 @@ typedef enum qc_option {
     QC_OPTION_NO_BIAS,
     QC_OPTION_WHOLE_BIAS,
     QC_OPTION_RELU,
+    QC_OPTION_DYNAMIC,
     QC_OPTION_REUSE,
     QC_OPTION_ALIAS,
     QC_OPTION_SUBMITS,
@@ -44,6 +45,7 @@ typedef enum qc_data {
     QC_DATA_EXTREME,   /* scales at the ends of their range */
     QC_DATA_BESIDE,    /* scales just beside powers of two */
     QC_DATA_INFINITE,  /* infinite inputs */
+    QC_DATA_ROWS,      /* rows of zeros, of one sign, or with one outlier */
     QC_DATA_COUNT
 } qc_data;
 
@@ -99,6 +101,7 @@ typedef struct qc_spec {
     uint32_t options;        /* a mask of QC_BIT(qc_option) */
     uint32_t schemes;        /* a mask of qc_scheme */
     uint32_t broadcast_axes; /* on which an add's b has size 1: bit 0 is n, and bit 3 is w */
+    int32_t group_size;      /* of a linear's weights; 0 without QC_SCHEME_WEIGHT_GROUPS */
     qc_data data;
     qc_zero_point input_zero_point, input_b_zero_point, output_zero_point;
     qc_resize from, via; /* the shape that it is prepared for, and one that it runs on first */

@@ -111,7 +111,7 @@ bool qc_shape_generate(const qc_catalogue *catalogue, uint32_t version, const qc
                         .catalogue = catalogue,
                         .kernel = kernel,
                         .shape = *shape};
-        if (!spec.op->take_shape || qc_kernel_since(kernel) > version ||
+        if (!spec.op->take_shape || qc_kernel_since(kernel) > version || qc_spec_is_linear(&spec) ||
             qc_op_is_transposed(kernel->op) != qc_shape_is_transposed(shape)) {
             continue;
         }

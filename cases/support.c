@@ -2,9 +2,11 @@
 
 #include "cases/case.h"
 #include "cases/cost.h"
+#include "cases/limits.h"
 #include "cases/op.h"
 #include "cases/resize_check.h"
 #include "cases/schemes.h"
+#include "ref/matrices.h"
 #include "util/memory.h"
 
 static bool pads(qc_window window) {
@@ -33,9 +35,10 @@ static const char *unsupported(const qc_spec *spec, const qc_stage *stage) {
         {pads(height) || pads(width), QC_KERNEL_NO_PADDING, 0, "padding"},
         {crops(height) || crops(width), QC_KERNEL_NO_CROPPING, 0, "negative pads"},
         {stage->input->n > 1, QC_KERNEL_NO_BATCH, 0, "a batch"},
+        {stage->input->h > 1, QC_KERNEL_ONE_ROW, 0, "more than one row"},
         {qc_spec_has(spec, QC_OPTION_ALPHA), QC_KERNEL_NO_ALPHA, 0, "alpha"},
         {stage->bias && stage->bias->type != QC_TYPE_I32 &&
-             !qc_spec_has(spec, QC_OPTION_WHOLE_BIAS),
+             !qc_spec_has(spec, QC_OPTION_WHOLE_BIAS) && !(stage->schemes & QC_FLOAT_SUMS),
          QC_KERNEL_WHOLE_BIAS, 0, "a bias without the option wholebias"},
         {qc_spec_has(spec, QC_OPTION_ACCUMULATORS), 0, QC_KERNEL_ACCUMULATORS,
          "accumulators as its output"},
@@ -66,11 +69,13 @@ static const char *unsupported(const qc_spec *spec, const qc_stage *stage) {
 bool qc_spec_supported(const qc_spec *spec, qc_error *error) {
     qc_case built;
     qc_case_build(&built, spec);
-    if (built.stage_count > 1 && !(spec->catalogue->flags & QC_CATALOGUE_CHAINS)) {
+    qc_case_problem made;
+    qc_case_problem_make(&made, &built, "");
+    if (made.problem.stage_count > 1 && !(spec->catalogue->flags & QC_CATALOGUE_CHAINS)) {
         return qc_error_set(error, "the backend does not take chains");
     }
-    for (uint32_t index = 0; index < built.stage_count; index++) {
-        const qc_stage *stage = &built.stages[index];
+    for (uint32_t index = 0; index < made.problem.stage_count; index++) {
+        const qc_stage *stage = made.stages[index];
         if (!stage->kernel) {
             return qc_error_set(error, "no kernel takes stage %u, from %s to %s", index + 1,
                                 qc_layout_name(stage->input->layout),

@@ -67,6 +67,6 @@ bool qc_case_is_skewed_on_purpose(const qc_case *built) {
     const uint32_t skewed = QC_BIT(QC_DATA_CLOSE) | QC_BIT(QC_DATA_RUNS) | QC_BIT(QC_DATA_PEAK) |
                             QC_BIT(QC_DATA_SATURATE) | QC_BIT(QC_DATA_TINY) |
                             QC_BIT(QC_DATA_HALVES) | QC_BIT(QC_DATA_THRESHOLD) |
-                            QC_BIT(QC_DATA_BOUNDS) | QC_BIT(QC_DATA_BESIDE);
+                            QC_BIT(QC_DATA_BOUNDS) | QC_BIT(QC_DATA_BESIDE) | QC_BIT(QC_DATA_ROWS);
     return skewed & QC_BIT(built->spec.data) || built->spec.op->may_be_constant;
 }

@@ -11,7 +11,9 @@
 #define QC_MAX_DEPTH_WITH_ZERO_POINTS 33025
 
 static inline uint32_t qc_max_depth(uint32_t schemes) {
-    return schemes & QC_WEIGHT_ZERO_POINTS ? QC_MAX_DEPTH_WITH_ZERO_POINTS : QC_MAX_DEPTH;
+    return schemes & (QC_WEIGHT_ZERO_POINTS | QC_SCHEME_WEIGHT_OFFSETS)
+               ? QC_MAX_DEPTH_WITH_ZERO_POINTS
+               : QC_MAX_DEPTH;
 }
 
 /* The definition: a plain loop for the output element of that index. */

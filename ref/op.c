@@ -1,6 +1,7 @@
 #include "ref/op.h"
 
 #include "ref/floats.h"
+#include "ref/matrices.h"
 
 #include <stdlib.h>
 
@@ -34,6 +35,12 @@ const qc_ref_op *qc_ref_op_of(qc_op op) {
         return &qc_ref_program;
     case QC_OP_PROBE:
         return &qc_ref_probe;
+    case QC_OP_LINEAR:
+        return &qc_ref_linear;
+    case QC_OP_DYNQUANT:
+        return &qc_ref_dynquant;
+    case QC_OP_PACK4:
+        return &qc_ref_pack4;
     }
     return NULL;
 }
@@ -47,7 +54,14 @@ bool qc_op_is_transposed(qc_op op) {
 }
 
 bool qc_stage_uses(const qc_stage *stage, qc_op_use use) {
-    return (qc_ref_op_of(stage->kernel->op)->uses & use) != 0;
+    const uint32_t unused = stage->schemes & (QC_FLOAT_INPUTS | QC_INPUT_SCALES)
+                                ? QC_USES_INPUT_SCALE | QC_USES_INPUT_ZERO_POINT
+                                : 0;
+    return (qc_ref_op_of(stage->kernel->op)->uses & ~unused & use) != 0;
+}
+
+bool qc_stage_is_linear(const qc_stage *stage) {
+    return stage->weights && qc_ref_op_of(stage->kernel->op)->has_rows;
 }
 
 bool qc_stage_quantizes(const qc_stage *stage) {

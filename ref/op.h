@@ -33,6 +33,8 @@ typedef struct qc_ref_op {
     /* The output is a row of unrelated results, so where the wrong ones lie shows no cause. */
     bool has_unrelated_outputs;
     bool is_transposed; /* its window steps through the input, and its taps land on the output */
+    /* Its tensors are matrices, whose rows lie along h. What is a conv's channel lies along w. */
+    bool has_rows;
 } qc_ref_op;
 
 /* A `has_one_answer` that is true of every stage. */
@@ -40,7 +42,7 @@ bool qc_always_one_answer(const qc_stage *stage);
 
 extern const qc_ref_op qc_ref_pack, qc_ref_unpack, qc_ref_repack, qc_ref_prepack, qc_ref_quantize,
     qc_ref_dequantize, qc_ref_im2col, qc_ref_conv, qc_ref_float_conv, qc_ref_add, qc_ref_probe,
-    qc_ref_program, qc_ref_deconv;
+    qc_ref_program, qc_ref_deconv, qc_ref_linear, qc_ref_dynquant, qc_ref_pack4;
 
 /* NULL for a number that is no op. */
 const qc_ref_op *qc_ref_op_of(qc_op op);
@@ -49,8 +51,17 @@ const char *qc_op_name(qc_op op);
 bool qc_op_is_transposed(qc_op op);
 bool qc_stage_uses(const qc_stage *stage, qc_op_use use);
 
+/* Whether it multiplies rows by a matrix of weights. */
+bool qc_stage_is_linear(const qc_stage *stage);
+
 /* Whether the stage rounds and clamps to 8 bits. */
 bool qc_stage_quantizes(const qc_stage *stage);
+
+/* A stage with several outputs is judged as a step for each: a copy of it with that `output`, in
+ * which the earlier outputs are inputs. Only the last step is a stage that a backend sees. */
+static inline bool qc_stage_is_early_step(const qc_stage *stage) {
+    return stage->output == stage->output_scales || stage->output == stage->output_zero_points;
+}
 
 /* The codes at which such a stage saturates, apart from ReLU. */
 qc_interval qc_stage_bounds(const qc_stage *stage);

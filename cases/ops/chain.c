@@ -8,23 +8,6 @@
 
 #define SHARING (QC_BIT(QC_OPTION_REUSE) | QC_BIT(QC_OPTION_ALIAS))
 
-/* The oldest that fits, so that a new kernel never changes what a released name runs. */
-static const qc_kernel *find_kernel(const qc_case *built, qc_op op, const qc_stage *stage) {
-    const qc_catalogue *catalogue = built->spec.catalogue;
-    const qc_kernel *found = NULL;
-    for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
-        const qc_kernel *kernel = catalogue->kernels[index];
-        qc_error ignored;
-        if (kernel->op == op && kernel->input_layouts & QC_BIT(stage->input->layout) &&
-            kernel->output_layouts & QC_BIT(stage->output->layout) &&
-            !qc_schemes_refused(kernel, stage, &ignored) &&
-            (!found || qc_kernel_since(kernel) < qc_kernel_since(found))) {
-            found = kernel;
-        }
-    }
-    return found;
-}
-
 /* A stage whose output has its input's sizes. */
 static qc_stage *add_elementwise(qc_case *built, qc_op op, const qc_tensor *input, qc_type type,
                                  qc_layout layout) {
@@ -38,7 +21,7 @@ static qc_stage *add_elementwise(qc_case *built, qc_op op, const qc_tensor *inpu
                                                              .w = input->w});
     qc_stage *stage = qc_case_add_stage(built, NULL, input, output);
     stage->schemes &= QC_ACTIVATION_SCHEMES;
-    stage->kernel = find_kernel(built, op, stage);
+    stage->kernel = qc_kernel_for_stage(built->spec.catalogue, op, stage);
     return stage;
 }
 

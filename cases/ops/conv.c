@@ -31,7 +31,7 @@ static const qc_tensor *add_columns(qc_case *built, const qc_shape *shape) {
     return qc_case_add_tensor(built, "columns", columns);
 }
 
-static qc_type output_type_of(const qc_spec *spec) {
+qc_type qc_conv_output_type(const qc_spec *spec) {
     if (spec->schemes & QC_FLOAT_OUTPUTS) {
         return spec->schemes & QC_SCHEME_F16_OUTPUT ? QC_TYPE_F16 : QC_TYPE_F32;
     }
@@ -50,7 +50,7 @@ qc_stage *qc_conv_add_stage(qc_case *built, const qc_shape *shape, const qc_tens
             add_channel_values(built, "weight_zero_points", QC_TYPE_I32, filters);
     }
     stage->columns = add_columns(built, shape);
-    const qc_type type = output_type_of(spec);
+    const qc_type type = qc_conv_output_type(spec);
     if (type != QC_TYPE_I32 && !qc_spec_has(spec, QC_OPTION_NO_BIAS)) {
         const qc_type bias_type = spec->schemes & QC_SCHEME_INT32_BIAS ? QC_TYPE_I32 : QC_TYPE_F32;
         stage->bias = add_channel_values(built, "bias", bias_type, filters);
@@ -82,13 +82,17 @@ bool qc_conv_normalize(qc_spec *spec, qc_error *error) {
     return !qc_spec_has(spec, QC_OPTION_RELU) && !spec->output_zero_point.given;
 }
 
-void qc_conv_facets(const qc_spec *spec, qc_facets facets) {
-    qc_window_facets(spec, facets);
+void qc_conv_result_facets(const qc_spec *spec, qc_facets facets) {
     const bool accumulators = qc_spec_has(spec, QC_OPTION_ACCUMULATORS);
     const char *scaled = spec->schemes & QC_FLOAT_OUTPUTS ? "floats" : "quantized";
     qc_facet_text(facets, "result", accumulators ? "accumulators" : scaled);
     qc_facet_flag(facets, "bias", !accumulators && !qc_spec_has(spec, QC_OPTION_NO_BIAS));
     qc_facet_text(facets, "activation", qc_spec_has(spec, QC_OPTION_RELU) ? "relu" : "none");
+}
+
+void qc_conv_facets(const qc_spec *spec, qc_facets facets) {
+    qc_window_facets(spec, facets);
+    qc_conv_result_facets(spec, facets);
 }
 
 #define CONV_MEMBERS                                                                               \

@@ -1,4 +1,4 @@
-/* The parts of conv that a chain is made of. */
+/* The parts of conv that a chain is made of, and that linear shares. */
 #ifndef QC_CASES_OPS_CONV_H
 #define QC_CASES_OPS_CONV_H
 
@@ -15,7 +15,12 @@
 qc_stage *qc_conv_add_stage(qc_case *built, const qc_shape *shape, const qc_tensor *input,
                             qc_layout output_layout);
 
+qc_type qc_conv_output_type(const qc_spec *spec);
+
 bool qc_conv_normalize(qc_spec *spec, qc_error *error);
 void qc_conv_facets(const qc_spec *spec, qc_facets facets);
+
+/* Those of its facets that tell what becomes of the accumulators. */
+void qc_conv_result_facets(const qc_spec *spec, qc_facets facets);
 
 #endif

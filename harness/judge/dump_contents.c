@@ -1,7 +1,9 @@
 /* One stage of a trial as arrays and parameters, for `dump`. */
+#include "cases/schemes.h"
 #include "harness/judge/compare.h"
 #include "harness/judge/trial.h"
 #include "harness/judge/trial_state.h"
+#include "ref/matrices.h"
 
 #include <string.h>
 
@@ -45,6 +47,13 @@ bool qc_trial_arrays(qc_trial *trial, qc_trial_array_sink *sink, void *user) {
             /* In a chain these are labelled as the outputs of earlier stages. */
             given = give_array(tensor == stage->input ? "input" : "input_b", tensor, 4, values,
                                sink, user);
+        } else if (tensor == stage->input_scales || tensor == stage->input_zero_points) {
+            given = give_array(tensor == stage->input_scales ? "input_scales" : "input_zero_points",
+                               tensor, 4, values, sink, user);
+        } else if (tensor == stage->output_scales || tensor == stage->output_zero_points) {
+            /* What the device chose, and the shown step was judged by. */
+            given = tensor->index >= stage->output->index ||
+                    give_array(built->labels[index], tensor, 4, values, sink, user);
         } else if (qc_tensor_is_read_only(tensor) &&
                    qc_case_stage_of(built, tensor) == trial->shown_stage) {
             given = give_array(built->labels[index], tensor, tensor->rank, values, sink, user);
@@ -80,6 +89,29 @@ static void window_parameters(const qc_stage *stage, qc_parameter_sink *sink, vo
     INTEGERS("padding", 4, height.pad_before, width.pad_before, height.pad_after, width.pad_after);
 }
 
+static void matrix_parameters(const qc_trial *trial, qc_parameter_sink *sink, void *user) {
+    const qc_stage *stage = shown(trial);
+    const uint32_t schemes = stage->schemes;
+    if (schemes & QC_4BIT_WEIGHTS) {
+        TEXT("weight_type", schemes & QC_SCHEME_INT4_WEIGHTS ? "i4" : "u4");
+        TEXT("nibble_order", schemes & QC_SCHEME_HIGH_NIBBLE_FIRST ? "high first" : "low first");
+    }
+    if (stage->group_size) {
+        INTEGERS("group_size", 1, stage->group_size);
+    }
+    if (schemes & QC_SCHEME_F16_SCALES) {
+        TEXT("weight_scale_type", qc_type_name(stage->weight_scales->type));
+    }
+    if (schemes & QC_SCHEME_BLOCK_SCALES) {
+        INTEGERS("block_size", 1, QC_BLOCK_SIZE);
+    }
+    if (stage->output_scales) {
+        TEXT("range", schemes & QC_SCHEME_SYMMETRIC ? "symmetric" : "asymmetric");
+        TEXT("code_type", qc_type_name(qc_output_type(schemes)));
+        TEXT("result", trial->built.labels[stage->output->index]);
+    }
+}
+
 void qc_trial_parameters(const qc_trial *trial, qc_parameter_sink *sink, void *user) {
     const qc_stage *stage = shown(trial);
     const qc_tensor *input = stage->input;
@@ -96,6 +128,7 @@ void qc_trial_parameters(const qc_trial *trial, qc_parameter_sink *sink, void *u
     if (stage->bias && stage->bias->type != QC_TYPE_F32) {
         TEXT("bias_type", qc_type_name(stage->bias->type));
     }
+    matrix_parameters(trial, sink, user);
     if (qc_stage_uses(stage, QC_USES_WINDOW)) {
         window_parameters(stage, sink, user);
     }
@@ -118,8 +151,10 @@ void qc_trial_parameters(const qc_trial *trial, qc_parameter_sink *sink, void *u
         INTEGERS("input_b_zero_point", 1, stage->input_b->zero_point);
         REAL("alpha", stage->alpha);
     }
-    if (stage->schemes & (QC_SCHEME_WEIGHT_ZERO_POINT | QC_SCHEME_UINT8_WEIGHTS) &&
-        !stage->weight_zero_points) {
+    const uint32_t with_zero_point =
+        QC_SCHEME_WEIGHT_ZERO_POINT | QC_SCHEME_UINT8_WEIGHTS | QC_SCHEME_UINT4_WEIGHTS;
+    if (stage->schemes & with_zero_point && stage->weights && !stage->weight_zero_points &&
+        !stage->weight_offsets) {
         INTEGERS("weight_zero_point", 1, stage->weights->zero_point);
     }
     if (stage->schemes & QC_SCHEME_CLAMP) {

@@ -17,9 +17,19 @@ void qc_other_shape_adopt(qc_other_shape *other, const qc_case *own, const char 
     for (uint32_t index = 0; index < built->stage_count; index++) {
         qc_stage *stage = &built->stages[index];
         *stage = own->stages[index];
-        const qc_tensor **const members[] = {
-            &stage->input, &stage->input_b, &stage->weights, &stage->weight_scales,
-            &stage->bias,  &stage->columns, &stage->output,  &stage->weight_zero_points};
+        const qc_tensor **const members[] = {&stage->input,
+                                             &stage->input_b,
+                                             &stage->weights,
+                                             &stage->weight_scales,
+                                             &stage->bias,
+                                             &stage->columns,
+                                             &stage->output,
+                                             &stage->weight_zero_points,
+                                             &stage->weight_offsets,
+                                             &stage->input_scales,
+                                             &stage->input_zero_points,
+                                             &stage->output_scales,
+                                             &stage->output_zero_points};
         for (size_t member = 0; member < QC_COUNT(members); member++) {
             const qc_tensor *tensor = *members[member];
             *members[member] = tensor ? &built->tensors[tensor->index] : NULL;

@@ -3,6 +3,7 @@
 #include "cases/cases.h"
 #include "cases/kernel.h"
 #include "cases/schemes.h"
+#include "ref/matrices.h"
 #include "ref/op.h"
 #include "util/memory.h"
 
@@ -11,9 +12,10 @@
 #define MAX_NAME 47
 #define MAX_TILE 4096
 #define ALL_LAYOUTS (2 * QC_BIT(QC_LAYOUT_TEXELS) - 1)
-#define ALL_KERNEL_FLAGS (2 * QC_KERNEL_NO_EXTREME_SCALES - 1)
-#define ALL_NEEDS (2 * QC_NEEDS_NO_OUTPUT_PADDING - 1)
+#define ALL_KERNEL_FLAGS (2 * QC_KERNEL_ONE_ROW - 1)
+#define ALL_NEEDS (2 * QC_NEEDS_WHOLE_GROUPS - 1)
 #define ALL_ROUNDINGS (2 * QC_ROUNDING_FP32_FACTOR - 1)
+#define ALL_GROUP_SIZES (2 * QC_BIT(QC_GREATEST_GROUP / QC_GROUP_STEP) - 2)
 #define MAX_MULTIPLE 256
 #define ALL_CATALOGUE_FLAGS (2 * QC_CATALOGUE_CHAINS - 1)
 
@@ -69,6 +71,24 @@ static const char *fixed_point_flaw(const qc_kernel *kernel) {
     return NULL;
 }
 
+static const char *matrix_flaw(const qc_kernel *kernel) {
+    const uint32_t schemes = qc_kernel_schemes(kernel);
+    if (kernel->flags & QC_KERNEL_ONE_ROW && kernel->op != QC_OP_LINEAR) {
+        return "QC_KERNEL_ONE_ROW is for a linear";
+    }
+    if (kernel->group_sizes & ~(schemes & QC_SCHEME_WEIGHT_GROUPS ? ALL_GROUP_SIZES : 0)) {
+        return "its group_sizes may hold only QC_BIT(1) to QC_BIT(8), for groups of 32 to 256, and "
+               "need QC_SCHEME_WEIGHT_GROUPS";
+    }
+    if (kernel->op == QC_OP_LINEAR && schemes & QC_FLOAT_SUMS && !(schemes & QC_FLOAT_OUTPUTS)) {
+        return "a linear that sums in floats needs QC_SCHEME_F32_OUTPUT or QC_SCHEME_F16_OUTPUT";
+    }
+    if (kernel->op == QC_OP_PACK4 && !(schemes & QC_4BIT_WEIGHTS)) {
+        return "a pack4 needs QC_SCHEME_INT4_WEIGHTS or QC_SCHEME_UINT4_WEIGHTS";
+    }
+    return fixed_point_flaw(kernel);
+}
+
 static const char *arithmetic_flaw(const qc_kernel *kernel) {
     const qc_case_op *op = qc_case_op_of(kernel->op);
     if (qc_kernel_schemes(kernel) & ~op->schemes) {
@@ -77,7 +97,7 @@ static const char *arithmetic_flaw(const qc_kernel *kernel) {
     if (kernel->rounding & ~(uint32_t)(op->has_output_zero_point ? ALL_ROUNDINGS : 0)) {
         return "its rounding is unknown, or its op does not round";
     }
-    return fixed_point_flaw(kernel);
+    return matrix_flaw(kernel);
 }
 
 static const char *kernel_flaw(const qc_kernel *kernel, uint32_t interface_version) {
@@ -118,7 +138,7 @@ static const char *kernel_flaw(const qc_kernel *kernel, uint32_t interface_versi
     if (kernel->multiplier_bits != 0 &&
         (!(qc_ref_op_of(kernel->op)->uses & QC_USES_MULTIPLIER_BITS) ||
          kernel->multiplier_bits < 8 || kernel->multiplier_bits > 31)) {
-        return "its multiplier_bits must be 0, or 8 to 31 for an add or a conv";
+        return "its multiplier_bits must be 0, or 8 to 31 for an add, a conv or a linear";
     }
     if (kernel->multiplier_bits != 0 && kernel->op != QC_OP_ADD && interface_version < 2) {
         return "its multiplier_bits must be 0, or 8 to 31 for an add";

@@ -146,7 +146,11 @@ typedef enum qc_op {
     QC_OP_PROGRAM, /* only the built-in backend has it */
     /* Since interface 2. A transposed conv. But for its qc_window and `columns`, all that this
      * header says of conv holds for it, the order of its weights included. */
-    QC_OP_DECONV
+    QC_OP_DECONV,
+    /* Since interface 2. They are defined in docs/linear.md. */
+    QC_OP_LINEAR,
+    QC_OP_DYNQUANT,
+    QC_OP_PACK4
 } qc_op;
 
 /* One axis of a window. Output o reads inputs o * stride - pad_before + tap * dilation.
@@ -180,7 +184,7 @@ typedef enum qc_scheme {
     QC_SCHEME_UINT8_INPUT = 1 << 1,  /* conv: the input is, and the output is not */
     QC_SCHEME_UINT8_OUTPUT = 1 << 2, /* conv: the output is, and the input is not */
     QC_SCHEME_SYMMETRIC = 1 << 3,    /* no input is -128, and the output saturates at -127 */
-    /* conv */
+    /* conv and linear, which also has all of the above */
     QC_SCHEME_UINT8_WEIGHTS = 1 << 4, /* their zero point is 128, unless one of the next is set */
     QC_SCHEME_WEIGHT_ZERO_POINT = 1 << 5,   /* weights->zero_point may be any value of their type */
     QC_SCHEME_CHANNEL_ZERO_POINTS = 1 << 6, /* the stage has weight_zero_points */
@@ -189,11 +193,28 @@ typedef enum qc_scheme {
     QC_SCHEME_INT32_BIAS = 1 << 9,  /* the bias is QC_TYPE_I32, and is added to the accumulator */
     QC_SCHEME_F32_OUTPUT = 1 << 10, /* the result is not quantized */
     QC_SCHEME_F16_OUTPUT = 1 << 11,
-    /* conv and add */
+    /* conv, linear and add */
     QC_SCHEME_CLAMP = 1 << 12, /* to output_min and output_max; never with `relu` */
     /* add */
-    QC_SCHEME_BROADCAST = 1 << 13 /* some sizes of input_b are 1, where the input's may be more */
+    QC_SCHEME_BROADCAST = 1 << 13, /* some sizes of input_b are 1, where the input's may be more */
+    /* linear and pack4. Two weights share a byte of a QC_TYPE_U8 tensor, and each row starts a new
+     * byte. The first of the two is in the low four bits. */
+    QC_SCHEME_INT4_WEIGHTS = 1 << 14,  /* -8 to 7, in two's complement */
+    QC_SCHEME_UINT4_WEIGHTS = 1 << 15, /* 0 to 15; their zero point is 8 unless another is set */
+    QC_SCHEME_HIGH_NIBBLE_FIRST = 1 << 16, /* the first is in the high four bits instead */
+    /* linear */
+    QC_SCHEME_WEIGHT_GROUPS = 1 << 17,   /* a scale for every `group_size` weights of a row */
+    QC_SCHEME_F16_SCALES = 1 << 18,      /* weight_scales and weight_offsets are QC_TYPE_F16 */
+    QC_SCHEME_WEIGHT_OFFSETS = 1 << 19,  /* a weight is code * scale + offset, with no zero point */
+    QC_SCHEME_BATCHED_WEIGHTS = 1 << 20, /* other codes for each matrix of the batch */
+    QC_SCHEME_F32_INPUT = 1 << 21,       /* the input is not quantized */
+    QC_SCHEME_F16_INPUT = 1 << 22,
+    QC_SCHEME_ROW_SCALES = 1 << 23, /* the stage has input_scales, one for each row */
+    /* linear and dynquant */
+    QC_SCHEME_BLOCK_SCALES = 1 << 24 /* one for every QC_BLOCK_SIZE elements of a row */
 } qc_scheme;
+
+#define QC_BLOCK_SIZE 32
 
 #define QC_PROBE_PARAMETERS 6
 
@@ -225,6 +246,16 @@ typedef struct qc_stage {
     /* Where a quantized output saturates, as stored: at a clamp's bounds, at the zero point with
      * `relu`, and otherwise at the ends of its range. */
     int32_t output_min, output_max;
+    /* linear. The input is [batch, 1, rows, depth], and the output [batch, 1, rows, outputs]. The
+     * weights are [outputs, depth] in row-major order, or [batch, 1, outputs, depth] if batched.
+     * With groups, weight_scales and weight_zero_points are [outputs, groups]. */
+    const qc_tensor *weight_offsets; /* like weight_scales */
+    uint32_t group_size;             /* 0 without groups. The last group of a row may be shorter */
+    /* The fp32 scales and int32 zero points that linear reads, in place of the input's own, and
+     * that dynquant writes beside its output. Each has the sizes of the quantized tensor, but with
+     * a width of 1, or of the number of blocks. QC_SCHEME_SYMMETRIC has no zero points. */
+    const qc_tensor *input_scales, *input_zero_points;
+    const qc_tensor *output_scales, *output_zero_points;
 } qc_stage;
 
 /* One stage, unless the catalogue has QC_CATALOGUE_CHAINS. */
@@ -292,7 +323,8 @@ typedef enum qc_kernel_flag {
     QC_KERNEL_INFINITE_INPUTS = 1 << 17,
     /* Since interface 2, and implied before it. No scales near 2^-30 and 2^30, the ends of the
      * range that docs/numerics.md allows. */
-    QC_KERNEL_NO_EXTREME_SCALES = 1 << 18
+    QC_KERNEL_NO_EXTREME_SCALES = 1 << 18,
+    QC_KERNEL_ONE_ROW = 1 << 19 /* since interface 2: linear takes only a vector */
 } qc_kernel_flag;
 
 /* Since interface 2. What a kernel needs of every problem. */
@@ -310,7 +342,8 @@ typedef enum qc_need {
     QC_NEEDS_INPUT_ZERO_POINT = 1 << 5, /* the kernel's input_zero_point, on both operands of add */
     QC_NEEDS_OUTPUT_ZERO_POINT = 1 << 6, /* the kernel's output_zero_point */
     /* deconv: pad_after is not negative, and under QC_NEEDS_EQUAL_PADS it is pad_before itself. */
-    QC_NEEDS_NO_OUTPUT_PADDING = 1 << 7
+    QC_NEEDS_NO_OUTPUT_PADDING = 1 << 7,
+    QC_NEEDS_WHOLE_GROUPS = 1 << 8 /* linear, dynquant: no group or block of a row is cut short */
 } qc_need;
 
 typedef struct qc_kernel {
@@ -320,10 +353,10 @@ typedef struct qc_kernel {
     uint32_t input_layouts; /* masks of QC_BIT(qc_layout); every pair must work */
     uint32_t output_layouts;
     qc_layout weight_layout; /* NCHW is OIHW, and NHWC is OHWI */
-    uint32_t float_types;    /* quantize, dequantize: a mask of QC_BIT(qc_type). 0 is fp32 alone */
-    uint32_t flags;          /* of qc_kernel_flag */
+    uint32_t float_types; /* quantize, dequantize, dynquant: of QC_BIT(qc_type). 0 is fp32 alone */
+    uint32_t flags;       /* of qc_kernel_flag */
     /* Outputs that one thread or workgroup makes, and the step through K. Cases are sized below,
-     * at, above and at multiples of them. 0 is 4. */
+     * at, above and at multiples of them. 0 is 4. A linear's are its rows, outputs and depth. */
     uint32_t tile_width, tile_channels, tile_depth;
     qc_tier tier;
     qc_ties ties;
@@ -352,11 +385,15 @@ typedef struct qc_kernel {
     /* With their qc_need: -128 to 127. That of a uint8 tensor is 128 more. */
     int32_t input_zero_point, output_zero_point;
     /* Up to 256. The channels of the input and of the output, over all groups; those of one group,
-     * where there are several groups; and the width of the output. */
+     * where there are several groups; and the width of the output. For linear, the input's channels
+     * are the depth, the output's are the outputs, and the width is the rows. */
     uint32_t input_channel_multiple, output_channel_multiple;
     uint32_t group_input_multiple, group_output_multiple;
     uint32_t width_multiple;
     uint32_t most_taps, most_stride; /* along each axis */
+    /* Since interface 2, with QC_SCHEME_WEIGHT_GROUPS. A mask of QC_BIT(size / 32), for multiples
+     * of 32 up to 256. 0 is 32, 64, 128 and 256. */
+    uint32_t group_sizes;
 } qc_kernel;
 
 typedef enum qc_catalogue_flag {
