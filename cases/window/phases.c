@@ -96,7 +96,7 @@ static void generate_upsampling(qc_generator *generator, const qc_kernel *kernel
                   {1, 160, 8, 3, 3, QC_DATA_PEAK},    {1, 16, 3, 8, 8, QC_DATA_EXACT},
                   {1, 64, 32, 1, 24, QC_DATA_RANDOM}, {1, 100, 16, 1, 1, QC_DATA_RANDOM},
                   {2, 32, 32, 7, 6, QC_DATA_CLOSE},   {1, 21, 21, 5, 4, QC_DATA_SATURATE},
-                  {1, 1024, 4, 2, 3, QC_DATA_RUNS},   {1, 16, 24, 20, 20, QC_DATA_RANDOM}};
+                  {1, 1024, 4, 2, 3, QC_DATA_RUNS},   {1, 8, 48, 60, 50, QC_DATA_RANDOM}};
     for (uint32_t number = 0; number < QC_COUNT(windows) * QC_COUNT(layers); number++) {
         const uint32_t which = number / QC_COUNT(windows);
         const uint32_t place = number % QC_COUNT(windows);

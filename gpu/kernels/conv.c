@@ -1,5 +1,6 @@
 /* The convs in which a thread works alone: direct, pointwise, im2col and depthwise. */
-#include "gpu/kernels/im2col.h"
+#include "gpu/kernels/conv.h"
+
 #include "gpu/kernels/metadata.h"
 #include "gpu/kernels/rows.h"
 #include "gpu/kernels/weights.h"
@@ -13,12 +14,13 @@ typedef struct conv_shader {
     qc_depth_order depth_order;
 } conv_shader;
 
-/* The Push of shaders/conv/tile.glsl. */
-typedef struct conv_push {
-    uint32_t group_inputs, group_outputs, depth_words, relu;
-    qc_row_range rows;
-    uint32_t source_origin;
-} conv_push;
+qc_conv_push qc_conv_push_of(const qc_stage *stage, qc_depth_order order) {
+    return (qc_conv_push){.group_inputs = stage->input->c / stage->groups,
+                          .group_outputs = stage->output->c / stage->groups,
+                          .depth_words = qc_depth_words(stage->weights, order),
+                          .relu = stage->relu,
+                          .rows = {0, stage->output->n * stage->output->h}};
+}
 
 static qc_dispatch conv_dispatch(qc_builder *builder, const qc_stage *stage,
                                  const conv_shader *shader, qc_binding input) {
@@ -43,12 +45,9 @@ static void conv_pass(qc_builder *builder, const qc_stage *stage, const qc_kerne
                       qc_dispatch dispatch, qc_row_range rows) {
     const conv_shader *shader = row->details;
     const qc_tensor *output = stage->output;
-    conv_push push = {.group_inputs = stage->input->c / stage->groups,
-                      .group_outputs = output->c / stage->groups,
-                      .depth_words = qc_depth_words(stage->weights, shader->depth_order),
-                      .relu = stage->relu,
-                      .rows = rows,
-                      .source_origin = rows.first * qc_tensor_strides(stage->input).h};
+    qc_conv_push push = qc_conv_push_of(stage, shader->depth_order);
+    push.rows = rows;
+    push.source_origin = (int32_t)(rows.first * qc_tensor_strides(stage->input).h);
     qc_dispatch_push(&dispatch, &push, sizeof push);
     uint64_t row_tiles = (uint64_t)qc_divide_up(output->w, row->kernel.tile_width) *
                          qc_divide_up(output->c, row->kernel.tile_channels);

@@ -56,25 +56,34 @@ qc_binding qc_weights_pack(qc_builder *builder, const qc_tensor *weights, qc_dep
     return packed;
 }
 
+qc_channel_block *qc_channel_tables(qc_builder *builder, const qc_stage *stage, size_t count) {
+    size_t blocks = qc_divide_up(stage->weights->n, 4);
+    qc_channel_block *tables = qc_job_allocate(builder->job, count * blocks * sizeof *tables);
+    for (qc_channel_block *table = tables; table < tables + count * blocks; table += blocks) {
+        for (uint32_t channel = 0; channel < stage->weights->n; channel++) {
+            qc_channel_block *block = &table[channel / 4];
+            if (stage->weight_scales) {
+                block->scales[channel % 4] = ((const float *)stage->weight_scales->data)[channel];
+            }
+            if (stage->bias) {
+                block->biases[channel % 4] = ((const float *)stage->bias->data)[channel];
+            }
+        }
+    }
+    return tables;
+}
+
 qc_channel_block *qc_channel_table(qc_builder *builder, const qc_stage *stage) {
     const qc_tensor *weights = stage->weights;
     size_t depth = (size_t)weights->c * weights->h * weights->w;
-    qc_channel_block *table =
-        qc_job_allocate(builder->job, qc_divide_up(weights->n, 4) * sizeof *table);
+    qc_channel_block *table = qc_channel_tables(builder, stage, 1);
     for (uint32_t channel = 0; channel < weights->n; channel++) {
-        qc_channel_block *block = &table[channel / 4];
         const int8_t *filter = (const int8_t *)weights->data + channel * depth;
         int32_t sum = 0;
         for (size_t k = 0; k < depth; k++) {
             sum += filter[k];
         }
-        block->sums[channel % 4] = sum;
-        if (stage->weight_scales) {
-            block->scales[channel % 4] = ((const float *)stage->weight_scales->data)[channel];
-        }
-        if (stage->bias) {
-            block->biases[channel % 4] = ((const float *)stage->bias->data)[channel];
-        }
+        table[channel / 4].sums[channel % 4] = sum;
     }
     return table;
 }

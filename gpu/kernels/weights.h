@@ -23,4 +23,7 @@ typedef struct qc_channel_block {
 /* A conv's blocks, in host memory that goes with the job. */
 qc_channel_block *qc_channel_table(qc_builder *builder, const qc_stage *stage);
 
+/* That many such tables in a row, with sums of 0. */
+qc_channel_block *qc_channel_tables(qc_builder *builder, const qc_stage *stage, size_t count);
+
 #endif

@@ -19,7 +19,13 @@ struct Channels {
     ivec4 weight_sums;
 };
 
-layout(binding = 4, std430) readonly buffer ChannelTable {
+#ifdef WITHOUT_WEIGHTS
+#define TABLE_BINDING 3
+#else
+#define TABLE_BINDING 4
+#endif
+
+layout(binding = TABLE_BINDING, std430) readonly buffer ChannelTable {
     Channels channel_table[];
 };
 

@@ -2,7 +2,9 @@
 // and walks through the groups that the tile's channels belong to.
 
 #include "include/dispatch.glsl"
+#ifndef WITHOUT_WEIGHTS
 #include "include/dot.glsl"
+#endif
 #include "include/tensor.glsl"
 
 layout(push_constant) uniform Push {
@@ -16,8 +18,13 @@ layout(push_constant) uniform Push {
 #ifdef CLAMPS
     ivec2 bounds; // the least and the greatest result, which stand in for `relu`
 #endif
+#ifdef TRANSPOSED
+    ivec2 tap_step;    // between the taps that land on one position
+    ivec2 source_step; // between the places that those taps come from
+#endif
 };
 
+#ifndef WITHOUT_WEIGHTS
 #ifdef WEIGHTS_IN_IMAGE
 layout(binding = 3) uniform highp isampler2D weight_image;
 #else
@@ -34,6 +41,7 @@ ivec4 load_weights(int channel, int depth_word) {
     return weight_blocks[(channel >> 2) * depth_words + depth_word];
 #endif
 }
+#endif
 
 // The first position of this thread's tile. False for a thread that has none.
 bool find_tile(int tile_width, int tile_channels, out ivec4 at) {
