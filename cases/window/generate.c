@@ -310,7 +310,11 @@ static bool belongs(const qc_spec *spec, kernel_set to) {
         /* Only accumulators show a dot product that is off by one, so one family has every form. */
         return is_first || strcmp(qc_kernel_family(first), qc_kernel_family(kernel)) == 0;
     case QUICK_ON_LONG_GRIDS:
-        /* 65,535 tiles take up to a minute on a software driver, and longest from planar inputs. */
+        /* 65,535 tiles take up to a minute on a software driver, and longest from planar inputs.
+         * The forms of a deconv share the code that finds a thread's place. */
+        if (qc_op_is_transposed(kernel->op) && !is_first) {
+            return false;
+        }
         return !qc_kernel_is_tiled(kernel) || !(kernel->input_layouts & QC_BIT(QC_LAYOUT_NCHW));
     case FIRST_CONV:
         return kernel == first && spec->op == &qc_case_conv;

@@ -172,6 +172,39 @@ qc_add_mutant(sliding-rows-undilated "the sliding window ignores the dilation of
 qc_add_mutant(float-sums-in-fp16 "a float conv keeps its sums at fp16's precision" fast/multiply_threads.glsl
   "return sum + left.x" "return intBitsToFloat(floatBitsToInt(sum) & ~0x1FFF) + left.x" nchw_f16)
 
+# ---- Transposed convs ----
+qc_add_mutant(deconv-rows-misplaced "a row and the top pad are each divided by the stride on their own"
+  deconv/landing.glsl
+  "landing.from[axis] = from"
+  "landing.from[axis] = axis == 0 ? from : divide_down(distance - window.pad.y, stride) + divide_down(window.pad.y, stride)"
+  deconv_plain)
+qc_add_mutant(deconv-pad-in-strides "the left pad is rounded down to whole strides" deconv/landing.glsl
+  "+ window.pad[axis]" "+ (axis == 0 ? divide_down(window.pad.x, stride) * stride : window.pad.y)" col2im)
+qc_add_mutant(deconv-window-not-flipped "a transposed window is walked in the direction of a conv's"
+  deconv/col2im.comp
+  "tap.y * window.taps.x + tap.x" "(window.taps.y - tap.y) * window.taps.x - 1 - tap.x" col2im)
+qc_add_mutant(deconv-output-padding-lost "the rows that output padding adds get no taps" deconv/landing.glsl
+  "    return landing;"
+  "    int added = target.sizes.y + 2 * window.pad.y - (source.sizes.y - 1) * window.stride.y - (window.taps.y - 1) * window.dilation.y - 1;\n    if (added < window.stride.y && position.y >= target.sizes.y - added) landing.first_tap = window.taps;\n    return landing;"
+  deconv_plain)
+qc_add_mutant(deconv-border-zero-point "at the border, the zero point is taken out for taps that did not land"
+  conv/taps.glsl
+  "repeat_byte(source.zero_point)" "0" deconv_plain)
+qc_add_mutant(deconv-sums-of-first-phase "every row takes out the zero point for the first row's taps"
+  deconv/direct.comp
+  "landing.first_tap.y * first_taps + " "" deconv_plain)
+qc_add_mutant(deconv-holes-corrected "an output with no tap has the zero point taken out all the same"
+  deconv/direct.comp
+  "if (!has_taps(landing))" "if (false)" deconv_plain)
+qc_add_mutant(deconv-taps-a-stride-apart "the taps that land are taken to lie a stride apart, even if dilated"
+  deconv/landing.glsl
+  "tap.x += tap_step.x" "tap.x += window.stride.x" deconv_plain)
+qc_add_mutant(deconv-rows-undilated "the rows of a dilated window come from neighbouring inputs"
+  deconv/landing.glsl
+  "from.y - source_step.y" "from.y - 1" col2im)
+qc_add_mutant(col2im-overwrites "where taps overlap, col2im keeps the last product alone" deconv/col2im.comp
+  "sums += ivec4(" "sums = ivec4(" col2im)
+
 # ---- uint8, clamps and fixed point ----
 qc_add_mutant(uint8-sign-extended "uint8 values are widened as int8" include/bytes.glsl
   "int(bitfieldExtract(uint(word), offset, 8))" "bitfieldExtract(word, offset, 8)"

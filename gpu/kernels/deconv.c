@@ -45,7 +45,8 @@ static qc_binding upload_phase_tables(qc_builder *builder, const qc_stage *stage
         for (size_t row = 0; row < (size_t)weights->c * weights->h; row++) {
             size_t first = row % weights->h % tap_step[1] * columns;
             for (uint32_t x = 0; x < weights->w; x++) {
-                tables[(first + x % tap_step[0]) * blocks + filter / 4].sums[filter % 4] += *weight++;
+                tables[(first + x % tap_step[0]) * blocks + filter / 4].sums[filter % 4] +=
+                    *weight++;
             }
         }
     }
@@ -66,7 +67,8 @@ static qc_outcome plan_direct(qc_builder *builder, const qc_stage *stage,
     qc_dispatch_push(&dispatch, &push, sizeof push);
     uint64_t width_tiles = (uint64_t)qc_smaller(stage->width.stride, output->w) *
                            qc_divide_up(output->w, 4 * (uint64_t)stage->width.stride);
-    qc_thread_pass(builder, dispatch, width_tiles * qc_divide_up(output->c, 4) * push.conv.rows.end);
+    qc_thread_pass(builder, dispatch,
+                   width_tiles * qc_divide_up(output->c, 4) * push.conv.rows.end);
     return QC_OK;
 }
 
@@ -125,8 +127,8 @@ static void run_slice(qc_builder *builder, two_passes *passes, uint32_t image, u
     col2im.height.pad_before -= (int32_t)(first_input * window.stride);
     deconv_push push = push_of(stage);
     push.conv.rows.first = image * output->h + row;
-    push.conv.rows.end = (image + products.n - 1) * output->h +
-                         qc_smaller(row + passes->output_rows, output->h);
+    push.conv.rows.end =
+        (image + products.n - 1) * output->h + qc_smaller(row + passes->output_rows, output->h);
     passes->summing.bindings[0] = qc_metadata_upload(builder, &col2im);
     qc_dispatch_push(&passes->summing, &push, sizeof push);
 
@@ -146,8 +148,8 @@ static qc_binding upload_table(qc_builder *builder, const qc_channel_block *tabl
 
 static void bind_passes(qc_builder *builder, two_passes *passes, const char *gemm_module) {
     const qc_stage *stage = passes->stage;
-    qc_binding products = qc_builder_scratch(
-        builder, "products", qc_tensor_words(&passes->products) * sizeof(int32_t));
+    qc_binding products = qc_builder_scratch(builder, "products",
+                                             qc_tensor_words(&passes->products) * sizeof(int32_t));
     qc_dispatch *multiplying = &passes->multiplying;
     multiplying->pipeline =
         qc_layout_pipeline(builder, gemm_module, QC_LAYOUT_NCHW, stage->input->layout, 0);
@@ -189,7 +191,8 @@ static qc_outcome plan_col2im(qc_builder *builder, const qc_stage *stage,
     const qc_tensor *products = &passes.products;
     double bytes = (double)sizeof(int32_t) * products->n * products->c * products->h * products->w;
     if (bytes > (double)builder->traits->max_storage_range) {
-        qc_error_set(builder->error, "maxStorageBufferRange is %.0f, and the products of the fewest rows need %.0f",
+        qc_error_set(builder->error,
+                     "maxStorageBufferRange is %.0f, and the products of the fewest rows need %.0f",
                      (double)builder->traits->max_storage_range, bytes);
         return QC_SKIP_LIMIT;
     }
@@ -218,7 +221,8 @@ static qc_outcome plan_col2im(qc_builder *builder, const qc_stage *stage,
 #define FORM(form, needs)                                                                          \
     ROW("direct", form, needs, plan_direct, "deconv_" form, .output_layouts = QC_CHANNEL_LAYOUTS), \
         ROW("col2im", form, needs, plan_col2im, "pointwise_" form,                                 \
-            .output_layouts = QC_PACKED_LAYOUTS, .weight_layout = QC_LAYOUT_NHWC, .tile_channels = 8)
+            .output_layouts = QC_PACKED_LAYOUTS, .weight_layout = QC_LAYOUT_NHWC,                  \
+            .tile_channels = 8)
 
 const qc_kernel_row qc_deconv_rows[] = {FORM("dot", QC_FEATURE(INTEGER_DOT_PRODUCT)),
                                         FORM("accsat", QC_FEATURE(INTEGER_DOT_PRODUCT)),

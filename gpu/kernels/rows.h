@@ -27,7 +27,7 @@ struct qc_kernel_row {
     LIST(qc_sliding_rows)                                                                          \
     LIST(qc_auto_rows)                                                                             \
     LIST(qc_integer_bias_rows)                                                                     \
-    LIST(qc_deconv_rows) \
+    LIST(qc_deconv_rows)                                                                           \
     LIST(qc_add_rows)                                                                              \
     LIST(qc_probe_rows)                                                                            \
     LIST(qc_program_rows)
