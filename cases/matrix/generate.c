@@ -185,7 +185,9 @@ static void sweep_groups(matrix_draw *draw) {
     const int32_t depths[] = {2 * size, size + 1,        3 * size - 1, size,
                               part,     2 * size + part, 9 * size};
     draw->spec.group_size = size;
-    draw->spec.data = draw->number % 5 == 4 ? QC_DATA_RANDOM : QC_DATA_EXACT;
+    static const qc_data others[] = {QC_DATA_RANDOM, QC_DATA_PEAK, QC_DATA_RUNS};
+    draw->spec.data =
+        draw->number % 5 == 4 ? others[draw->number / 5 % QC_COUNT(others)] : QC_DATA_EXACT;
     draw->with = QC_SCHEME_WEIGHT_GROUPS;
     set_size(draw, QC_MATRIX_DEPTH,
              depths[(draw->number / count + draw->number % count) % QC_COUNT(depths)]);
@@ -214,6 +216,17 @@ static void sweep_data(matrix_draw *draw) {
         /* Accumulators past 2^24. */
         set_size(draw, QC_MATRIX_DEPTH, qc_random_between(&draw->random, 600, 1500));
     }
+}
+
+/* For a kernel that declares its own rounding: the data that tells one rule from another. */
+static void sweep_rounding(matrix_draw *draw) {
+    static const qc_data kinds[] = {QC_DATA_EXACT, QC_DATA_THRESHOLD, QC_DATA_HALVES,
+                                    QC_DATA_THRESHOLD, QC_DATA_CLOSE};
+    draw->spec.data = kinds[draw->number % QC_COUNT(kinds)];
+    draw->spec.options = 0;
+    draw->without = QC_FLOAT_SUMS | QC_FLOAT_OUTPUTS;
+    /* Each output has a multiplier and a tie of its own. */
+    set_size(draw, QC_MATRIX_OUTPUTS, qc_random_between(&draw->random, 24, MOST_DRAWN_SIZE));
 }
 
 /* Sizes as language models have them, for which tuned kernels have paths of their own. */
@@ -270,6 +283,9 @@ static void generate(qc_generator *generator, const qc_kernel *kernel) {
         generate_set(generator, kernel, "groups", (qc_counts){16, 112, 1120}, sweep_groups);
     }
     generate_set(generator, kernel, "data", (qc_counts){12, 132, 1320}, sweep_data);
+    if (kernel->rounding || kernel->multiplier_bits) {
+        generate_set(generator, kernel, "rounding", (qc_counts){30, 150, 1500}, sweep_rounding);
+    }
     generate_set(generator, kernel, "layers", (qc_counts){2, 12, 120}, sweep_layers);
     generate_set(generator, kernel, "depth", (qc_counts){1, 6, 36}, sweep_depth);
     generate_set(generator, kernel, "size", (qc_counts){0, is_first ? 4 : 0, 8}, sweep_size);

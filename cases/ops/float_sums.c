@@ -316,7 +316,8 @@ static void draw_bias(const linear_data *linear) {
     const bool centres = linear->data == QC_DATA_CANCEL || (stage->relu && !is_exact);
     for (size_t output = 0; output < linear->outputs; output++) {
         const double drawn =
-            is_exact ? unit * draw_step(linear->random, MOST_BIAS_UNITS, MOST_BIAS_UNITS)
+            is_exact ? unit * draw_step(linear->random, stage->relu ? 1 : MOST_BIAS_UNITS,
+                                        MOST_BIAS_UNITS)
                      : spread * qc_random_real(linear->random, -0.25, 0.5);
         set_value(linear, stage->bias, output, drawn - (centres ? low_result(linear, output) : 0));
     }

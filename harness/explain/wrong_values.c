@@ -93,7 +93,7 @@ static qc_pattern_id common_pattern(const qc_wrong_traits *failures, size_t coun
     qc_pattern_id best = QC_PATTERN_NONE;
     for (qc_pattern_id id = 1; id < QC_PATTERN_EVERYWHERE; id++) {
         /* A region is no pattern of a case in which it is the whole output. */
-        const bool is_region = id >= QC_PATTERN_SATURATED && id <= QC_PATTERN_LATER_BATCHES;
+        const bool is_region = id >= QC_PATTERN_SATURATED && id <= QC_PATTERN_LATER_ROWS;
         const bool is_common = cases[id] > 0 && 20 * cases[id] >= (is_region ? 15U : 18U) * asked;
         if (is_common && (!best || leads[id] > leads[best])) {
             best = id;

@@ -83,6 +83,49 @@ static size_t find_gaps(const qc_case *built, const qc_expectation *expectation,
     return count;
 }
 
+static void widen_range(const qc_tensor *output, qc_range range, qc_range other) {
+    for (size_t index = 0; index < qc_tensor_elements(output); index++) {
+        const qc_type type = output->type;
+        qc_value_set(
+            type, range.lowest, index,
+            fmin(qc_value_at(type, range.lowest, index), qc_value_at(type, other.lowest, index)));
+        qc_value_set(
+            type, range.highest, index,
+            fmax(qc_value_at(type, range.highest, index), qc_value_at(type, other.highest, index)));
+    }
+}
+
+static bool has_only_steps(const qc_case *built) {
+    return built->stages[built->stage_count - 1].output_scales != NULL;
+}
+
+/* No scale has one right value, so a reproducer that held a dynquant to one choice would hardly
+ * ever check its codes. Each step's range is widened to hold for any choice in the steps before.
+ * Results move one way with each choice, so the ends of those ranges suffice. */
+static bool allow_every_choice(qc_case *built) {
+    bool good = true;
+    for (uint32_t step = 1; good && step < built->stage_count; step++) {
+        const qc_stage *stage = &built->stages[step];
+        qc_range other = {0};
+        good = qc_range_allocate(stage, &other);
+        for (uint32_t ends = 0; good && ends < QC_BIT(step); ends++) {
+            for (uint32_t earlier = 0; earlier < step; earlier++) {
+                const qc_tensor *chosen = built->stages[earlier].output;
+                const qc_range range = built->ranges[earlier];
+                memcpy(built->values[chosen->index],
+                       ends & QC_BIT(earlier) ? range.highest : range.lowest,
+                       qc_values_bytes(chosen));
+            }
+            good = qc_ref_predict(stage, built->values, other);
+            if (good) {
+                widen_range(stage->output, built->ranges[step], other);
+            }
+        }
+        qc_range_free(other);
+    }
+    return good;
+}
+
 /* False means out of memory; free it all the same. */
 static bool expect(const qc_case *built, const qc_guarded *buffer, qc_expectation *expectation) {
     const qc_tensor *tensor = buffer->tensor;
@@ -94,13 +137,14 @@ static bool expect(const qc_case *built, const qc_guarded *buffer, qc_expectatio
         .label = built->labels[tensor->index],
         .lowest = kept ? buffer->block : make_side(built, buffer, false),
         .highest = kept ? buffer->block : make_side(built, buffer, true),
-        .feeds_later_stages = tensor->role == QC_ROLE_OUTPUT &&
+        .feeds_later_stages = tensor->role == QC_ROLE_OUTPUT && !has_only_steps(built) &&
                               tensor != built->stages[built->stage_count - 1].output};
     if (!expectation->lowest || !expectation->highest) {
         return false;
     }
-    expectation->gap_count =
-        tensor->role == QC_ROLE_OUTPUT ? find_gaps(built, expectation, NULL) : 0;
+    expectation->gap_count = tensor->role == QC_ROLE_OUTPUT && !has_only_steps(built)
+                                 ? find_gaps(built, expectation, NULL)
+                                 : 0;
     if (expectation->gap_count == 0) {
         return true;
     }
@@ -129,7 +173,7 @@ qc_outcome qc_trial_export(qc_trial *trial, const char *folder, qc_message *mess
     }
     qc_expectation expectations[QC_MAX_TENSORS];
     const qc_expectation *list[QC_MAX_TENSORS + 1] = {0};
-    bool allocated = true;
+    bool allocated = !has_only_steps(built) || allow_every_choice(&trial->built);
     for (uint32_t index = 0; allocated && index < built->tensor_count; index++) {
         allocated = expect(built, &trial->buffers.guarded[index], &expectations[index]);
         list[index] = &expectations[index];

@@ -88,6 +88,13 @@ static columns_verdict report_columns(qc_trial *trial, uint32_t index) {
     return verdict;
 }
 
+static const char *step_name(const qc_stage *stage) {
+    if (qc_stage_is_early_step(stage)) {
+        return stage->output == stage->output_scales ? "choice of scales" : "choice of zero points";
+    }
+    return stage->columns ? "GEMM" : qc_op_name(stage->kernel->op);
+}
+
 static void report_stage(qc_trial *trial, uint32_t index, const qc_comparison *comparison) {
     const qc_case *built = &trial->built;
     const columns_verdict columns =
@@ -102,11 +109,10 @@ static void report_stage(qc_trial *trial, uint32_t index, const qc_comparison *c
     }
     const uint32_t steps = steps_before(built, built->stage_count);
     if (steps > 1) {
-        const char *op =
-            comparison->stage->columns ? "GEMM" : qc_op_name(comparison->stage->kernel->op);
-        qc_mismatch_add_pattern(
-            trial->mismatch, QC_PATTERN_FIRST_STAGE, "The first wrong stage is %u of %u, the %s.",
-            steps_before(built, index + 1) - in_columns, steps, in_columns ? "im2col" : op);
+        qc_mismatch_add_pattern(trial->mismatch, QC_PATTERN_FIRST_STAGE,
+                                "The first wrong stage is %u of %u, the %s.",
+                                steps_before(built, index + 1) - in_columns, steps,
+                                in_columns ? "im2col" : step_name(comparison->stage));
     }
 }
 

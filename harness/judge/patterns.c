@@ -73,8 +73,13 @@ static bool is_width_tail(const evidence *seen, const qc_element *element) {
     return element->w >= seen->output->w / 4 * 4;
 }
 
+static bool has_rows(const evidence *seen) {
+    return qc_ref_op_of(seen->comparison->stage->kernel->op)->has_rows;
+}
+
 static bool is_height_tail(const evidence *seen, const qc_element *element) {
-    return seen->output->layout == QC_LAYOUT_4H4W && element->h >= seen->output->h / 4 * 4;
+    return (seen->output->layout == QC_LAYOUT_4H4W || has_rows(seen)) &&
+           element->h >= seen->output->h / 4 * 4;
 }
 
 static bool is_channel_tail(const evidence *seen, const qc_element *element) {
@@ -106,6 +111,10 @@ static bool is_later_image(const evidence *seen, const qc_element *element) {
     return element->n > 0;
 }
 
+static bool is_later_row(const evidence *seen, const qc_element *element) {
+    return has_rows(seen) && element->index >= seen->output->w;
+}
+
 static const struct region {
     qc_pattern_id id;
     const char *text;
@@ -123,6 +132,7 @@ static const struct region {
     {QC_PATTERN_GROUP, "lies in one group", is_one_group},
     {QC_PATTERN_LATER_GROUPS, "lies past the first group", is_later_group},
     {QC_PATTERN_LATER_BATCHES, "lies past the first image of the batch", is_later_image},
+    {QC_PATTERN_LATER_ROWS, "lies past the first row", is_later_row},
 };
 
 #define REGION_COUNT QC_COUNT(regions)

@@ -21,7 +21,7 @@ bool qc_trial_run(qc_trial *trial, uint32_t repeats);
  * `runs` in a row. */
 bool qc_trial_time(qc_trial *trial, uint32_t runs, double *seconds);
 
-/* Before any run. QC_SKIP_DECLINED where the backend exports no jobs. */
+/* In place of any run. QC_SKIP_DECLINED where the backend exports no jobs. */
 qc_outcome qc_trial_export(qc_trial *trial, const char *folder, qc_message *message);
 
 /* The backend's last outcome. After QC_ERROR the session must not be used again. QC_OUT_OF_MEMORY

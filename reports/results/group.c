@@ -50,6 +50,7 @@ const char *qc_group_pattern_text(qc_pattern_id id) {
         [QC_PATTERN_GROUP] = "errors in one group",
         [QC_PATTERN_LATER_GROUPS] = "errors after the first group",
         [QC_PATTERN_LATER_BATCHES] = "errors after the first image",
+        [QC_PATTERN_LATER_ROWS] = "errors after the first row",
         [QC_PATTERN_OFF_BY_ONE] = "errors of one step",
         [QC_PATTERN_WORKGROUPS] = "errors in whole workgroups",
         [QC_PATTERN_EVERYWHERE] = "errors all over the output",

@@ -23,6 +23,7 @@ const char *qc_pattern_name(qc_pattern_id id) {
         [QC_PATTERN_GROUP] = "group",
         [QC_PATTERN_LATER_GROUPS] = "later-groups",
         [QC_PATTERN_LATER_BATCHES] = "later-batches",
+        [QC_PATTERN_LATER_ROWS] = "later-rows",
         [QC_PATTERN_OFF_BY_ONE] = "off-by-one",
         [QC_PATTERN_WORKGROUPS] = "workgroups",
         [QC_PATTERN_EVERYWHERE] = "everywhere",

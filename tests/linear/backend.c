@@ -1,6 +1,6 @@
 /* linear, dynquant and pack4 on the CPU, written from docs/linear.md and with nothing of ref/. A
  * kernel whose name starts with "ok-" computes in one of the legal ways, and each other one has one
- * slip. The variable KERNELS keeps only the names that start with its value. */
+ * slip. The variable KERNELS keeps only the names that start with one of its words. */
 #include "qconform/backend.h"
 
 #include <fenv.h>
@@ -412,6 +412,16 @@ static qc_kernel kernel_of(const row *one) {
     return kernel;
 }
 
+/* The words have commas between them. */
+static bool is_wanted(const char *name) {
+    const char *word = getenv("KERNELS");
+    while (word && *word && strncmp(name, word, strcspn(word, ",")) != 0) {
+        word += strcspn(word, ",");
+        word += *word == ',';
+    }
+    return !word || *word;
+}
+
 const qc_backend *qconform_backend(void) {
     static qc_kernel kernels[ROW_COUNT];
     static const qc_kernel *listed[ROW_COUNT];
@@ -427,11 +437,10 @@ const qc_backend *qconform_backend(void) {
                                        .execute = execute,
                                        .release = do_nothing,
                                        .resize = resize};
-    const char *wanted = getenv("KERNELS");
     catalogue.kernel_count = 0;
     for (size_t index = 0; index < ROW_COUNT; index++) {
         kernels[index] = kernel_of(&rows[index]);
-        if (!wanted || strncmp(rows[index].name, wanted, strlen(wanted)) == 0) {
+        if (is_wanted(rows[index].name)) {
             listed[catalogue.kernel_count++] = &kernels[index];
         }
     }
