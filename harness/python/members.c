@@ -72,13 +72,22 @@ static bool read_word(const qc_member *member, const json_t *value, uint32_t *nu
     return false;
 }
 
-/* One word may stand for a set of one. */
+static bool read_group_size(const json_t *value, uint32_t *bit, qc_error *error) {
+    const json_int_t size = json_integer_value(value);
+    *bit = (uint32_t)(size / 32);
+    return (size >= 32 && size <= 256 && size % 32 == 0) ||
+           qc_error_set(error, "each must be a multiple of 32 from 32 to 256, as in [32, 128]");
+}
+
+/* One value may stand for a set of one. */
 static bool read_mask(const qc_member *member, const json_t *value, uint32_t *mask,
                       qc_error *error) {
     const bool many = json_is_array(value);
     for (size_t i = 0; i < (many ? json_array_size(value) : 1); i++) {
         uint32_t bit = 0;
-        if (!read_word(member, many ? json_array_get(value, i) : value, &bit, error)) {
+        const json_t *each = many ? json_array_get(value, i) : value;
+        if (!(member->words ? read_word(member, each, &bit, error)
+                            : read_group_size(each, &bit, error))) {
             return false;
         }
         *mask |= QC_BIT(bit);
@@ -127,6 +136,7 @@ static bool read_value(const qc_member *member, json_t *value, void *at, qc_erro
     case QC_MEMBER_ENUM:
         return read_word(member, value, at, error);
     case QC_MEMBER_MASK:
+    case QC_MEMBER_GROUP_SIZES:
         return read_mask(member, value, at, error);
     default:
         return read_integer(member, value, at, error);

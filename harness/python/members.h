@@ -15,6 +15,7 @@ typedef enum qc_member_kind {
     QC_MEMBER_TEXTS, /* a list that ends with NULL */
     QC_MEMBER_ENUM,
     QC_MEMBER_MASK,
+    QC_MEMBER_GROUP_SIZES, /* a mask in C, and the sizes themselves in Python */
     QC_MEMBER_TENSOR,
     QC_MEMBER_STRUCT
 } qc_member_kind;

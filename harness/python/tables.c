@@ -1,4 +1,4 @@
-/* A member that backend.h gains needs its row here. tests/python/header_test.py checks that. */
+/* A member that backend.h gains needs its row here. python_header_test.py checks that. */
 #include "harness/python/members.h"
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -7,19 +7,21 @@
 #define TYPES WORDS("i8", "i32", "f16", "f32", "u8")
 #define OPS                                                                                        \
     WORDS("pack", "unpack", "repack", "prepack", "quantize", "dequantize", "im2col", "conv",       \
-          "fconv", "add", "probe", "program", "deconv")
+          "fconv", "add", "probe", "program", "deconv", "linear", "dynquant", "pack4")
 #define KERNEL_FLAGS                                                                               \
     WORDS("only_pointwise", "only_depthwise", "no_groups", "no_stride", "no_dilation",             \
           "no_padding", "no_cropping", "no_batch", "no_alpha", "whole_bias", "accumulators",       \
           "constant_b", "shows_columns", "zero_padding", "divides", "all_depth_orders", "resizes", \
-          "infinite_inputs", "no_extreme_scales")
+          "infinite_inputs", "no_extreme_scales", "one_row")
 #define NEEDS                                                                                      \
     WORDS("equal_pads", "square_window", "equal_strides", "equal_dilations", "no_multiplier",      \
-          "input_zero_point", "output_zero_point", "no_output_padding")
+          "input_zero_point", "output_zero_point", "no_output_padding", "whole_groups")
 #define SCHEMES                                                                                    \
     WORDS("uint8", "uint8_input", "uint8_output", "symmetric", "uint8_weights",                    \
           "weight_zero_point", "channel_zero_points", "symmetric_weights", "one_weight_scale",     \
-          "int32_bias", "f32_output", "f16_output", "clamp", "broadcast")
+          "int32_bias", "f32_output", "f16_output", "clamp", "broadcast", "int4_weights",          \
+          "uint4_weights", "high_nibble_first", "weight_groups", "f16_scales", "weight_offsets",   \
+          "batched_weights", "f32_input", "f16_input", "row_scales", "block_scales")
 
 /* The first members of a row. */
 #define AT(type, member, member_kind)                                                              \
@@ -70,6 +72,7 @@ const qc_member qc_kernel_members[] = {
     {AT(qc_kernel, width_multiple, UNSIGNED)},
     {AT(qc_kernel, most_taps, UNSIGNED)},
     {AT(qc_kernel, most_stride, UNSIGNED)},
+    {AT(qc_kernel, group_sizes, GROUP_SIZES)},
     {0},
 };
 
@@ -130,6 +133,12 @@ const qc_member qc_stage_members[] = {
     {AT(qc_stage, schemes, MASK), .words = SCHEMES},
     {AT(qc_stage, output_min, SIGNED)},
     {AT(qc_stage, output_max, SIGNED)},
+    {TENSOR_AT(qc_stage, weight_offsets)},
+    {AT(qc_stage, group_size, UNSIGNED)},
+    {TENSOR_AT(qc_stage, input_scales)},
+    {TENSOR_AT(qc_stage, input_zero_points)},
+    {TENSOR_AT(qc_stage, output_scales)},
+    {TENSOR_AT(qc_stage, output_zero_points)},
     {0},
 };
 

@@ -38,7 +38,18 @@ class Window(SimpleNamespace):
 
 
 class Stage(SimpleNamespace):
-    """A qc_stage."""
+    """A qc_stage. Its methods import NumPy late, so that calls.py can report that it is missing."""
+
+    def store(self, *results: Any) -> None:
+        """Checks the results, and copies them into the outputs. A dynquant has its codes, scales
+        and zero points; a symmetric one needs no zero points. Any other op has one result."""
+        from qconform import stages
+        stages.store(self, results)
+
+    def weight_codes(self) -> Any:
+        """The weights with one in each element, also where `weights.array` has two in a byte."""
+        from qconform import stages
+        return stages.weight_codes(self)
 
 
 class Problem(SimpleNamespace):

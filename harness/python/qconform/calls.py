@@ -23,7 +23,7 @@ MESSAGE_BYTES = 511
 
 def plain(value: Any) -> Any:
     """For what JSON has no form of."""
-    if isinstance(value, (set, frozenset)):
+    if isinstance(value, (set, frozenset, range)):
         return sorted(value)
     if hasattr(value, "tolist"):
         return value.tolist()

@@ -141,7 +141,13 @@ def resize(members: dict[str, Any]) -> None:
 
 
 def execute() -> None:
-    backend.execute(prepared)
+    results = backend.execute(prepared)
+    if results is None:
+        return
+    if len(problem.stages) > 1:
+        raise qconform.Invalid("the backend's execute() returned a result for a chain. It must "
+                               "return None, and give each stage's results to stage.store()")
+    problem.stages[0].store(*(results if isinstance(results, (tuple, list)) else [results]))
 
 
 def release() -> None:
