@@ -8,6 +8,7 @@
 #include "cases/windowless/generate.h"
 #include "cases/windowless/windowless.h"
 #include "ref/matrices.h"
+#include "ref/op.h"
 #include "util/memory.h"
 
 #define SCHEMES (QC_ACTIVATION_SCHEMES | QC_SCHEME_BLOCK_SCALES)
@@ -51,6 +52,9 @@ const qc_stage *qc_dynquant_add_stage(qc_case *built, const qc_kernel *kernel,
             step->output_zero_points = zero_points;
         }
     }
+    const qc_interval bounds = qc_stage_bounds(step);
+    step->output_min = (int32_t)bounds.low;
+    step->output_max = (int32_t)bounds.high;
     return step;
 }
 
