@@ -4,6 +4,7 @@ endif()
 
 qc_add_e2e_test(python_header_test)
 qc_add_e2e_test(python_backend_test LONG)
+qc_add_e2e_test(python_ops_test LONG)
 qc_add_e2e_test(data_folder_test)
 qc_add_e2e_test(import_test LONG)
 qc_add_e2e_test(onnx_cases_test LONG)

@@ -66,15 +66,14 @@ def pack4(stage):
 
 def deconv(stage):
     x, y = stage.input, stage.output
-    inputs = (x.array.astype(float) - x.zero_point) * x.scale
-    weights = stage.weight_codes() * stage.weight_scales.array.astype(float)[:, None, None, None]
+    inputs, weights = x.array.astype(float) - x.zero_point, stage.weight_codes().astype(float)
     # For each axis, whether a tap takes an input to an output.
     rows, columns = (
         numpy.fromfunction(lambda tap, i, o: o == i * a.stride - a.pad_before + tap * a.dilation,
                            (a.taps, *sizes), dtype=int)
         for a, sizes in ((stage.height, (x.h, y.h)), (stage.width, (x.w, y.w))))
     sums = numpy.einsum("nhwc,ocrs,rhy,swx->nyxo", inputs, weights, rows, columns, optimize=True)
-    return finish(stage, sums)
+    return finish(stage, sums * x.scale * stage.weight_scales.array)
 
 
 class Backend:
@@ -94,4 +93,4 @@ class Backend:
     def execute(self, problem):
         for stage in problem.stages:
             results = stage.kernel.user(stage)
-            stage.store(*results) if stage.kernel.op == "dynquant" else stage.store(results)
+            stage.store(*(results if stage.kernel.op == "dynquant" else [results]))

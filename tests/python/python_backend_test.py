@@ -215,11 +215,13 @@ class PythonBackendTest(python_support.TestCase):
         self.assertEqual(self.run_cases(*backend, good, stale, code=1).statuses,
                          {good: "Pass", stale: "Fail"})
 
-    def test_the_first_example_of_the_manual_passes(self):
+    def test_the_examples_of_the_manual_pass(self):
         page = (support.SOURCE / "docs/python.md").read_text()
-        self.write("mine.py", page.split("```python")[1].split("```")[0])
-        results = self.run_cases("--backend", "mine.py", "--suite", "smoke", "--jobs", "1")
-        self.assertEqual(set(results.statuses.values()), {"Pass"})
+        first, second = page.split("```python")[1:]
+        for example in first, second:
+            self.write("mine.py", example.split("```")[0])
+            results = self.run_cases("--backend", "mine.py", "--suite", "smoke", "--jobs", "1")
+            self.assertEqual(set(results.statuses.values()), {"Pass"})
 
     def test_it_runs_without_workers(self):
         self.assertEqual(self.run_cases(*self.backend(), CASE % 1, "--no-fork").statuses,
@@ -232,6 +234,8 @@ class PythonBackendTest(python_support.TestCase):
                              (kernel % "tie='away'", ["kernel 0", "tie: ", " ties "]),
                              (kernel % "ties='up'", ['"up" is none of', "upward"]),
                              (kernel % "tile_width=-1", ["tile_width", "whole number"]),
+                             (kernel % "group_sizes=[32, 48]", ["group_sizes", "multiple of 32"]),
+                             (kernel % "group_sizes=1 << 2", ["group_sizes", "as in [32, 128]"]),
                              (kernel % "", ["input_layouts"]),
                              ("kernels = ['add']", ["qconform.Kernel"])):
             self.assert_refused(["list", *self.backend(body)], "my backend.py", *causes)
