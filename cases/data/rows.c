@@ -48,10 +48,11 @@ static void draw_block(qc_random *random, row_kind kind, double reach, float *va
         return;
     }
     /* Often the last, which a reduction loses most easily. */
-    const size_t place = qc_random_one_in(random, 4) ? count - 1 : qc_random_bits(random) % count;
+    const int32_t last = (int32_t)count - 1;
+    const int32_t place = qc_random_one_in(random, 4) ? last : qc_random_between(random, 0, last);
     values[place] = (float)(reach * sign);
     if (kind == ROW_BALANCED) {
-        values[(place + count / 2) % count] = (float)(-reach * sign);
+        values[place > 0 ? place / 2 : last] = (float)(-reach * sign);
     }
 }
 
@@ -78,8 +79,9 @@ void qc_draw_rows(qc_case *built, const qc_tensor *tensor, size_t block, qc_rand
     float *values = built->values[tensor->index];
     const size_t count = qc_tensor_elements(tensor);
     row_kind kind = qc_random_between(random, 0, ROW_KINDS - 1);
-    for (size_t first = 0; first < count;) {
-        const size_t length = qc_least(block, tensor->w - first % tensor->w);
+    for (size_t first = 0, row_end = 0; first < count;) {
+        row_end += first == row_end ? tensor->w : 0;
+        const size_t length = qc_least(block, row_end - first);
         kind = data == QC_DATA_ROWS ? (kind + 1) % ROW_KINDS : ROW_ORDINARY;
         draw_block(random, kind, draw_reach(random, data, tensor->type), values + first, length);
         if (data == QC_DATA_CLOSE) {

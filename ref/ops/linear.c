@@ -82,7 +82,7 @@ static void load_inputs(linear_work *work) {
         for (size_t k = 0; k < depth; k++) {
             const double value = qc_value_at(type, input, (tile->first + row) * depth + k);
             tile->values[row * depth + k] = value;
-            if (qc_type_is_float(type)) {
+            if (work->floats && qc_type_is_float(type)) {
                 tile->sizes[row * depth + k] = size_of(work, value, type, &tile->quanta[row]);
             }
         }
