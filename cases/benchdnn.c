@@ -51,8 +51,7 @@ static field *find_field(fields *all, const char *key, size_t length, int32_t *l
     return &all->axes[axis - axes][quantity - quantities];
 }
 
-/* Nothing may follow the name, since it would be lost with it. */
-static bool is_last_name(const char *name, qc_error *problem) {
+bool qc_shape_name_is_last(const char *name, qc_error *problem) {
     const bool quoted = name[0] == '"';
     const char *end = name + quoted + strcspn(name + quoted, quoted ? "\"" : "\",");
     qc_error_set(problem, "%s",
@@ -83,7 +82,7 @@ static bool read_fields(const char *text, fields *all, qc_error *problem) {
         *found = (field){true, (int32_t)value};
         text = end;
     }
-    return *text == '\0' || is_last_name(text + 1, problem);
+    return *text == '\0' || qc_shape_name_is_last(text + 1, problem);
 }
 
 /* As in benchdnn, a stride of 1, a pad of 0 and a gap of 0 do not make an axis. */

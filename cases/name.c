@@ -188,6 +188,15 @@ static bool has_part(const char *rest, const char *what, qc_error *error) {
     return rest != NULL;
 }
 
+static bool parse_options(char *rest, qc_spec *spec, qc_error *error) {
+    while (rest) {
+        if (!parse_option(strsep(&rest, "."), spec, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool parse_parts(char *rest, qc_spec *spec, qc_error *error) {
     if (!parse_op(strsep(&rest, "."), spec, error) || !has_part(rest, "kernel", error) ||
         !parse_kernel(strsep(&rest, "."), spec, error)) {
@@ -200,12 +209,8 @@ static bool parse_parts(char *rest, qc_spec *spec, qc_error *error) {
     if (!has_part(rest, "shape", error) || !spec->op->parse(strsep(&rest, "."), spec, error)) {
         return false;
     }
-    while (rest) {
-        if (!parse_option(strsep(&rest, "."), spec, error)) {
-            return false;
-        }
-    }
-    return (!spec->op->normalize || spec->op->normalize(spec, error)) &&
+    return parse_options(rest, spec, error) &&
+           (!spec->op->normalize || spec->op->normalize(spec, error)) &&
            qc_schemes_normalize(spec, error) && takes_layouts(spec, error) &&
            qc_spec_within_limits(spec, error) && qc_resize_check(spec, error);
 }
@@ -235,6 +240,11 @@ bool qc_spec_parse(const qc_catalogue *catalogue, const char *name, qc_spec *spe
         return true;
     }
     return qc_error_set(error, "bad case name \"%.160s\": %.320s", name, problem.text);
+}
+
+bool qc_spec_parse_options(const char *text, qc_spec *spec, qc_error *error) {
+    char lowered[QC_NAME_CAPACITY];
+    return to_lower_case(text, lowered, error) && parse_options(lowered, spec, error);
 }
 
 static void append_problem(const qc_spec *spec, char name[QC_NAME_CAPACITY]) {

@@ -64,6 +64,9 @@ typedef struct qc_case_op {
     const struct qc_generator_kind *kinds;
     /* Optional: the op runs the shapes of --shapes, and this completes the spec of one. */
     void (*take_shape)(qc_spec *spec);
+    /* Optional: of those shapes it runs the matrix products, and no others. This first turns the
+     * product's shape into the op's own. */
+    void (*take_product)(qc_spec *spec, bool batched_weights);
     /* Offers smaller shapes or parameters. shrink.c drops options, data and zero points. */
     void (*shrink)(const qc_spec *spec, qc_shrinker shrinker);
     /* The sizes that `explain` measures and changes (quantities.h). It ends with one of zeros. NULL

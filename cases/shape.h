@@ -33,6 +33,9 @@ void qc_shape_print(const qc_shape *shape, char text[QC_SHAPE_CAPACITY]);
 /* The same as benchdnn's --deconv reads it, which deduces other outputs and pads. */
 qc_shape_reading qc_shape_parse_transposed(const char *text, qc_shape *shape, qc_error *error);
 
+/* For the text after a shape's `n`. Nothing may follow the name, since it would be lost with it. */
+bool qc_shape_name_is_last(const char *name, qc_error *problem);
+
 /* For a window with no filters: oc is not needed, and is left 0. */
 qc_shape_reading qc_shape_parse_unfiltered(const char *text, qc_shape *shape, qc_error *error);
 

@@ -1,6 +1,7 @@
 #include "cases/suites.h"
 
 #include "cases/cost.h"
+#include "cases/name.h"
 #include "cases/redraw.h"
 #include "cases/resize_kind.h"
 #include "cases/schemes.h"
@@ -100,30 +101,90 @@ static qc_spec redrawn_in_its_shape(const qc_spec *spec) {
                : *spec;
 }
 
-bool qc_shape_generate(const qc_catalogue *catalogue, uint32_t version, const qc_shape *shape,
-                       uint32_t rotation, qc_spec_sink *sink, void *user, qc_error *error) {
+bool qc_shape_options_check(const char *options, qc_error *error) {
+    /* It has the options of all the others. */
+    qc_spec spec = {.op = &qc_case_linear};
+    return qc_spec_parse_options(options, &spec, error) &&
+           (!spec.given.named || qc_error_set(error, "values come from --data"));
+}
+
+static bool takes_kind(const qc_case_op *op, const qc_user_shape *listed) {
+    return listed->is_product
+               ? op->take_product != NULL
+               : op->take_shape && !op->take_product &&
+                     qc_op_is_transposed(op->kernel_op) == qc_shape_is_transposed(&listed->shape);
+}
+
+/* Adds what the kernel needs, unless that would take away something that was asked for. */
+static bool suit_kernel(qc_spec *spec, qc_error *error) {
+    const qc_spec asked = *spec;
+    qc_spec_suit_schemes(spec);
+    qc_spec_set_schemes(spec, spec->schemes);
+    if (spec->op->take_shape) {
+        spec->op->take_shape(spec);
+    }
+    if (asked.schemes & ~spec->schemes || asked.options & ~spec->options ||
+        asked.data != spec->data || (asked.group_size && asked.group_size != spec->group_size)) {
+        *spec = asked;
+    }
+    return qc_spec_check_runnable(spec, error);
+}
+
+static bool generate_shape_case(const qc_shape_request *request, qc_spec spec, qc_spec_sink *sink,
+                                void *user, qc_error *error) {
+    if (request->options && !qc_spec_parse_options(request->options, &spec, error)) {
+        return false;
+    }
+    if (spec.op->take_product) {
+        spec.op->take_product(&spec, request->listed.batched_weights);
+    }
+    qc_layouts_rotate(&spec, request->rotation);
+    if (!suit_kernel(&spec, error)) {
+        return false;
+    }
+    spec = redrawn_in_its_shape(&spec);
+    sink(user, &spec);
+    return true;
+}
+
+/* With or without `filters`: those of the shape's own op, or those that prepare its operands. */
+static qc_shape_fate generate_on_kernels(const qc_shape_request *request, bool filters,
+                                         qc_spec_sink *sink, void *user, qc_error *error) {
+    const qc_catalogue *catalogue = request->catalogue;
     /* A shape may be too large for floats alone, and then only their kernels leave it out. */
     bool tried = false;
     bool within_limits = false;
+    bool selected = false;
+    qc_error_set(error, "it has none of that op in version %u of the suites", request->version);
     for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
         const qc_kernel *kernel = catalogue->kernels[index];
-        qc_spec spec = {.op = qc_case_op_of(kernel->op),
-                        .catalogue = catalogue,
-                        .kernel = kernel,
-                        .shape = *shape};
-        if (!spec.op->take_shape || qc_kernel_since(kernel) > version || qc_spec_is_linear(&spec) ||
-            qc_op_is_transposed(kernel->op) != qc_shape_is_transposed(shape)) {
+        const qc_spec spec = {.op = qc_case_op_of(kernel->op),
+                              .catalogue = catalogue,
+                              .kernel = kernel,
+                              .shape = request->listed.shape};
+        if (spec.op->has_filters != filters || !takes_kind(spec.op, &request->listed) ||
+            qc_kernel_since(kernel) > request->version) {
             continue;
         }
+        /* The first kernel is the likeliest to be the general one, so its reason is kept. */
+        qc_error later;
+        qc_error *reason = tried ? &later : error;
         tried = true;
-        within_limits = within_limits || qc_spec_within_limits(&spec, error);
-        qc_layouts_rotate(&spec, rotation);
-        spec.op->take_shape(&spec);
-        qc_spec_suit_schemes(&spec);
-        if (qc_spec_is_runnable(&spec)) {
-            spec = redrawn_in_its_shape(&spec);
-            sink(user, &spec);
-        }
+        within_limits = within_limits || qc_spec_within_limits(&spec, reason);
+        selected |= within_limits && generate_shape_case(request, spec, sink, user, reason);
     }
-    return within_limits || !tried;
+    if (selected) {
+        return QC_SHAPE_SELECTED;
+    }
+    return within_limits || !tried ? QC_SHAPE_UNSUPPORTED : QC_SHAPE_PAST_LIMITS;
+}
+
+qc_shape_fate qc_shape_generate(const qc_shape_request *request, qc_spec_sink *sink, void *user,
+                                qc_error *error) {
+    const qc_shape_fate fate = generate_on_kernels(request, true, sink, user, error);
+    if (fate != QC_SHAPE_PAST_LIMITS) {
+        qc_error ignored;
+        generate_on_kernels(request, false, sink, user, &ignored);
+    }
+    return fate;
 }

@@ -92,9 +92,13 @@ bool qc_spec_supported(const qc_spec *spec, qc_error *error) {
     return true;
 }
 
+bool qc_spec_check_runnable(qc_spec *spec, qc_error *error) {
+    return (!spec->op->normalize || spec->op->normalize(spec, error)) &&
+           qc_schemes_normalize(spec, error) && qc_spec_within_limits(spec, error) &&
+           qc_resize_check(spec, error) && qc_spec_supported(spec, error);
+}
+
 bool qc_spec_is_runnable(qc_spec *spec) {
     qc_error ignored;
-    return (!spec->op->normalize || spec->op->normalize(spec, &ignored)) &&
-           qc_schemes_normalize(spec, &ignored) && qc_spec_within_limits(spec, &ignored) &&
-           qc_resize_check(spec, &ignored) && qc_spec_supported(spec, &ignored);
+    return qc_spec_check_runnable(spec, &ignored);
 }

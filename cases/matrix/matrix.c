@@ -31,6 +31,13 @@ void qc_matrix_resize(qc_shape *shape, qc_matrix_axis axis, int32_t size) {
     *shape = qc_matrix_shape(sizes[0], sizes[1], sizes[2], sizes[3]);
 }
 
+qc_shape qc_matrix_operand(const qc_shape *shape, int32_t batch, qc_matrix_axis rows) {
+    qc_shape operand = qc_shape_plain(batch, 1, qc_matrix_size(shape, rows),
+                                      qc_matrix_size(shape, QC_MATRIX_DEPTH));
+    operand.rank = batch > 1 ? 4 : 2;
+    return operand;
+}
+
 static bool parse_size(const char **text, int32_t sizes[QC_MATRIX_AXES], qc_error *error) {
     qc_matrix_axis axis = 0;
     while (axis < QC_MATRIX_AXES && strncmp(*text, keys[axis], strlen(keys[axis])) != 0) {

@@ -20,6 +20,9 @@ qc_shape qc_matrix_shape(int32_t batch, int32_t rows, int32_t outputs, int32_t d
 int32_t qc_matrix_size(const qc_shape *shape, qc_matrix_axis axis);
 void qc_matrix_resize(qc_shape *shape, qc_matrix_axis axis, int32_t size);
 
+/* The shape of the input, by QC_MATRIX_ROWS, or of the weights, for an op with no window. */
+qc_shape qc_matrix_operand(const qc_shape *shape, int32_t batch, qc_matrix_axis rows);
+
 /* Members for a descriptor. */
 bool qc_matrix_parse(const char *text, qc_spec *spec, qc_error *error);
 void qc_matrix_print(const qc_spec *spec, char text[QC_SHAPE_CAPACITY]);

@@ -3,6 +3,7 @@
 
 #include "cases/data/rows.h"
 #include "cases/facets.h"
+#include "cases/matrix/matrix.h"
 #include "cases/scheme_draws.h"
 #include "cases/schemes.h"
 #include "cases/windowless/generate.h"
@@ -69,6 +70,14 @@ static void build(qc_case *built) {
 static void fill(qc_case *built, qc_stage *stage, qc_random *random) {
     if (stage->output == stage->output_scales) {
         qc_draw_rows(built, stage->input, qc_block_size(stage), random);
+    }
+}
+
+static void take_product(qc_spec *spec, bool batched_weights) {
+    (void)batched_weights;
+    spec->shape = qc_matrix_operand(&spec->shape, spec->shape.batch, QC_MATRIX_ROWS);
+    if (qc_kernel_float_types(spec->kernel) == QC_BIT(QC_TYPE_F16)) {
+        spec->options |= QC_BIT(QC_OPTION_F16);
     }
 }
 
@@ -141,6 +150,7 @@ const qc_case_op qc_case_dynquant = {
     .facets = facets_of,
     .build = build,
     .kinds = kinds,
+    .take_product = take_product,
     .fill = fill,
     .unsupported = qc_unsupported_float_type,
 };

@@ -129,6 +129,10 @@ static bool normalize(qc_spec *spec, qc_error *error) {
     return false;
 }
 
+static void take_product(qc_spec *spec, bool batched_weights) {
+    spec->schemes |= batched_weights ? QC_SCHEME_BATCHED_WEIGHTS : 0;
+}
+
 static void take_shape(qc_spec *spec) {
     if (!((spec->schemes | spec->kernel->required_schemes) & QC_FLOAT_SUMS)) {
         qc_window_suit_bias(spec);
@@ -226,6 +230,7 @@ const qc_case_op qc_case_linear = {
     .build = build,
     .kinds = qc_matrix_kinds,
     .take_shape = take_shape,
+    .take_product = take_product,
     .shrink = shrink,
     .sizes = qc_matrix_sizes,
     .pipeline_variant = pipeline_variant,

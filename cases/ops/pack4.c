@@ -1,5 +1,6 @@
 /* 4-bit weights, from one in each byte to two. A row is the last axis. */
 #include "cases/data/draw.h"
+#include "cases/matrix/matrix.h"
 #include "cases/scheme_draws.h"
 #include "cases/schemes.h"
 #include "cases/windowless/generate.h"
@@ -29,6 +30,13 @@ static void fill(qc_case *built, qc_stage *stage, qc_random *random) {
     for (size_t index = 0; index < count; index++) {
         codes[index] = (int8_t)((codes[index] - INT8_MIN) / 16 + qc_weight_least(stage->schemes));
     }
+}
+
+static void take_product(qc_spec *spec, bool batched_weights) {
+    spec->shape =
+        qc_matrix_operand(&spec->shape, batched_weights ? spec->shape.batch : 1, QC_MATRIX_OUTPUTS);
+    const uint32_t types = qc_kernel_schemes(spec->kernel) & QC_4BIT_WEIGHTS;
+    spec->schemes |= spec->schemes & QC_4BIT_WEIGHTS ? 0 : types & -types;
 }
 
 static qc_spec draw_spec(const qc_generator *generator, const qc_kernel *kernel,
@@ -88,5 +96,6 @@ const qc_case_op qc_case_pack4 = {
     .facets = qc_windowless_facets,
     .build = build,
     .kinds = kinds,
+    .take_product = take_product,
     .fill = fill,
 };

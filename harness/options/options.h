@@ -28,8 +28,8 @@ typedef struct qc_options {
     const char *out; /* the command's default where not given */
     bool help;
 
-    qc_strings suites, caselists, shapes, programs, data;
-    const char *default_suite;
+    qc_strings suites, caselists, shapes, shape_options, programs, data;
+    const char *default_suite, *shapes_as;
     uint64_t batch;
     bool every_layout;
     qc_shard shard;

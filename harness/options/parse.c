@@ -237,6 +237,7 @@ bool qc_options_parse(const qc_command_row *command, int argc, char **argv, qc_o
     /* So that the order of options never matters. */
     qc_strings_sort(&options->caselists);
     qc_strings_sort(&options->shapes);
+    qc_strings_sort(&options->shape_options);
     qc_strings_sort(&options->programs);
     qc_strings_sort(&options->data);
     qc_strings_sort(&options->backend_options);

@@ -20,7 +20,12 @@ const qc_option_row qc_option_rows[] = {
     {"caselist", "FILE", QC_GROUP_SELECTION, LIST(caselists),
      "case names, or name,Status lines such as those of failures.csv"},
     {"shapes", "FILE", QC_GROUP_SELECTION, LIST(shapes),
-     "conv shapes in benchdnn's notation, each on every kernel that supports it"},
+     "shapes of convs, deconvs and matrix products in benchdnn's notation, each on every kernel "
+     "that supports it"},
+    {"shapes-as", "KIND", QC_GROUP_SELECTION, TEXT(shapes_as),
+     "conv, deconv, matmul or ip: how to read a file of --shapes that does not say"},
+    {"shape-options", "OPTIONS", QC_GROUP_SELECTION, LIST(shape_options),
+     "run --shapes with these options of a case's name, such as u4w.group32.f16in"},
     {"program", "FILE", QC_GROUP_PROGRAM, LIST(programs),
      "a program in its text form, such as the program.txt that `shrink` writes"},
     {"data", "DIR", QC_GROUP_PROGRAM, LIST(data),

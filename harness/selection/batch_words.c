@@ -1,6 +1,6 @@
 #include "harness/selection/batch_words.h"
 
-#include "cases/shape.h"
+#include "cases/matrix/benchdnn.h"
 #include "util/lines.h"
 #include "util/memory.h"
 
@@ -32,9 +32,13 @@ static bool release(word_reader *self) {
 }
 
 static bool is_complete(const char *word) {
-    qc_shape shape;
+    qc_user_shape listed;
     qc_error ignored;
-    return strncmp(word, "--", 2) == 0 || qc_shape_parse(word, &shape, &ignored) != QC_SHAPE_BAD;
+    return strncmp(word, "--", 2) == 0 ||
+           qc_shape_parse(word, &listed.shape, &ignored) != QC_SHAPE_BAD ||
+           qc_shape_parse_transposed(word, &listed.shape, &ignored) != QC_SHAPE_BAD ||
+           qc_matmul_parse(word, 0, &listed, &ignored) != QC_PRODUCT_BAD ||
+           qc_inner_product_parse(word, 0, &listed, &ignored) != QC_PRODUCT_BAD;
 }
 
 /* benchdnn joins the words on both sides of a backslash, even of one that stands alone. But two

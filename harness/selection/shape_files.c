@@ -1,10 +1,12 @@
 #include "harness/selection/shape_files.h"
 
+#include "cases/matrix/benchdnn.h"
 #include "harness/selection/batch_words.h"
 #include "util/dictionary.h"
 #include "util/memory.h"
 #include "util/text.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,18 +16,43 @@
 
 /* benchdnn's drivers. Several share conv's notation, in which a shape then means something else. */
 static const char *const drivers[] = {
-    "--conv",    "--deconv", "--binary",  "--bnorm",     "--brgemm",  "--concat",
-    "--eltwise", "--gnorm",  "--graph",   "--ip",        "--lnorm",   "--lrn",
-    "--matmul",  "--pool",   "--prelu",   "--reduction", "--reorder", "--resampling",
-    "--rnn",     "--sdpa",   "--shuffle", "--softmax",   "--sum",     "--zeropad"};
+    "",          "--conv",    "--deconv",    "--matmul",  "--ip",         "--binary", "--bnorm",
+    "--brgemm",  "--concat",  "--eltwise",   "--gnorm",   "--graph",      "--lnorm",  "--lrn",
+    "--pool",    "--prelu",   "--reduction", "--reorder", "--resampling", "--rnn",    "--sdpa",
+    "--shuffle", "--softmax", "--sum",       "--zeropad"};
+enum { NO_DRIVER, CONV, DECONV, MATMUL, INNER_PRODUCT };
 
-typedef struct omission {
+enum {
+    OPTIONS,
+    VOLUMES,
+    OTHER_OPS,
+    EMPTY,
+    GROUPED,
+    PAST_LIMITS,
+    UNSUPPORTED,
+    FOLDED,
+    LIKELY_DECONVS,
+    NOTE_COUNT
+};
+
+static const char *const notes[NOTE_COUNT] = {
+    [OPTIONS] = "ignored benchdnn's options, which do not apply here",
+    [VOLUMES] = "skipped 3-D shapes",
+    [OTHER_OPS] = "skipped problems of ops that qconform does not have",
+    [EMPTY] = "skipped products with a size of 0",
+    [GROUPED] = "skipped grouped products",
+    [PAST_LIMITS] = "skipped shapes that are past the limits",
+    [UNSUPPORTED] = "shapes that no kernel of this backend supports",
+    [FOLDED] = "products with a broadcast batch axis, which runs as more rows or outputs",
+    [LIKELY_DECONVS] = "shapes that were read as convs, and may need --shapes-as deconv"};
+
+typedef struct noted_words {
     size_t count;
     char *first;
-} omission;
+} noted_words;
 
 typedef struct listed_shape {
-    qc_shape shape;
+    qc_user_shape shape;
     uint32_t path, layer; /* their numbers among the reader's */
     unsigned line;
 } listed_shape;
@@ -42,7 +69,8 @@ typedef struct shape_reader {
     open_file files[QC_MAX_INCLUDE_DEPTH + 1]; /* the outermost first */
     size_t depth, includes, words;
     size_t driver; /* the last one named */
-    omission options, volumes, other_ops;
+    int32_t batch;
+    noted_words noted[NOTE_COUNT];
 } shape_reader;
 
 static qc_batch_word_sink read_word;
@@ -110,21 +138,21 @@ static bool include(shape_reader *self, const qc_batch_word *word, qc_error *err
     return good;
 }
 
-static void omit(omission *omitted, const qc_batch_word *word, const char *driver) {
-    if (omitted->count++ == 0) {
-        omitted->first = qc_format("%s%s%.200s at %s:%u", driver, *driver ? " " : "", word->text,
-                                   word->path, word->line);
+static void note(noted_words *noted, const qc_batch_word *word, const char *driver) {
+    if (noted->count++ == 0) {
+        noted->first = qc_format("%s%s%.200s at %s:%u", driver, *driver ? " " : "", word->text,
+                                 word->path, word->line);
     }
 }
 
 static void read_option(shape_reader *self, const qc_batch_word *word) {
-    for (size_t driver = 0; driver < QC_COUNT(drivers); driver++) {
+    for (size_t driver = CONV; driver < QC_COUNT(drivers); driver++) {
         if (strcmp(word->text, drivers[driver]) == 0) {
             self->driver = driver;
             return;
         }
     }
-    omit(&self->options, word, "");
+    note(&self->noted[OPTIONS], word, "");
 }
 
 /* No key has an n, so the first one starts the name. */
@@ -137,18 +165,63 @@ static uint32_t add_layer(shape_reader *self, const char *text) {
     return number;
 }
 
-static bool read_shape(shape_reader *self, const qc_batch_word *word, qc_error *error) {
+static void add_shape(shape_reader *self, const qc_batch_word *word, qc_user_shape shape) {
+    self->shapes = qc_grow(self->shapes, self->shape_count, sizeof *self->shapes);
+    self->shapes[self->shape_count++] =
+        (listed_shape){shape, qc_dictionary_add(&self->paths, word->path),
+                       add_layer(self, word->text), word->line};
+}
+
+/* benchdnn's own files leave their driver to the command line. */
+static void suggest_driver(const char *text, qc_error *error) {
+    qc_user_shape other;
+    qc_error ignored;
+    if (qc_inner_product_parse(text, 0, &other, &ignored) != QC_PRODUCT_BAD) {
+        qc_error_set(error, "%s. For inner products, add --shapes-as ip", error->text);
+    } else if (qc_shape_parse_transposed(text, &other.shape, &ignored) == QC_SHAPE_OK) {
+        qc_error_set(error, "%s. For deconvs, add --shapes-as deconv", error->text);
+    }
+}
+
+static bool read_window(shape_reader *self, const qc_batch_word *word, qc_error *error) {
     qc_shape shape;
-    qc_shape_reading reading = qc_shape_parse(word->text, &shape, error);
+    const qc_shape_reading reading =
+        (self->driver == DECONV ? qc_shape_parse_transposed : qc_shape_parse)(word->text, &shape,
+                                                                              error);
     if (reading == QC_SHAPE_3D) {
-        omit(&self->volumes, word, "");
+        note(&self->noted[VOLUMES], word, "");
     } else if (reading == QC_SHAPE_OK) {
-        self->shapes = qc_grow(self->shapes, self->shape_count, sizeof *self->shapes);
-        self->shapes[self->shape_count++] =
-            (listed_shape){shape, qc_dictionary_add(&self->paths, word->path),
-                           add_layer(self, word->text), word->line};
+        shape.batch = self->batch ? self->batch : shape.batch;
+        add_shape(self, word, (qc_user_shape){.shape = shape});
+        if (self->driver == NO_DRIVER &&
+            (strstr(word->text, "deconv") || strstr(word->path, "deconv"))) {
+            note(&self->noted[LIKELY_DECONVS], word, "");
+        }
+    } else if (self->driver == NO_DRIVER) {
+        suggest_driver(word->text, error);
     }
     return reading != QC_SHAPE_BAD || fail_at(word, error);
+}
+
+static bool read_product(shape_reader *self, const qc_batch_word *word, qc_error *error) {
+    static const int note_of[] = {[QC_PRODUCT_FOLDED] = FOLDED,
+                                  [QC_PRODUCT_EMPTY] = EMPTY,
+                                  [QC_PRODUCT_GROUPED] = GROUPED,
+                                  [QC_PRODUCT_HUGE] = PAST_LIMITS};
+    qc_user_shape product;
+    const qc_product_reading reading =
+        (self->driver == INNER_PRODUCT ? qc_inner_product_parse
+                                       : qc_matmul_parse)(word->text, self->batch, &product, error);
+    if (reading == QC_PRODUCT_BAD) {
+        return fail_at(word, error);
+    }
+    if (reading != QC_PRODUCT_OK) {
+        note(&self->noted[note_of[reading]], word, "");
+    }
+    if (reading == QC_PRODUCT_OK || reading == QC_PRODUCT_FOLDED) {
+        add_shape(self, word, product);
+    }
+    return true;
 }
 
 static bool read_word(void *user, const qc_batch_word *word, qc_error *error) {
@@ -162,42 +235,67 @@ static bool read_word(void *user, const qc_batch_word *word, qc_error *error) {
     }
     if (strncmp(word->text, "--", 2) == 0) {
         read_option(self, word);
-    } else if (self->driver != 0) {
-        omit(&self->other_ops, word, drivers[self->driver]);
+    } else if (self->driver > INNER_PRODUCT) {
+        note(&self->noted[OTHER_OPS], word, drivers[self->driver]);
+    } else if (self->driver >= MATMUL ||
+               (self->driver == NO_DRIVER && isdigit((unsigned char)word->text[0]))) {
+        return read_product(self, word, error);
     } else {
-        return read_shape(self, word, error);
+        return read_window(self, word, error);
     }
     return true;
 }
 
-static void note_omission(omission omitted, bool wanted, const char *what) {
-    if (wanted && omitted.count) {
-        qc_note("%s: %zu, the first being %s", what, omitted.count, omitted.first);
-    }
-    free(omitted.first);
-}
-
-bool qc_shapes_read(const char *path, int32_t batch, qc_shape_sink *sink, void *user,
-                    qc_error *error) {
-    shape_reader self = {0};
-    open_file file = {.path = path};
-    bool good = stat(path, &file.identity) == 0
-                    ? read_file(&self, file, error)
-                    : qc_error_set(error, "cannot read %s: %s", path, strerror(errno));
-    for (size_t index = 0; good && index < self.shape_count; index++) {
-        listed_shape *listed = &self.shapes[index];
-        listed->shape.batch = batch ? batch : listed->shape.batch;
-        if (!sink(user, &listed->shape, qc_dictionary_text(&self.layers, listed->layer), error)) {
-            char text[QC_SHAPE_CAPACITY];
-            qc_shape_print(&listed->shape, text);
-            good =
-                qc_error_set(error, "%s:%u: %s: %s", qc_dictionary_text(&self.paths, listed->path),
-                             listed->line, text, error->text);
+static bool read_kind(shape_reader *self, const char *kind, qc_error *error) {
+    for (self->driver = CONV; self->driver <= INNER_PRODUCT; self->driver++) {
+        if (strcmp(drivers[self->driver] + strlen("--"), kind) == 0) {
+            return true;
         }
     }
-    note_omission(self.options, good, "ignored benchdnn's options, which do not apply here");
-    note_omission(self.volumes, good, "skipped 3-D shapes");
-    note_omission(self.other_ops, good, "skipped problems that are not convs");
+    return qc_error_set(error, "--shapes-as takes conv, deconv, matmul or ip, not \"%s\"", kind);
+}
+
+static bool give_shape(shape_reader *self, const listed_shape *listed, qc_shape_sink *sink,
+                       void *user, qc_error *error) {
+    const qc_user_shape *shape = &listed->shape;
+    const qc_shape_fate fate =
+        sink(user, shape, qc_dictionary_text(&self->layers, listed->layer), error);
+    if (fate == QC_SHAPE_SELECTED) {
+        return true;
+    }
+    char text[QC_SHAPE_CAPACITY];
+    qc_user_shape_print(shape, text);
+    const char *path = qc_dictionary_text(&self->paths, listed->path);
+    /* The lists of whole models have products that no test could hold, among many that run. */
+    const bool is_conv = !shape->is_product && !qc_shape_is_transposed(&shape->shape);
+    if (fate == QC_SHAPE_ONE_TOO_MANY || (fate == QC_SHAPE_PAST_LIMITS && is_conv)) {
+        return qc_error_set(error, "%s:%u: %s: %s", path, listed->line, text, error->text);
+    }
+    noted_words *noted = &self->noted[fate == QC_SHAPE_UNSUPPORTED ? UNSUPPORTED : PAST_LIMITS];
+    if (noted->count++ == 0) {
+        noted->first = qc_format("%s at %s:%u: %s", text, path, listed->line, error->text);
+    }
+    return true;
+}
+
+bool qc_shapes_read(const char *path, const char *kind, int32_t batch, qc_shape_sink *sink,
+                    void *user, qc_error *error) {
+    shape_reader self = {.batch = batch};
+    open_file file = {.path = path};
+    bool good = (!kind || read_kind(&self, kind, error)) &&
+                (stat(path, &file.identity) == 0
+                     ? read_file(&self, file, error)
+                     : qc_error_set(error, "cannot read %s: %s", path, strerror(errno)));
+    for (size_t index = 0; good && index < self.shape_count; index++) {
+        good = give_shape(&self, &self.shapes[index], sink, user, error);
+    }
+    for (size_t index = 0; index < NOTE_COUNT; index++) {
+        const noted_words noted = self.noted[index];
+        if (good && noted.count) {
+            qc_note("%s: %zu, the first being %s", notes[index], noted.count, noted.first);
+        }
+        free(noted.first);
+    }
     qc_dictionary_free(&self.paths);
     qc_dictionary_free(&self.layers);
     free(self.shapes);

@@ -21,8 +21,6 @@ typedef struct gathering {
     qc_selection *selection;
     qc_data_folders folders;
     uint32_t shape_number;
-    size_t unsupported_shapes;
-    bool supported;
 } gathering;
 
 static const char *const suite_names[] = {
@@ -116,38 +114,49 @@ static bool add_listed(void *user, const qc_line *line, qc_status status, qc_err
     return add_name(user, line->text, error);
 }
 
-static void add_shape_case(void *user, const qc_spec *spec) {
+static qc_shape_fate add_shape(void *user, const qc_user_shape *listed, const char *layer,
+                               qc_error *error) {
     gathering *self = user;
-    self->supported = true;
-    qc_selection_add(self->selection, spec);
-}
-
-static bool add_shape(void *user, const qc_shape *shape, const char *layer, qc_error *error) {
-    gathering *self = user;
+    const qc_strings *variants = &self->options->shape_options;
     const size_t earlier = self->selection->count;
-    uint32_t first = self->shape_number++;
-    self->supported = false;
-    for (uint32_t i = 0; i < (self->options->every_layout ? LAYOUT_PAIRS : 1); i++) {
-        if (!qc_shape_generate(self->catalogue, self->selection->version, shape, first + i,
-                               add_shape_case, self, error)) {
-            return false;
+    const uint32_t first = self->shape_number++;
+    qc_shape_request request = {self->catalogue, self->selection->version, *listed, NULL, 0};
+    qc_shape_fate best = QC_SHAPE_PAST_LIMITS;
+    for (size_t variant = 0; variant == 0 || variant < variants->count; variant++) {
+        request.options = variants->count ? variants->items[variant] : NULL;
+        for (uint32_t i = 0; i < (self->options->every_layout ? LAYOUT_PAIRS : 1); i++) {
+            request.rotation = first + i;
+            const qc_shape_fate fate =
+                qc_shape_generate(&request, qc_selection_add, self->selection, error);
+            best = fate < best ? fate : best;
         }
     }
     qc_selection_set_origin(self->selection, earlier, layer);
-    self->unsupported_shapes += !self->supported;
-    return has_room(self, error);
+    return has_room(self, error) ? best : QC_SHAPE_ONE_TOO_MANY;
 }
 
 static bool add_default_shapes(gathering *self, const char *const *shapes, qc_error *error) {
     for (; *shapes; shapes++) {
-        qc_shape shape = {0};
-        bool read = qc_shape_parse(*shapes, &shape, error) == QC_SHAPE_OK;
-        shape.batch = self->options->batch ? (int32_t)self->options->batch : shape.batch;
-        if (!read || !add_shape(self, &shape, "", error)) {
+        qc_user_shape listed = {0};
+        qc_shape *shape = &listed.shape;
+        bool read = qc_shape_parse(*shapes, shape, error) == QC_SHAPE_OK;
+        shape->batch = self->options->batch ? (int32_t)self->options->batch : shape->batch;
+        if (!read || add_shape(self, &listed, "", error) >= QC_SHAPE_PAST_LIMITS) {
             return qc_error_set(error, "%s: %s", *shapes, error->text);
         }
     }
     return true;
+}
+
+static bool check_shape_options(const qc_options *options, qc_error *error) {
+    for (size_t i = 0; i < options->shape_options.count; i++) {
+        const char *text = options->shape_options.items[i];
+        if (!qc_shape_options_check(text, error)) {
+            return qc_error_set(error, "--shape-options %.100s: %s", text, error->text);
+        }
+    }
+    return options->shapes.count || !(options->shapes_as || options->shape_options.count) ||
+           qc_error_set(error, "--shapes-as and --shape-options apply only to --shapes");
 }
 
 /* Every source but the suites. */
@@ -172,11 +181,8 @@ static bool add_own_cases(gathering *self, qc_error *error) {
     }
     for (size_t i = 0; good && i < options->shapes.count; i++) {
         self->shape_number = 0;
-        good = qc_shapes_read(options->shapes.items[i], (int32_t)options->batch, add_shape, self,
-                              error);
-    }
-    if (good && self->unsupported_shapes) {
-        qc_note("shapes that no kernel of this backend supports: %zu", self->unsupported_shapes);
+        good = qc_shapes_read(options->shapes.items[i], options->shapes_as, (int32_t)options->batch,
+                              add_shape, self, error);
     }
     return good;
 }
@@ -185,7 +191,8 @@ static bool gather(gathering *self, const char *const *default_shapes, uint32_t 
                    qc_error *error) {
     const qc_options *options = self->options;
     suite_versions asked = {0};
-    if (!read_suites(options, bare_version, &asked, error)) {
+    if (!read_suites(options, bare_version, &asked, error) ||
+        !check_shape_options(options, error)) {
         return false;
     }
     uint32_t *version = &self->selection->version;

@@ -78,10 +78,11 @@ static void parse_program(const char *text) {
     qc_program_free(&program);
 }
 
-static bool check_shape(void *user, const qc_shape *shape, const char *layer, qc_error *error) {
+static qc_shape_fate check_shape(void *user, const qc_user_shape *listed, const char *layer,
+                                 qc_error *error) {
     require(!strchr(layer, '"'));
-    return qc_shape_generate(qc_kernels_catalogue(), QC_SUITE_VERSION, shape, 0, check_spec, user,
-                             error);
+    const qc_shape_request request = {qc_kernels_catalogue(), QC_SUITE_VERSION, *listed, NULL, 0};
+    return qc_shape_generate(&request, check_spec, user, error);
 }
 
 static void parse_lists(qc_list_files files) {
@@ -153,7 +154,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         parse_program(text);
     } else if (data[0] == 's' && !memchr(text, '/', size)) { /* includes stay in the folder */
         save(LIST, text, size);
-        qc_shapes_read(LIST, 0, check_shape, NULL, &error);
+        qc_shapes_read(LIST, NULL, 0, check_shape, NULL, &error);
     } else if (data[0] == 'b' || data[0] == 'k') {
         save(LIST, text, size);
         parse_lists(data[0] == 'b' ? (qc_list_files){.baselines = lists}
