@@ -58,10 +58,8 @@ static const qc_kernel_row *choose(const qc_stage *stage, const qc_traits *trait
 }
 
 static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kernel_row *row) {
-    row = choose(stage, builder->traits);
-    builder->job->chosen_kernel = row->kernel.name;
-    builder->job->features |= row->features;
-    return row->plan(builder, stage, row);
+    (void)row;
+    return qc_plan_chosen(builder, stage, choose(stage, builder->traits));
 }
 
 const qc_kernel_row qc_auto_rows[] = {

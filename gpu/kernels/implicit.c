@@ -72,37 +72,11 @@ static qc_binding upload_filters(qc_builder *builder, const qc_stage *stage, bun
     return qc_builder_upload_kept(builder, "filters", packed, bytes);
 }
 
-static qc_job_pipeline tiled_pipeline(const char *module, const qc_tiling *tiling,
-                                      bool wide_loads) {
-    uint32_t threads = qc_tiling_threads(tiling);
-    bool on_matrices = tiling->matrix.k != 0;
-    return (qc_job_pipeline){
-        .module = module,
-        .constants = {threads, 1, 1, threads, tiling->pixels, tiling->channels, tiling->step_quads,
-                      tiling->worker_pixels, tiling->worker_channels, tiling->slices,
-                      qc_tiling_stage_quads(tiling), qc_tiling_spread(tiling), tiling->matrix.m,
-                      tiling->matrix.n, tiling->matrix.k, wide_loads, qc_tiling_parts(tiling)},
-        .constant_count = 17,
-        .shared_bytes = qc_tiling_shared_bytes(tiling),
-        .subgroup_size = on_matrices ? tiling->worker_threads : 0,
-        .full_subgroups = on_matrices};
-}
-
-static qc_outcome skip_without_matrices(qc_builder *builder, const char *module) {
-    /* Naming the module lets a build without it say so. */
-    qc_builder_pipeline(builder, (qc_job_pipeline){.module = module});
-    bool has_feature = builder->traits->features & QC_FEATURE(COOPERATIVE_MATRIX);
-    qc_error_set(builder->error, "the device lacks %s%s",
-                 qc_feature_name(QC_FEATURE_COOPERATIVE_MATRIX),
-                 has_feature ? " for int8 in sizes that are powers of two up to 64" : "");
-    return QC_SKIP_FEATURE;
-}
-
 static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kernel_row *row) {
     const implicit_shader *shader = row->details;
     const qc_matrix_size *matrix = shader->on_matrices ? qc_tiling_matrix(builder->traits) : NULL;
     if (shader->on_matrices && !matrix) {
-        return skip_without_matrices(builder, shader->module);
+        return qc_tiling_skip(builder, shader->module, "");
     }
     const qc_tensor *input = stage->input, *output = stage->output;
     bundling bundle = bundle_groups(stage);
@@ -131,18 +105,16 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
 
     bool whole_quads = input->layout == QC_LAYOUT_4C && bundle.tap_length % QC_QUAD_BYTES == 0 &&
                        qc_round_up(input->c, 4) % QC_QUAD_BYTES == 0;
-    qc_geometry_pass(builder, stage, &geometry,
-                     tiled_pipeline(shader->module, &tiling, whole_quads || shader->along_width),
-                     upload_filters(builder, stage, bundle, &geometry, tiling.channels),
-                     (uint64_t)qc_divide_up(gemm.pixels, tiling.pixels) *
-                         geometry.push.channel_tiles.value);
+    qc_geometry_pass(
+        builder, stage, &geometry,
+        qc_tiling_pipeline(shader->module, &tiling, whole_quads || shader->along_width),
+        upload_filters(builder, stage, bundle, &geometry, tiling.channels),
+        (uint64_t)qc_divide_up(gemm.pixels, tiling.pixels) * geometry.push.channel_tiles.value);
     return QC_OK;
 }
 
 #define DOT QC_FEATURE(INTEGER_DOT_PRODUCT)
-#define MATRICES                                                                                   \
-    (QC_FEATURE(COOPERATIVE_MATRIX) | QC_FEATURE(MEMORY_MODEL) | QC_FEATURE(INT8) |                \
-     QC_FEATURE(FULL_SUBGROUPS))
+#define MATRICES QC_MATRIX_FEATURES
 
 #define INT8 .op = QC_OP_CONV, .output_layouts = QC_CHANNEL_LAYOUTS, .flags = QC_KERNEL_ACCUMULATORS
 #define FP16 .op = QC_OP_FCONV, .output_layouts = QC_BIT(QC_LAYOUT_NCHW)

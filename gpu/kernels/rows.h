@@ -16,6 +16,14 @@ struct qc_kernel_row {
     const void *details;  /* the planner's own */
 };
 
+/* For a kernel that picks among others: plans the stage with that row, and records the choice. */
+static inline qc_outcome qc_plan_chosen(qc_builder *builder, const qc_stage *stage,
+                                        const qc_kernel_row *row) {
+    builder->job->chosen_kernel = row->kernel.name;
+    builder->job->features |= row->features;
+    return row->plan(builder, stage, row);
+}
+
 /* Every list of rows, in the catalogue's order. Each ends with a row that has no name. */
 #define QC_ROW_LISTS(LIST)                                                                         \
     LIST(qc_repack_rows)                                                                           \
@@ -29,6 +37,11 @@ struct qc_kernel_row {
     LIST(qc_integer_bias_rows)                                                                     \
     LIST(qc_deconv_rows)                                                                           \
     LIST(qc_add_rows)                                                                              \
+    LIST(qc_vector_rows)                                                                           \
+    LIST(qc_tiled_rows)                                                                            \
+    LIST(qc_linear_auto_rows)                                                                      \
+    LIST(qc_dynquant_rows)                                                                         \
+    LIST(qc_pack4_rows)                                                                            \
     LIST(qc_probe_rows)                                                                            \
     LIST(qc_program_rows)
 

@@ -1,19 +1,11 @@
 #include "gpu/kernels/tiling.h"
 
-#include "gpu/kernels/builder.h"
-
 /* About one for each multiprocessor of a large GPU. Vulkan does not say how many there are. */
 #define ENOUGH_WORKGROUPS 128
 
-typedef struct tile_shape {
-    uint32_t pixels, channels, step_quads, worker_pixels, worker_channels, slices;
-    /* A short step needs little shared memory, which pays only if many workgroups can share it. */
-    uint32_t least_workgroups;
-} tile_shape;
-
 /* From the most reuse of what is loaded to the most workgroups. The small ones split K. */
 // clang-format off
-static const tile_shape on_threads[] = {
+static const qc_tile_shape on_threads[] = {
     { 64,  64,  4,  4,  4, 1, 0},
     {128,  32,  4,  4,  8, 1, 0},
     { 16,  32,  8,  2,  4, 2, 0},
@@ -21,7 +13,7 @@ static const tile_shape on_threads[] = {
     { 16,  16, 32,  2,  4, 8, 0},
     {0}};
 
-static const tile_shape on_matrices[] = {
+static const qc_tile_shape on_matrices[] = {
     { 64, 128,  4, 32, 32, 1, 0},
     {128,  32,  2, 32, 32, 1, 3 * ENOUGH_WORKGROUPS},
     { 64,  64,  8, 32, 32, 1, 0},
@@ -36,23 +28,43 @@ static const tile_shape on_matrices[] = {
 // clang-format on
 
 /* For a device whose matrices or subgroups are too large for any of those. */
-static const tile_shape single_worker = {16, 16, 4, 16, 16, 1, 0};
+static const qc_tile_shape single_worker = {16, 16, 4, 16, 16, 1, 0};
 
 static bool is_power_within(uint32_t value, uint32_t least, uint32_t most) {
     return value >= least && value <= most && (value & (value - 1)) == 0;
 }
 
-const qc_matrix_size *qc_tiling_matrix(const qc_traits *traits) {
+static bool has_real_sums(const qc_traits *traits, const qc_matrix_size *size) {
+    for (uint32_t i = 0; i < traits->matrix_count; i++) {
+        const qc_matrix_configuration *other = &traits->matrices[i];
+        if (other->size.m == size->m && other->size.n == size->n && other->c.kind == 'f' &&
+            other->c.bits == 32) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const qc_matrix_size *largest_matrix(const qc_traits *traits, bool scaled) {
     const qc_matrix_size *best = NULL;
     for (uint32_t i = 0; i < traits->matrix_count; i++) {
         const qc_matrix_size *size = &traits->matrices[i].size;
         if (qc_matrix_is_int8(&traits->matrices[i]) && is_power_within(size->m, 4, 64) &&
             is_power_within(size->n, 4, 64) && is_power_within(size->k, 8, 64) &&
+            (!scaled || (size->k <= QC_BLOCK_SIZE && has_real_sums(traits, size))) &&
             (!best || size->m * size->n * size->k > best->m * best->n * best->k)) {
             best = size;
         }
     }
     return best;
+}
+
+const qc_matrix_size *qc_tiling_matrix(const qc_traits *traits) {
+    return largest_matrix(traits, false);
+}
+
+const qc_matrix_size *qc_tiling_scaled_matrix(const qc_traits *traits) {
+    return largest_matrix(traits, true);
 }
 
 uint32_t qc_tiling_threads(const qc_tiling *tiling) {
@@ -88,20 +100,25 @@ uint32_t qc_tiling_stage_quads(const qc_tiling *tiling) {
 uint32_t qc_tiling_shared_bytes(const qc_tiling *tiling) {
     uint32_t target_offsets = tiling->pixels / 4;
     uint32_t step_elements = tiling->step_quads * tiling->gathered;
-    return (qc_tiling_stage_quads(tiling) + target_offsets + step_elements) * QC_QUAD_BYTES;
+    uint32_t terms = tiling->scales_blocks
+                         ? tiling->step_quads / 2 * (3 * tiling->pixels + 4 * tiling->channels) / 4
+                         : 0;
+    return (qc_tiling_stage_quads(tiling) + target_offsets + step_elements + terms) * QC_QUAD_BYTES;
 }
 
 /* A tiling for matrices is listed for 16x16x32, and is scaled to the device's size. */
-static qc_tiling for_device(tile_shape shape, const qc_gemm *gemm, const qc_traits *traits,
+static qc_tiling for_device(qc_tile_shape shape, const qc_gemm *gemm, const qc_traits *traits,
                             const qc_matrix_size *matrix) {
     qc_matrix_size unit = matrix ? *matrix : (qc_matrix_size){16, 16, 32};
+    uint32_t step_quads = qc_divide_up(shape.step_quads * unit.k, 32);
     return (qc_tiling){.pixels = shape.pixels * unit.m / 16,
                        .channels = shape.channels * unit.n / 16,
-                       .step_quads = qc_divide_up(shape.step_quads * unit.k, 32),
+                       .step_quads = qc_round_up(step_quads, gemm->scales_blocks ? 2 : 1),
                        .worker_pixels = shape.worker_pixels * unit.m / 16,
                        .worker_channels = shape.worker_channels * unit.n / 16,
                        .slices = shape.slices,
                        .gathered = gemm->gathered,
+                       .scales_blocks = gemm->scales_blocks,
                        .worker_threads = matrix ? traits->subgroup_size : 1,
                        .matrix = matrix ? *matrix : (qc_matrix_size){0}};
 }
@@ -116,7 +133,7 @@ static bool runs_on(const qc_tiling *tiling, const qc_traits *traits) {
 }
 
 /* Whether the problem fills more than half of the tile's channels, and of its step. */
-static bool suits(tile_shape shape, const qc_tiling *tiling, const qc_gemm *gemm) {
+static bool suits(qc_tile_shape shape, const qc_tiling *tiling, const qc_gemm *gemm) {
     return (shape.channels == 16 || 2 * gemm->channels > tiling->channels) &&
            (shape.step_quads <= 4 || 2 * gemm->depth_quads > tiling->step_quads);
 }
@@ -126,7 +143,7 @@ qc_tiling qc_tiling_choose(const qc_gemm *gemm, const qc_traits *traits,
                            const qc_matrix_size *matrix) {
     qc_tiling chosen = for_device(single_worker, gemm, traits, matrix);
     uint64_t most = 0;
-    for (const tile_shape *shape = matrix ? on_matrices : on_threads;
+    for (const qc_tile_shape *shape = matrix ? on_matrices : on_threads;
          shape->pixels && most < ENOUGH_WORKGROUPS; shape++) {
         qc_tiling tiling = for_device(*shape, gemm, traits, matrix);
         uint64_t workgroups = (uint64_t)qc_divide_up(gemm->pixels, tiling.pixels) *
@@ -139,4 +156,42 @@ qc_tiling qc_tiling_choose(const qc_gemm *gemm, const qc_traits *traits,
         }
     }
     return chosen;
+}
+
+qc_tiling qc_tiling_first_filled(const qc_tile_shape *shapes, const qc_gemm *gemm,
+                                 const qc_traits *traits, const qc_matrix_size *matrix) {
+    for (const qc_tile_shape *shape = shapes; shape->pixels; shape++) {
+        qc_tiling tiling = for_device(*shape, gemm, traits, matrix);
+        bool is_filled = gemm->pixels >= tiling.pixels && gemm->channels >= tiling.channels;
+        if ((is_filled || !shape[1].pixels) && runs_on(&tiling, traits)) {
+            return tiling;
+        }
+    }
+    return for_device(single_worker, gemm, traits, matrix);
+}
+
+qc_job_pipeline qc_tiling_pipeline(const char *module, const qc_tiling *tiling, bool wide_loads) {
+    uint32_t threads = qc_tiling_threads(tiling);
+    bool has_matrices = tiling->matrix.k != 0;
+    return (qc_job_pipeline){
+        .module = module,
+        .constants = {threads, 1, 1, threads, tiling->pixels, tiling->channels, tiling->step_quads,
+                      tiling->worker_pixels, tiling->worker_channels, tiling->slices,
+                      qc_tiling_stage_quads(tiling), qc_tiling_spread(tiling), tiling->matrix.m,
+                      tiling->matrix.n, tiling->matrix.k, wide_loads, qc_tiling_parts(tiling)},
+        .constant_count = 17,
+        .shared_bytes = qc_tiling_shared_bytes(tiling),
+        .subgroup_size = has_matrices ? tiling->worker_threads : 0,
+        .full_subgroups = has_matrices};
+}
+
+qc_outcome qc_tiling_skip(qc_builder *builder, const char *module, const char *more) {
+    /* Naming the module lets a build without it say so. */
+    qc_builder_pipeline(builder, (qc_job_pipeline){.module = module});
+    bool has_feature = builder->traits->features & QC_FEATURE(COOPERATIVE_MATRIX);
+    qc_error_set(builder->error, "the device lacks %s%s%s",
+                 qc_feature_name(QC_FEATURE_COOPERATIVE_MATRIX),
+                 has_feature ? " for int8 in sizes that are powers of two up to 64" : "",
+                 has_feature ? more : "");
+    return QC_SKIP_FEATURE;
 }

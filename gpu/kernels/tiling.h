@@ -1,23 +1,35 @@
-/* How an implicit GEMM is cut up: the constants of shaders/fast/stage.glsl. All are powers of two.
+/* How a GEMM is cut up: the constants of shaders/fast/stage.glsl. All are powers of two.
  */
 #ifndef QC_GPU_KERNELS_TILING_H
 #define QC_GPU_KERNELS_TILING_H
 
-#include "gpu/job/traits.h"
+#include "gpu/kernels/builder.h"
 
 #define QC_QUAD_BYTES 16
+
+#define QC_MATRIX_FEATURES                                                                         \
+    (QC_FEATURE(COOPERATIVE_MATRIX) | QC_FEATURE(MEMORY_MODEL) | QC_FEATURE(INT8) |                \
+     QC_FEATURE(FULL_SUBGROUPS))
 
 /* One for each bundle of groups. */
 typedef struct qc_gemm {
     uint64_t pixels;
     uint32_t channels, depth_quads, bundles;
-    uint32_t gathered; /* the elements of a quad, where they come from NCHW one by one; or 0 */
+    uint32_t gathered;  /* the elements of a quad, where they come from NCHW one by one; or 0 */
+    bool scales_blocks; /* it stages the terms of shaders/linear/float_sums.glsl too */
 } qc_gemm;
+
+typedef struct qc_tile_shape {
+    uint32_t pixels, channels, step_quads, worker_pixels, worker_channels, slices;
+    /* A short step needs little shared memory, which pays only if many workgroups can share it. */
+    uint32_t least_workgroups;
+} qc_tile_shape;
 
 typedef struct qc_tiling {
     uint32_t pixels, channels, step_quads;
     uint32_t worker_pixels, worker_channels, slices;
     uint32_t gathered;       /* as in qc_gemm */
+    bool scales_blocks;      /* likewise */
     uint32_t worker_threads; /* 1, or with matrices the subgroup's size */
     qc_matrix_size matrix;   /* zeros without */
 } qc_tiling;
@@ -25,9 +37,22 @@ typedef struct qc_tiling {
 /* The largest of the device's int8 sizes that tiles can be made of, or NULL. */
 const qc_matrix_size *qc_tiling_matrix(const qc_traits *traits);
 
+/* Likewise among those that are no deeper than a block, and whose sums may be fp32 matrices too. */
+const qc_matrix_size *qc_tiling_scaled_matrix(const qc_traits *traits);
+
+/* For a device with no such size. `more` goes on from the sizes that the message names. */
+qc_outcome qc_tiling_skip(qc_builder *builder, const char *module, const char *more);
+
 /* `matrix` is NULL for a GEMM on threads. */
 qc_tiling qc_tiling_choose(const qc_gemm *gemm, const qc_traits *traits,
                            const qc_matrix_size *matrix);
+
+/* The first of the shapes that the device runs and the problem fills, or else the last. They end
+ * with one of zeros. */
+qc_tiling qc_tiling_first_filled(const qc_tile_shape *shapes, const qc_gemm *gemm,
+                                 const qc_traits *traits, const qc_matrix_size *matrix);
+
+qc_job_pipeline qc_tiling_pipeline(const char *module, const qc_tiling *tiling, bool wide_loads);
 
 uint32_t qc_tiling_threads(const qc_tiling *tiling);
 uint32_t qc_tiling_spread(const qc_tiling *tiling);

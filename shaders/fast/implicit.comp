@@ -13,6 +13,7 @@
 
 #include "fast/finish.glsl"
 #include "fast/stage.glsl"
+#include "fast/tile.glsl"
 #include "include/dispatch.glsl"
 
 #include "fast/load_filters.glsl"

@@ -15,6 +15,15 @@ const int MATRIX_QUADS = MATRIX_K * SPREAD / 16;
 
 SumMatrix sums[MATRICES_DOWN * MATRICES_ACROSS];
 
+// With REAL_MATRICES the sums are converted and scaled into these, which leave in their place.
+#ifdef REAL_MATRICES
+#define RealMatrix coopmat<float, gl_ScopeSubgroup, MATRIX_M, MATRIX_N, gl_MatrixUseAccumulator>
+RealMatrix totals[MATRICES_DOWN * MATRICES_ACROSS];
+#define RESULTS totals
+#else
+#define RESULTS sums
+#endif
+
 void clear_sums() {
     [[unroll]] for (int i = 0; i < MATRICES_DOWN * MATRICES_ACROSS; i++) {
         sums[i] = SumMatrix(0);
@@ -26,11 +35,11 @@ int first_pixel(ivec3 place, int matrix) {
     return (matrix * WORKERS_DOWN + place.x) * MATRIX_M;
 }
 
-void multiply_step() {
+void multiply_turns(int first_turn, int turns) {
     ivec3 place = worker_place(gl_SubgroupID);
     int first_filter = TILE_PIXELS + place.y * WORKER_CHANNELS;
-    for (int turn = 0; turn < STEP_QUADS * 16 / MATRIX_K / SLICES; turn++) {
-        int column = (turn * SLICES + place.z) * MATRIX_QUADS;
+    for (int turn = 0; turn < turns; turn++) {
+        int column = ((first_turn + turn) * SLICES + place.z) * MATRIX_QUADS;
         FilterMatrix filters[MATRICES_ACROSS];
         [[unroll]] for (int j = 0; j < MATRICES_ACROSS; j++) {
             coopMatLoad(filters[j], stage, (first_filter + j * MATRIX_N) * ROW_QUADS + column,
@@ -48,6 +57,10 @@ void multiply_step() {
     }
 }
 
+void multiply_step() {
+    multiply_turns(0, STEP_QUADS * 16 / MATRIX_K / SLICES);
+}
+
 void stage_sums(int part) {
     ivec3 place = worker_place(gl_SubgroupID);
     [[unroll]] for (int i = 0; i < MATRICES_DOWN / PARTS; i++) {
@@ -55,7 +68,7 @@ void stage_sums(int part) {
         [[unroll]] for (int j = 0; j < MATRICES_ACROSS; j++) {
             int first =
                 sum_index(place.z, first_pixel(place, i), place.y * WORKER_CHANNELS + j * MATRIX_N);
-            coopMatStore(sums[row * MATRICES_ACROSS + j], stage, first, SUM_QUADS,
+            coopMatStore(RESULTS[row * MATRICES_ACROSS + j], stage, first, SUM_QUADS,
                          gl_CooperativeMatrixLayoutRowMajor);
         }
     }

@@ -1,0 +1,116 @@
+/* The linear kernels that multiply quantized activations a tile at a time, through shared memory.
+ */
+#include "gpu/kernels/linear/tiled.h"
+
+#include "gpu/kernels/linear/constants.h"
+#include "gpu/kernels/tiling.h"
+
+typedef struct tiled_shader {
+    const char *module;
+    bool is_grouped;      /* its sums are floats */
+    bool scales_matrices; /* it converts and scales them as matrices */
+} tiled_shader;
+
+/* None splits the depth into slices. A grouped kernel holds two sums for each result, so it does
+ * without the first tile of matrices. */
+// clang-format off
+static const qc_tile_shape on_threads[] = {
+    { 64,  64, 4,  4,  8, 1, 0},
+    { 32,  32, 4,  4,  4, 1, 0},
+    {0}};
+
+static const qc_tile_shape on_matrices[] = {
+    {128, 128, 4, 64, 32, 1, 0},
+    { 64,  64, 4, 32, 32, 1, 0},
+    { 32,  32, 4, 16, 32, 1, 0},
+    {0}};
+// clang-format on
+
+static const qc_matrix_size *matrix_for(const qc_kernel_row *row, const qc_traits *traits) {
+    const tiled_shader *shader = row->details;
+    return shader->scales_matrices ? qc_tiling_scaled_matrix(traits) : qc_tiling_matrix(traits);
+}
+
+static bool needs_matrices(const qc_kernel_row *row) {
+    return (row->features & QC_FEATURE(COOPERATIVE_MATRIX)) != 0;
+}
+
+bool qc_linear_runs_on(const qc_kernel_row *row, const qc_traits *traits) {
+    return !(row->features & ~traits->features) &&
+           (!needs_matrices(row) || matrix_for(row, traits));
+}
+
+static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kernel_row *row) {
+    const tiled_shader *shader = row->details;
+    const qc_matrix_size *matrix = needs_matrices(row) ? matrix_for(row, builder->traits) : NULL;
+    if (needs_matrices(row) && !matrix) {
+        return qc_tiling_skip(builder, shader->module,
+                              shader->scales_matrices
+                                  ? ", with a K up to 32, and fp32 sums of the same M and N"
+                                  : "");
+    }
+    qc_row_problem problem = qc_row_problem_of(stage);
+    const qc_gemm gemm = {.pixels = problem.push.span,
+                          .channels = problem.push.outputs,
+                          .scales_blocks = shader->is_grouped};
+    const qc_tiling tiling = qc_tiling_first_filled(
+        matrix ? on_matrices + shader->is_grouped : on_threads, &gemm, builder->traits, matrix);
+
+    problem.push.blocks = shader->is_grouped ? problem.push.blocks : 1;
+    const qc_binding constants =
+        qc_constants_upload(builder, stage,
+                            (qc_packing){.order = QC_WEIGHTS_BY_FILTER,
+                                         .step_quads = tiling.step_quads,
+                                         .spare_filters = tiling.channels,
+                                         .folds_scales = !shader->is_grouped},
+                            &problem);
+    problem.push.has_source_table = shader->is_grouped || stage->input_scales ||
+                                    stage->weight_zero_points || problem.push.weight_zero_point;
+    qc_dispatch dispatch = qc_row_dispatch(builder, stage, &problem,
+                                           qc_tiling_pipeline(shader->module, &tiling, false));
+    dispatch.bindings[3] = constants;
+    dispatch.bindings[4] = problem.push.has_source_table
+                               ? qc_source_table(builder, stage, &problem, &dispatch)
+                               : constants;
+    dispatch.binding_count = 5;
+    qc_builder_pass(builder, dispatch, qc_row_tiles(&problem, tiling.pixels, tiling.channels));
+    return QC_OK;
+}
+
+#define DOT QC_FEATURE(INTEGER_DOT_PRODUCT)
+#define STATIC_SCHEMES (QC_FLOAT_OUTPUT_SCHEMES | QC_SCHEME_BATCHED_WEIGHTS)
+#define GROUPS (QC_SCHEME_WEIGHT_GROUPS | QC_FLOAT_OUTPUT_SCHEMES)
+
+// clang-format off
+#define TILED_ROW(kind, variant, needs, layouts, kernel_flags, required, optional, ...)            \
+    {.kernel = {.name = kind "-" variant, .family = (kind), .form = (variant),                     \
+                .op = QC_OP_LINEAR, .since = 2, .flags = (kernel_flags), QC_LINEAR_TILE,           \
+                .input_layouts = (layouts), .output_layouts = (layouts),                           \
+                .group_sizes = (required) & GROUPS ? QC_ALL_GROUP_SIZES : 0,                       \
+                .required_schemes = (required), .schemes = (optional)},                            \
+     .plan = plan, .features = (needs),                                                            \
+     .details = &(const tiled_shader){kind "_" variant, __VA_ARGS__}}
+
+#define INTEGER_ROW(variant, needs, layouts, optional)                                             \
+    TILED_ROW("tiled", variant, needs, layouts, QC_KERNEL_ACCUMULATORS, 0, optional, false, false)
+
+#define GROUPED_ROW(variant, needs, required, optional)                                            \
+    TILED_ROW("grouped", variant, needs, QC_ROW_LAYOUTS, 0, GROUPS | (required), optional, true,   \
+              (needs) == QC_MATRIX_FEATURES)
+
+const qc_kernel_row qc_tiled_rows[] = {
+    INTEGER_ROW("dot", DOT, QC_ROW_LAYOUTS, QC_TILED_SCHEMES),
+    INTEGER_ROW("accsat", DOT, QC_ROW_LAYOUTS, STATIC_SCHEMES | QC_SCHEME_ROW_SCALES),
+    INTEGER_ROW("plain", 0, QC_ROW_LAYOUTS, QC_TILED_SCHEMES),
+    INTEGER_ROW("narrow", DOT | QC_NARROW_STORAGE, QC_BIT(QC_LAYOUT_NCHW),
+                STATIC_SCHEMES | QC_SCHEME_UINT8),
+    INTEGER_ROW("coop", QC_MATRIX_FEATURES, QC_ROW_LAYOUTS, QC_TILED_SCHEMES),
+    TILED_ROW("tiled", "scaled", QC_MATRIX_FEATURES, QC_ROW_LAYOUTS, 0, 0, STATIC_SCHEMES,
+              false, true),
+    GROUPED_ROW("dot", DOT, 0, QC_GROUPED_SCHEMES),
+    GROUPED_ROW("accsat", DOT, QC_NIBBLE_SCHEMES | QC_SCHEME_ROW_SCALES,
+                QC_GROUP_SCHEMES | QC_SCHEME_HIGH_NIBBLE_FIRST),
+    GROUPED_ROW("plain", 0, 0, QC_GROUPED_SCHEMES),
+    GROUPED_ROW("coop", QC_MATRIX_FEATURES, 0, QC_GROUPED_SCHEMES),
+    {.plan = NULL}};
+// clang-format on

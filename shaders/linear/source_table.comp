@@ -1,0 +1,40 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+
+// The pass before a product of quantized activations: for each block of each row, its scale, its
+// zero point and its sum. One table for all three keeps the product within four storage buffers.
+
+#include "linear/source.glsl"
+
+layout(binding = 1, std430) writeonly buffer SourceTable {
+    ivec4 source_table[];
+};
+layout(binding = 3, std430) readonly buffer Scales {
+    float source_scales[];
+};
+layout(binding = 4, std430) readonly buffer ZeroPoints {
+    int source_zero_points[];
+};
+
+void main() {
+    uint entry = thread_index();
+    if (entry >= uint(rows * blocks)) {
+        return;
+    }
+    int row = int(entry / uint(blocks));
+    int own = row_scales > 1 ? int(entry) : row;
+    float scale = row_scales > 0 ? source_scales[own] : source_scale;
+    int zero_point = source_zero_point + (has_source_zero_points ? source_zero_points[own] : 0);
+
+    // A single block is the whole row, however long.
+    int first = 32 * (int(entry) - row * blocks);
+    int end = blocks == 1 ? depth : min(first + 32, depth);
+    int row_start = row_offset(source, row);
+    ivec4 sums = ivec4(0);
+    for (int column = first; column < end; column += 4) {
+        ivec4 steps = unpack_bytes(load_word(row_start, column)) - zero_point;
+        sums += mix(ivec4(0), steps, within_depth(column));
+    }
+    int sum = sums.x + sums.y + sums.z + sums.w;
+    source_table[entry] = ivec4(floatBitsToInt(scale), zero_point, sum, 0);
+}
