@@ -182,8 +182,8 @@ static qc_axis transposed_in_multiple(qc_window window, int32_t inputs, int32_t 
                                       uint32_t needs) {
     const qc_axis drawn = transposed_axis_of(window, inputs);
     for (int32_t more = 0; more < larger(multiple, 1); more++) {
-        const qc_axis axis =
-            transposed_axis_of(window, drawn.input + (drawn.output < LONG_SIZE ? more : -more));
+        const qc_axis axis = transposed_axis_of(
+            window, larger(drawn.input + (drawn.output < LONG_SIZE ? more : -more), 1));
         if (to_multiple(axis.output, multiple) == axis.output) {
             return axis;
         }

@@ -49,24 +49,46 @@ static bool reaches_outside(qc_window window, uint32_t position, uint32_t size) 
     return first < 0 || first + (int64_t)(window.taps - 1) * window.dilation >= size;
 }
 
-/* Whether a deconv's output would have another tap if the input went on. */
-static bool lacks_tap(qc_window window, uint32_t position, uint32_t size) {
+/* Whether a tap lands on a deconv's output from inside the input; or would, from outside it. */
+static bool has_tap(qc_window window, uint32_t position, uint32_t size, bool inside) {
     for (int64_t tap = 0; tap < window.taps; tap++) {
         const int64_t from = (int64_t)position + window.pad_before - tap * window.dilation;
-        if (from % window.stride == 0 && (from < 0 || from / window.stride >= size)) {
+        if (from % window.stride == 0 && inside == (from >= 0 && from / window.stride < size)) {
             return true;
         }
     }
     return false;
 }
 
+static bool is_transposed(const evidence *seen) {
+    return qc_op_is_transposed(seen->comparison->stage->kernel->op);
+}
+
 static bool is_border(const evidence *seen, const qc_element *element) {
     const qc_stage *stage = seen->comparison->stage;
-    bool (*const is_at_edge)(qc_window, uint32_t, uint32_t) =
-        qc_op_is_transposed(stage->kernel->op) ? lacks_tap : reaches_outside;
+    if (is_transposed(seen)) {
+        return has_tap(stage->height, element->h, stage->input->h, false) ||
+               has_tap(stage->width, element->w, stage->input->w, false);
+    }
     return qc_stage_uses(stage, QC_USES_WINDOW) &&
-           (is_at_edge(stage->height, element->h, stage->input->h) ||
-            is_at_edge(stage->width, element->w, stage->input->w));
+           (reaches_outside(stage->height, element->h, stage->input->h) ||
+            reaches_outside(stage->width, element->w, stage->input->w));
+}
+
+static bool has_no_taps(const evidence *seen, const qc_element *element) {
+    const qc_stage *stage = seen->comparison->stage;
+    return is_transposed(seen) && !(has_tap(stage->height, element->h, stage->input->h, true) &&
+                                    has_tap(stage->width, element->w, stage->input->w, true));
+}
+
+static bool is_row_phase(const evidence *seen, const qc_element *element) {
+    const uint32_t stride = seen->comparison->stage->height.stride;
+    return is_transposed(seen) && element->h % stride == seen->first_wrong.h % stride;
+}
+
+static bool is_column_phase(const evidence *seen, const qc_element *element) {
+    const uint32_t stride = seen->comparison->stage->width.stride;
+    return is_transposed(seen) && element->w % stride == seen->first_wrong.w % stride;
 }
 
 static bool is_width_tail(const evidence *seen, const qc_element *element) {
@@ -124,6 +146,9 @@ static const struct region {
     {QC_PATTERN_SATURATED, "should have saturated", is_saturated},
     {QC_PATTERN_RECTIFIED, "should have been cut off by ReLU", is_rectified},
     {QC_PATTERN_BORDER, "has a window that reaches outside the image", is_border},
+    {QC_PATTERN_NO_TAPS, "is an output on which no tap lands", has_no_taps},
+    {QC_PATTERN_PHASE, "lies in the same row modulo the stride", is_row_phase},
+    {QC_PATTERN_PHASE, "lies in the same column modulo the stride", is_column_phase},
     {QC_PATTERN_WIDTH_TAIL, "lies in the last, partial block of four columns", is_width_tail},
     {QC_PATTERN_HEIGHT_TAIL, "lies in the last, partial block of four rows", is_height_tail},
     {QC_PATTERN_CHANNEL_TAIL, "lies in the last, partial block of four channels", is_channel_tail},

@@ -43,6 +43,8 @@ const char *qc_group_pattern_text(qc_pattern_id id) {
         [QC_PATTERN_SATURATED] = "errors at saturated values only",
         [QC_PATTERN_RECTIFIED] = "errors where ReLU applies",
         [QC_PATTERN_BORDER] = "errors at the image's border",
+        [QC_PATTERN_NO_TAPS] = "errors where no tap lands",
+        [QC_PATTERN_PHASE] = "errors in one phase of the stride",
         [QC_PATTERN_WIDTH_TAIL] = "errors in the width tail",
         [QC_PATTERN_HEIGHT_TAIL] = "errors in the height tail",
         [QC_PATTERN_CHANNEL_TAIL] = "errors in the channel tail",

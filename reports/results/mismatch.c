@@ -16,6 +16,8 @@ const char *qc_pattern_name(qc_pattern_id id) {
         [QC_PATTERN_SATURATED] = "saturated",
         [QC_PATTERN_RECTIFIED] = "rectified",
         [QC_PATTERN_BORDER] = "border",
+        [QC_PATTERN_NO_TAPS] = "no-taps",
+        [QC_PATTERN_PHASE] = "phase",
         [QC_PATTERN_WIDTH_TAIL] = "width-tail",
         [QC_PATTERN_HEIGHT_TAIL] = "height-tail",
         [QC_PATTERN_CHANNEL_TAIL] = "channel-tail",

@@ -122,9 +122,12 @@ static level_set levels_of_case(const qc_spec *spec) {
     const qc_tensor *input = stage->input;
     const qc_tensor *output = stage->output;
     const uint32_t inputs = input->c / stage->groups;
+    /* A deconv has the levels of the conv with the same window. */
+    const qc_tensor *read = stage->kernel->op == QC_OP_DECONV ? output : input;
+    const qc_tensor *made = stage->kernel->op == QC_OP_DECONV ? input : output;
     return window_levels(stage->height, stage->width) |
-           join_axes(height_levels((axis){stage->height, (int32_t)input->h, (int32_t)output->h}),
-                     width_levels((axis){stage->width, (int32_t)input->w, (int32_t)output->w})) |
+           join_axes(height_levels((axis){stage->height, (int32_t)read->h, (int32_t)made->h}),
+                     width_levels((axis){stage->width, (int32_t)read->w, (int32_t)made->w})) |
            channel_levels(stage->groups, inputs,
                           stage->weights ? output->c / stage->groups : inputs) |
            ONLY(batch_one + (input->n > 1)) | data_level(spec->data);
@@ -344,7 +347,7 @@ static int missing_from(const qc_catalogue *catalogue, qc_suite suite, uint32_t 
     family *end = families;
     for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
         const qc_kernel *kernel = catalogue->kernels[index];
-        if ((kernel->op == QC_OP_CONV || kernel->op == QC_OP_FCONV || kernel->op == QC_OP_IM2COL) &&
+        if (qc_ref_op_of(kernel->op)->uses & QC_USES_WINDOW &&
             qc_kernel_is_first_of_family(catalogue, kernel)) {
             (end++)->first = kernel;
         }

@@ -29,6 +29,38 @@ UNIT_TEST(defaults_are_benchdnns) {
     assert_axis(parsed("ic8ih10oc8oh4kh2").height, 4, -2, -3, 1);
 }
 
+UNIT_TEST(a_deconv_deduces_its_output_and_its_pad_as_benchdnn_does) {
+    static const struct {
+        const char *text, *canonical;
+        int output, before, after, dilation;
+    } shapes[] = {
+        {"ic8ih5oc4kh4sh2ph1", "mb2ic8ih5oc4kh4sh2ph1", 10, 1, 1, 1},
+        {"ic8ih5oc4kh3sh3dh1", "mb2ic8ih5oc4kh3sh3dh1", 17, 0, 0, 2},
+        {"ic8ih5oc4oh10kh3sh2ph1", "mb2ic8ih5oc4oh10kh3sh2ph1", 10, 1, 0, 1},
+        {"ic8ih5oc4oh10kh3sh2", "mb2ic8ih5oc4oh10kh3sh2ph0", 10, 0, 1, 1},
+        {"ic8ih5oc4oh10kh4sh2", "mb2ic8ih5oc4kh4sh2ph1", 10, 1, 1, 1},
+        /* It divides toward zero. */
+        {"ic8ih5oc4oh12kh1sh2", "mb2ic8ih5oc4oh12kh1sh2ph-1", 12, -1, -2, 1},
+        {"ic8iw5oc4ow5kw3pw1", "mb2ic8iw5oc4kw3pw1", 5, 1, 1, 1},
+    };
+    qc_shape shape;
+    qc_error error;
+    for (size_t index = 0; index < sizeof shapes / sizeof *shapes; index++) {
+        char text[QC_SHAPE_CAPACITY];
+        assert_int_equal(qc_shape_parse_transposed(shapes[index].text, &shape, &error),
+                         QC_SHAPE_OK);
+        assert_axis(shape.width, shapes[index].output, shapes[index].before, shapes[index].after,
+                    shapes[index].dilation);
+        qc_shape_print(&shape, text);
+        assert_string_equal(text, shapes[index].canonical);
+    }
+    assert_int_equal(qc_shape_parse_transposed("ic8ih2oc4kh3ph2", &shape, &error), QC_SHAPE_BAD);
+    assert_non_null(strstr(error.text, "leaves no output"));
+    assert_int_equal(qc_shape_parse_transposed("ic8ih1000000oc4kh3sh1000000", &shape, &error),
+                     QC_SHAPE_BAD);
+    assert_non_null(strstr(error.text, "reach past"));
+}
+
 UNIT_TEST(other_spellings_print_canonically) {
     static const char *const pairs[][2] = {
         {"g1_mb1_oc4ic3_kh3ih9sh1ph0dh0_n\"net:conv1*3\"", "mb1ic3ih9oc4kh3"},
@@ -71,8 +103,10 @@ UNIT_TEST(a_bad_shape_names_its_key_and_is_echoed) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(defaults_are_benchdnns),
-                                       cmocka_unit_test(other_spellings_print_canonically),
-                                       cmocka_unit_test(a_bad_shape_names_its_key_and_is_echoed)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(defaults_are_benchdnns),
+        cmocka_unit_test(a_deconv_deduces_its_output_and_its_pad_as_benchdnn_does),
+        cmocka_unit_test(other_spellings_print_canonically),
+        cmocka_unit_test(a_bad_shape_names_its_key_and_is_echoed)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -139,12 +139,16 @@ UNIT_TEST(standard_gives_each_kernel_every_layout_pair) {
     }
 }
 
+static bool is_conv(const qc_kernel *kernel) {
+    return kernel->op == QC_OP_CONV || kernel->op == QC_OP_DECONV;
+}
+
 UNIT_TEST(standard_gives_each_conv_every_group_count_in_every_class) {
     static const char *const classes[] = {"group_class=depthwise", "group_class=multiplier",
                                           "group_class=one-output", "group_class=grouped"};
     FOR_EACH_KERNEL(kernel) {
         const int class_count = kernel->flags & QC_KERNEL_ONLY_DEPTHWISE ? 2 : 4;
-        for (int kind = 0; kernel->op == QC_OP_CONV && kind < class_count; kind++) {
+        for (int kind = 0; is_conv(kernel) && kind < class_count; kind++) {
             for (int groups = 1; groups <= 33; groups++) {
                 char facet[32];
                 (void)snprintf(facet, sizeof facet, "groups=%d", groups);
@@ -227,7 +231,7 @@ UNIT_TEST(each_conv_meets_every_trait_in_smoke_and_with_groups_in_standard) {
         "state=reuse",     "state=alias", "state=submits", "recipe=floats", "recipe=stack",
         "recipe=residual", NULL};
     FOR_EACH_KERNEL(kernel) {
-        if (kernel->op != QC_OP_CONV) {
+        if (!is_conv(kernel)) {
             continue;
         }
         for (size_t index = 0; index < sizeof traits / sizeof *traits; index++) {
@@ -240,7 +244,7 @@ UNIT_TEST(each_conv_meets_every_trait_in_smoke_and_with_groups_in_standard) {
         }
         assert_all_covered(&standard, kernel, rarer);
         /* The other stages of a chain take packed layouts only. */
-        if (kernel->input_layouts & QC_BIT(QC_LAYOUT_4W4C)) {
+        if (kernel->op == QC_OP_CONV && kernel->input_layouts & QC_BIT(QC_LAYOUT_4W4C)) {
             assert_all_covered(&standard, kernel, chained);
         }
     }

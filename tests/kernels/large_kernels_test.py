@@ -15,6 +15,11 @@ class LargeShapes(support.TestCase):
         self.assert_pass(["conv.im2col-dot.4c1w-4c.mb3ic32ih250oc4kh5ph2"],
                          "--backend-option", "limits=minimum")
 
+    def test_a_deconvs_products_in_slices_of_rows_and_of_images(self):
+        self.assert_pass(["deconv.col2im-dot.4c1w-4h4w.mb2ic5ih70oc20kh5sh3ph4dh1",
+                          "deconv.col2im-dot.4w4c-nchw.mb5ic5ih50oc24oh100kh4sh2ph-3.acc"],
+                         "--backend-option", "limits=minimum")
+
     def test_a_folded_dispatch_of_each_fast_shader(self):
         self.assert_pass(["conv.implicit-dot.4c-4c.mb1ic1ih1449oc1kh1",
                           "conv.sliding-dot.4c-4c.mb1ic1ih4097oc1kh1"],

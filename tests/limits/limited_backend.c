@@ -6,16 +6,17 @@
  *             undilated, three-by-three, nothing   what else it takes, which only `takes` can say
  *             no-seven, no-thirteen   it refuses a window of 7 columns, or 13 output channels
  *             add-in-fours   its catalogue has that limit, for the add alone
- *             no-batch    its catalogue has that flag
- *     TOLD    stated      the catalogue has the limits; asked: `takes` has them; else neither
- *             resizes     it has `resize`
+ *             pytorch     a deconv has one pad for both ends, and an output padding below its
+ * stride unpadded    that output padding is 0 no-batch    its catalogue has that flag TOLD stated
+ * the catalogue has the limits; asked: `takes` has them; else neither resizes     it has `resize`
+ *             deconv      its only kernel is a deconv
  *     FAULTS  dilation    the conv ignores it
- *             stale       the repack keeps the shape that it was prepared for
- *             regrow      a resize never makes a shape larger again
- *             rigid       it is unable to resize
- *             missing     it says that it resizes, and has no function for that
- *             unable      it finds no kernel for a batch
- *             abort       `takes` crashes on a dilated conv
+ *             phase       the deconv rounds the top pad down to whole strides
+ *             odd-rows, holes   it spoils the second row of each stride, or the outputs that sum to
+ * 0 stale       the repack keeps the shape that it was prepared for regrow      a resize never
+ * makes a shape larger again rigid       it is unable to resize missing     it says that it
+ * resizes, and has no function for that unable      it finds no kernel for a batch abort `takes`
+ * crashes on a dilated conv
  */
 #include "qconform/backend.h"
 
@@ -57,6 +58,13 @@ static const char *executorch_refusal(const qc_stage *stage) {
                : NULL;
 }
 
+static bool suits_pytorch(qc_window window, uint32_t input, uint32_t output) {
+    const int64_t unpadded = (int64_t)(input - 1) * window.stride - 2 * (int64_t)window.pad_before +
+                             (int64_t)window.dilation * (window.taps - 1) + 1;
+    return window.pad_before >= 0 && output >= unpadded &&
+           output - unpadded < (has("LIMITS", "unpadded") ? 1 : window.stride);
+}
+
 static const char *refusal(const qc_stage *stage) {
     const bool is_repack = stage->kernel->op == QC_OP_REPACK;
     if (has("LIMITS", "ncnn") && !is_repack &&
@@ -79,6 +87,11 @@ static const char *refusal(const qc_stage *stage) {
     if ((has("LIMITS", "no-seven") && stage->width.taps == 7) ||
         (has("LIMITS", "no-thirteen") && stage->output->c == 13)) {
         return "one size";
+    }
+    if (has("LIMITS", "pytorch") &&
+        !(suits_pytorch(stage->height, stage->input->h, stage->output->h) &&
+          suits_pytorch(stage->width, stage->input->w, stage->output->w))) {
+        return "these pads";
     }
     return has("LIMITS", "executorch") ? executorch_refusal(stage) : NULL;
 }
@@ -114,17 +127,26 @@ static void store(const qc_stage *stage, size_t index, float real) {
         (int8_t)fminf(fmaxf(steps + (float)output->zero_point, INT8_MIN), INT8_MAX);
 }
 
+static int64_t input_of(qc_window window, bool transposed, int64_t output, int64_t tap) {
+    if (!transposed) {
+        return output * window.stride - window.pad_before + tap * window.dilation;
+    }
+    const lldiv_t steps = lldiv(output + window.pad_before - tap * window.dilation, window.stride);
+    return steps.rem == 0 ? steps.quot : -1;
+}
+
 static int32_t accumulate(const qc_stage *stage, const int8_t *group, const int8_t *filter,
                           int64_t y, int64_t x) {
     const qc_tensor *input = stage->input;
     const qc_window height = stage->height;
     const qc_window width = stage->width;
+    const bool transposed = stage->kernel->op == QC_OP_DECONV;
     int32_t sum = 0;
     for (size_t channel = 0; channel < stage->weights->c; channel++) {
         for (int64_t row = 0; row < height.taps; row++) {
-            const int64_t h = y * height.stride - height.pad_before + row * height.dilation;
+            const int64_t h = input_of(height, transposed, y, row);
             for (int64_t column = 0; column < width.taps; column++, filter++) {
-                const int64_t w = x * width.stride - width.pad_before + column * width.dilation;
+                const int64_t w = input_of(width, transposed, x, column);
                 if (h >= 0 && h < input->h && w >= 0 && w < input->w) {
                     sum += (group[(channel * input->h + h) * input->w + w] - input->zero_point) *
                            *filter;
@@ -141,6 +163,11 @@ static void conv(qc_stage stage) {
     if (has("FAULTS", "dilation")) {
         stage.height.dilation = stage.width.dilation = 1;
     }
+    if (has("FAULTS", "phase")) {
+        stage.height.pad_before -= stage.height.pad_before % (int32_t)stage.height.stride;
+    }
+    const bool odd_rows = has("FAULTS", "odd-rows");
+    const bool holes = has("FAULTS", "holes");
     const size_t depth = elements_of(stage.weights) / output->c;
     const size_t group_size = (size_t)stage.weights->c * input->h * input->w;
     size_t index = 0;
@@ -153,7 +180,8 @@ static void conv(qc_stage stage) {
         const float bias = stage.bias ? ((const float *)stage.bias->data)[filter] : 0;
         for (uint32_t y = 0; y < output->h; y++) {
             for (uint32_t x = 0; x < output->w; x++) {
-                const int32_t sum = accumulate(&stage, group, weights, y, x);
+                int32_t sum = accumulate(&stage, group, weights, y, x);
+                sum += (odd_rows && y % stage.height.stride == 1) || (holes && sum == 0) ? 9999 : 0;
                 store(&stage, index++, (float)sum * input->scale * scale + bias);
             }
         }
@@ -250,13 +278,18 @@ static qc_outcome open_device(const qc_open_parameters *parameters, qc_device_fo
 
 static qc_kernel general = {KERNEL("general", QC_OP_CONV)};
 static qc_kernel depthwise = {KERNEL("depthwise", QC_OP_CONV), .flags = QC_KERNEL_ONLY_DEPTHWISE};
+static qc_kernel deconv = {KERNEL("scatter", QC_OP_DECONV)};
 static qc_kernel add = {KERNEL("binary", QC_OP_ADD)};
 static qc_kernel repack = {KERNEL("clone", QC_OP_REPACK)};
-static qc_kernel *const kernels[] = {&general, &depthwise, &add, &repack};
+static qc_kernel *kernels[] = {&general, &depthwise, &add, &repack};
 
 #define KERNEL_COUNT (sizeof kernels / sizeof kernels[0])
 
 static void state_limits(void) {
+    if (has("LIMITS", "pytorch")) {
+        deconv.flags |= QC_KERNEL_NO_CROPPING;
+        deconv.needs |= QC_NEEDS_EQUAL_PADS;
+    }
     if (has("LIMITS", "executorch")) {
         general.flags |= QC_KERNEL_NO_CROPPING;
         general.needs |= QC_NEEDS_EQUAL_PADS;
@@ -271,8 +304,8 @@ static void state_limits(void) {
 }
 
 const qc_backend *qconform_backend(void) {
-    static const qc_catalogue catalogue = {sizeof catalogue, (const qc_kernel *const *)kernels,
-                                           KERNEL_COUNT, QC_CATALOGUE_CHAINS};
+    static qc_catalogue catalogue = {sizeof catalogue, (const qc_kernel *const *)kernels,
+                                     KERNEL_COUNT, QC_CATALOGUE_CHAINS};
     static qc_backend backend = {.struct_size = sizeof backend,
                                  .interface_version = QC_INTERFACE_VERSION,
                                  .name = "limited",
@@ -283,6 +316,10 @@ const qc_backend *qconform_backend(void) {
                                  .prepare = prepare,
                                  .execute = execute,
                                  .release = free};
+    if (has("TOLD", "deconv")) {
+        kernels[0] = &deconv;
+        catalogue.kernel_count = 1;
+    }
     if (has("TOLD", "stated")) {
         state_limits();
     }

@@ -53,6 +53,23 @@ UNIT_TEST(only_what_passes_a_limit_changes) {
     assert_redrawn("add.k.nchw-nchw-nchw.", "3x5.u8", NULL, "3x5.u8.zi128.zb128.zo128");
 }
 
+static void assert_deconv(qc_kernel limits, const char *drawn, const char *expected) {
+    use_kernel(QC_OP_DECONV, limits);
+    assert_redrawn("deconv.k.nchw-nchw.", drawn, NULL, expected);
+}
+
+UNIT_TEST(a_deconv_keeps_its_input_and_its_stride) {
+    const uint32_t plain = QC_NEEDS_EQUAL_PADS | QC_NEEDS_NO_OUTPUT_PADDING;
+    assert_deconv((qc_kernel){.needs = plain}, "mb1ic2ih4oc2oh8kh3sh2ph1", "mb1ic2ih4oc2kh3sh2ph1");
+    assert_deconv((qc_kernel){.needs = QC_NEEDS_NO_OUTPUT_PADDING}, "mb1ic2ih4oc2oh9kh3sh2ph1",
+                  "mb1ic2ih4oc2oh8kh3sh2ph1");
+    assert_deconv((qc_kernel){.most_stride = 2}, "mb1ic2ih4oc2kh4sh4", "mb1ic2ih4oc2kh4sh2");
+    /* A multiple of the output's width takes more inputs, or else output padding. */
+    assert_deconv((qc_kernel){.width_multiple = 4}, "mb1ic2iw3oc2kw2sw2", "mb1ic2iw4oc2kw2sw2");
+    assert_deconv((qc_kernel){.needs = QC_NEEDS_EQUAL_PADS, .width_multiple = 4},
+                  "mb1ic2iw4oc2kw3sw2pw1", "mb1ic2iw4oc2ow8kw3sw2pw1");
+}
+
 static bool takes_channels_in_eights(const qc_problem *problem, qc_message *message) {
     (void)message;
     return problem->stages[0]->output->c % 8 == 0;
@@ -109,7 +126,7 @@ static void count_case(void *count, const qc_spec *spec) {
 
 UNIT_TEST(no_stated_limit_leaves_a_case_declined_or_the_list_short) {
     const qc_kernel limits[] = {
-        {.needs = 2 * QC_NEEDS_OUTPUT_ZERO_POINT - 1, .most_taps = 5, .most_stride = 2},
+        {.needs = 2 * QC_NEEDS_NO_OUTPUT_PADDING - 1, .most_taps = 5, .most_stride = 2},
         {.flags = QC_KERNEL_RESIZES,
          .input_channel_multiple = 8,
          .output_channel_multiple = 16,
@@ -120,11 +137,11 @@ UNIT_TEST(no_stated_limit_leaves_a_case_declined_or_the_list_short) {
          .needs = QC_NEEDS_NO_MULTIPLIER | QC_NEEDS_EQUAL_PADS,
          .output_channel_multiple = 4},
     };
-    const qc_op ops[] = {QC_OP_CONV, QC_OP_ADD, QC_OP_QUANTIZE};
+    const qc_op ops[] = {QC_OP_CONV, QC_OP_DECONV, QC_OP_ADD, QC_OP_QUANTIZE};
     for (size_t index = 0; index < QC_COUNT(limits) * QC_COUNT(ops); index++) {
         const qc_op op = ops[index % QC_COUNT(ops)];
         use_kernel(op, limits[index / QC_COUNT(ops)]);
-        kernel.flags &= op == QC_OP_CONV ? ~0U : QC_KERNEL_RESIZES;
+        kernel.flags &= op == QC_OP_CONV || op == QC_OP_DECONV ? ~0U : QC_KERNEL_RESIZES;
         size_t taken = 0;
         size_t drawn = 0;
         qc_suite_generate(&catalogue, QC_SUITE_STANDARD, QC_SUITE_VERSION, check_case, &taken);
@@ -137,6 +154,7 @@ UNIT_TEST(no_stated_limit_leaves_a_case_declined_or_the_list_short) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_what_passes_a_limit_changes),
+        cmocka_unit_test(a_deconv_keeps_its_input_and_its_stride),
         cmocka_unit_test(guesses_that_were_not_needed_are_taken_back),
         cmocka_unit_test(a_layout_that_is_refused_gives_way_to_another),
         cmocka_unit_test(a_backend_that_refuses_a_clamp_to_one_value_keeps_its_clamps),
