@@ -245,7 +245,9 @@ static const qc_tensor_location *upload_tensor(qc_builder *builder, const qc_ten
                              .alias_of = -1,
                              .source = start,
                              .destination = start};
-    location->tensor = tensor;
+    /* A planner may pass a view of its own, which is gone before the download. */
+    location->tensor =
+        memcpy(qc_job_allocate(builder->job, sizeof *tensor), tensor, sizeof *tensor);
     location->host = bound_range(tensor, qc_job_add_buffer(builder->job, staging));
     if (tensor->layout == QC_LAYOUT_TEXELS) {
         location->device = qc_builder_image(builder, image_of(tensor), location->host);

@@ -42,6 +42,9 @@ static void use(replay *run, history *resource, qc_access access) {
 static void replay_copy(replay *run, const qc_command *command) {
     const qc_copy *copy = &command->copy;
     history *to = history_of(run, command->kind == QC_COMMAND_COPY_TO_IMAGE, copy->to);
+    if (copy->bytes == 0) {
+        run->broken_rule = "a copy has no bytes";
+    }
     use(run, history_of(run, command->kind == QC_COMMAND_COPY_FROM_IMAGE, copy->from),
         QC_ACCESS_TRANSFER_READ);
     /* The pieces of a large scratch buffer's poison do not overlap. */
