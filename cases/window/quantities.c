@@ -22,7 +22,8 @@ enum {
     EXTENT,
     PHASE,
     OUTPUT_PADDING,
-    OVERLAP
+    OVERLAP,
+    HOLES
 };
 enum { FIELD = 15, HEIGHT = 16, WIDTH = 32, BOTH = HEIGHT | WIDTH };
 
@@ -41,8 +42,9 @@ static int64_t field_of(const qc_stage *stage, int field, bool across) {
         abs(window.pad_before - window.pad_after),
         (int64_t)(window.taps - 1) * window.dilation + 1,
         qc_transposed_phase(window),
-        window.pad_after < 0 ? -window.pad_after : 0,
-        qc_transposed_overlap(window)};
+        qc_transposed_output_padding(window),
+        qc_transposed_overlap(window),
+        qc_transposed_holes(window)};
     return fields[field];
 }
 
@@ -266,7 +268,13 @@ const qc_quantity qc_transposed_sizes[] = {
     {"the left pad modulo the stride", QC_QUANTITY_SUMMARY, PHASE | WIDTH, .get = get_larger},
     {"the larger leading pad modulo the stride", QC_QUANTITY_SUMMARY, PHASE | BOTH,
      .get = get_larger},
+    {"the vertical output padding", QC_QUANTITY_SUMMARY, OUTPUT_PADDING | HEIGHT,
+     .get = get_larger},
+    {"the horizontal output padding", QC_QUANTITY_SUMMARY, OUTPUT_PADDING | WIDTH,
+     .get = get_larger},
+    {"the larger count of phases with no tap", QC_QUANTITY_SUMMARY, HOLES | BOTH,
+     .get = get_larger},
     {"the larger output padding", QC_QUANTITY_SUMMARY, OUTPUT_PADDING | BOTH, .get = get_larger},
-    {"the most taps that overlap along an axis", QC_QUANTITY_SUMMARY, OVERLAP | BOTH,
+    {"the larger count of overlapping taps", QC_QUANTITY_SUMMARY, OVERLAP | BOTH,
      .get = get_larger},
     {0}};

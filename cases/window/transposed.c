@@ -21,6 +21,19 @@ int32_t qc_transposed_overlap(qc_window window) {
     return (int32_t)qc_divide_up(window.taps, window.stride / common_step(window));
 }
 
+int32_t qc_transposed_holes(qc_window window) {
+    const uint32_t reached = window.stride / common_step(window);
+    return (int32_t)(window.stride - (window.taps < reached ? window.taps : reached));
+}
+
+int32_t qc_transposed_output_padding(qc_window window) {
+    const int64_t shortfall = (int64_t)window.pad_before - window.pad_after;
+    if (window.pad_before >= 0 && shortfall >= 0 && shortfall < window.stride) {
+        return (int32_t)shortfall;
+    }
+    return window.pad_after < 0 ? -window.pad_after : 0;
+}
+
 static bool has_tap(const qc_axis *axis, int64_t output) {
     int64_t from = output + axis->pad;
     for (int32_t tap = 0; tap < axis->taps && from >= 0; tap++, from -= axis->gap + 1) {
@@ -50,11 +63,6 @@ void qc_transposed_suit_options(qc_spec *spec) {
     }
 }
 
-/* Whether the stride leaves outputs between those that the taps land on. */
-static bool has_holes(qc_window window) {
-    return window.taps < window.stride || common_step(window) > 1;
-}
-
 static const char *axes_named(bool height, bool width) {
     static const char *const names[] = {"no", "height", "width", "both"};
     return names[height + 2 * width];
@@ -65,10 +73,13 @@ void qc_transposed_facets(const qc_shape *shape, qc_facets facets) {
     const qc_window width = qc_axis_window(&shape->width);
     qc_facet_text(facets, "pad_off_stride",
                   axes_named(qc_transposed_phase(height) != 0, qc_transposed_phase(width) != 0));
-    qc_facet_text(facets, "output_padding", axes_named(height.pad_after < 0, width.pad_after < 0));
+    qc_facet_text(facets, "output_padding",
+                  axes_named(qc_transposed_output_padding(height) > 0,
+                             qc_transposed_output_padding(width) > 0));
     qc_facet_flag(facets, "taps_overlap",
                   qc_transposed_overlap(height) > 1 || qc_transposed_overlap(width) > 1);
-    qc_facet_flag(facets, "stride_holes", has_holes(height) || has_holes(width));
+    qc_facet_flag(facets, "stride_holes",
+                  qc_transposed_holes(height) > 0 || qc_transposed_holes(width) > 0);
 }
 
 qc_work qc_transposed_work(const qc_stage *stage) {

@@ -10,6 +10,13 @@ int32_t qc_transposed_phase(qc_window window);
 /* The most taps that land on one output, given enough inputs. */
 int32_t qc_transposed_overlap(qc_window window);
 
+/* The phases of the stride on which no tap lands. */
+int32_t qc_transposed_holes(qc_window window);
+
+/* As a framework would state it: with one pad for both ends where the output padding is then below
+ * the stride, and otherwise with a pad for each end. */
+int32_t qc_transposed_output_padding(qc_window window);
+
 /* The share of the outputs on which some tap lands. On a long axis, of its first ones. */
 double qc_transposed_landing_share(const qc_shape *shape);
 

@@ -170,8 +170,10 @@ void qc_window_describe(const qc_spec *spec, char description[QC_DESCRIPTION_CAP
               height.stride, width.stride, height.dilation, width.dilation, height.pad_before,
               width.pad_before, height.pad_after, width.pad_after);
     if (qc_shape_is_transposed(shape)) {
-        qc_append(description, QC_DESCRIPTION_CAPACITY,
-                  " A pad cuts outputs off, and a negative one adds some.");
+        qc_append(
+            description, QC_DESCRIPTION_CAPACITY,
+            " A pad cuts outputs off, and the last two are lowered by an output padding of %dx%d.",
+            qc_transposed_output_padding(height), qc_transposed_output_padding(width));
     }
     if (spec->recipe != QC_RECIPE_NONE) {
         qc_append(description, QC_DESCRIPTION_CAPACITY,
