@@ -1,6 +1,8 @@
 /* qc_given_fill: from a folder's values to those of a case. */
+#include "cases/given/fill_linear.h"
 #include "cases/given/forms.h"
 #include "cases/given/part.h"
+#include "ref/matrices.h"
 
 #include <string.h>
 
@@ -45,25 +47,24 @@ static void copy_array(qc_case *built, const qc_tensor *to, const qc_tensor *fro
     }
 }
 
-/* Codes and zero points move together between int8 and uint8, and so stand for the same reals. */
-static int32_t shift_of(const qc_tensor *to, const qc_tensor *from) {
-    return qc_type_is_code(to->type) ? qc_type_least(to->type) - qc_type_least(from->type) : 0;
+static void shift_codes(qc_case *built, const qc_tensor *tensor, int32_t shift) {
+    for (size_t index = 0; shift != 0 && index < qc_tensor_elements(tensor); index++) {
+        ((uint8_t *)built->values[tensor->index])[index] += shift;
+    }
 }
 
 static void copy_tensor(qc_case *built, const qc_tensor *tensor, const qc_tensor *from) {
     if (!tensor) {
         return;
     }
-    const int32_t shift = shift_of(tensor, from);
+    const int32_t shift = qc_given_shift(tensor, from);
     qc_tensor *to = qc_case_writable(built, tensor);
     to->scale = from->scale;
     to->inverse_scale = from->inverse_scale;
     to->zero_point = from->zero_point + shift;
     if (qc_tensor_is_read_only(to)) {
         copy_array(built, to, from);
-        for (size_t index = 0; shift != 0 && index < qc_tensor_elements(to); index++) {
-            ((uint8_t *)built->values[to->index])[index] += shift;
-        }
+        shift_codes(built, to, shift);
     }
 }
 
@@ -74,21 +75,25 @@ static void set_value(qc_case *built, const qc_tensor *tensor, size_t index, dou
 /* In the form that the case has, which need not be the folder's. */
 static void fill_filters(qc_case *built, const qc_case *whole) {
     const qc_stage *stage = built->stages;
-    const int32_t shift = shift_of(stage->weights, whole->stages->weights);
+    const int32_t shift = qc_weight_least(stage->schemes) - qc_weight_least(whole->stages->schemes);
     const float *scales = whole->values[whole->stages->weight_scales->index];
-    for (size_t filter = 0; filter < stage->weights->n; filter++) {
+    /* A linear's may be in groups, and came with its weights. */
+    const bool has_scales = qc_stage_is_linear(stage);
+    for (int32_t filter = 0; filter < built->spec.shape.output_channels; filter++) {
         const size_t from = whole_index(&built->spec, QC_PART_OUTPUT_CHANNEL, true, filter);
-        set_value(built, stage->weight_scales, filter, scales[from]);
         if (stage->bias) {
             set_value(built, stage->bias, filter, qc_given_bias(whole, from, stage->bias->type));
         }
-        if (stage->weight_zero_points) {
+        if (!has_scales) {
+            set_value(built, stage->weight_scales, filter, scales[from]);
+        }
+        if (!has_scales && stage->weight_zero_points) {
             set_value(built, stage->weight_zero_points, filter,
                       qc_given_weight_zero_point(whole, from) + shift);
         }
     }
     qc_case_writable(built, stage->weights)->zero_point =
-        stage->weight_zero_points ? qc_given_plain_zero_point(stage->weights)
+        stage->weight_zero_points ? qc_plain_weight_zero_point(stage->schemes)
                                   : qc_given_weight_zero_point(whole, 0) + shift;
 }
 
@@ -96,9 +101,18 @@ void qc_given_fill(qc_case *built) {
     const qc_case *whole = &built->spec.given.values->whole;
     const qc_stage *from = whole->stages;
     qc_stage *stage = built->stages;
-    copy_tensor(built, stage->input, from->input);
-    copy_tensor(built, stage->input_b, from->input_b);
-    copy_tensor(built, stage->weights, from->weights);
+    if (qc_stage_is_linear(stage)) {
+        qc_given_fill_linear(built, whole);
+    } else if (stage->schemes & QC_4BIT_WEIGHTS) {
+        /* pack4's codes have a byte each, and move by 8 between the two types. */
+        copy_array(built, stage->input, from->input);
+        shift_codes(built, stage->input,
+                    qc_weight_least(stage->schemes) - qc_weight_least(from->schemes));
+    } else {
+        copy_tensor(built, stage->input, from->input);
+        copy_tensor(built, stage->input_b, from->input_b);
+        copy_tensor(built, stage->weights, from->weights);
+    }
     copy_tensor(built, stage->output, from->output);
     if (stage->columns) {
         qc_case_writable(built, stage->columns)->zero_point = stage->input->zero_point;
@@ -108,8 +122,8 @@ void qc_given_fill(qc_case *built) {
     }
     stage->alpha = from->alpha;
     if (stage->schemes & QC_SCHEME_CLAMP) {
-        stage->output_min = from->output_min + shift_of(stage->output, from->output);
-        stage->output_max = from->output_max + shift_of(stage->output, from->output);
+        stage->output_min = from->output_min + qc_given_shift(stage->output, from->output);
+        stage->output_max = from->output_max + qc_given_shift(stage->output, from->output);
         stage->output_min += stage->schemes & QC_SCHEME_SYMMETRIC && stage->output_min == INT8_MIN;
     }
 }

@@ -3,9 +3,11 @@
 #include "cases/given/bounds.h"
 #include "cases/given/forms.h"
 #include "cases/given/given.h"
-#include "cases/given/npy.h"
+#include "cases/given/matrix_keys.h"
+#include "cases/matrix/matrix.h"
 #include "cases/name.h"
 #include "cases/schemes.h"
+#include "ref/matrices.h"
 #include "util/files.h"
 #include "util/memory.h"
 #include "util/text.h"
@@ -13,54 +15,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Errors start with the name of a file in the folder. */
-typedef struct folder_reader {
-    const char *folder;
-    qc_keys *keys;
-    qc_given *given;
-    qc_spec spec;
-    qc_strings name_parts; /* of the dumped case's name, between its dots */
-    qc_error *error;
-} folder_reader;
-
-#define REFUSE(self, ...) qc_error_set((self)->error, QC_GIVEN_FILE ": " __VA_ARGS__)
-
 /* ---- Keys ---- */
 
-static bool read_code(const folder_reader *self, const char *key, qc_type type, int32_t *code) {
+static bool read_code(const qc_given_reader *self, const char *key, qc_type type, int32_t *code) {
     return qc_keys_integers(self->keys, key, qc_type_least(type), qc_type_most(type), 1, code);
 }
 
-static bool read_scale(const folder_reader *self, const char *key, const qc_tensor *tensor) {
+static bool read_scale(const qc_given_reader *self, const char *key, const qc_tensor *tensor) {
     qc_tensor *writable = qc_case_writable(&self->given->whole, tensor);
     const bool read = qc_keys_real(self->keys, key, &writable->scale);
     writable->inverse_scale = writable->scale > 0 ? 1 / writable->scale : 0;
     return read;
 }
 
-static bool key_is(const folder_reader *self, const char *key, const char *text) {
-    const char *value = qc_keys_text(self->keys, key);
-    return value && strcmp(value, text) == 0;
-}
-
-static bool has_type(const folder_reader *self, const char *key, qc_type type) {
-    return key_is(self, key, qc_type_name(type));
-}
-
-static bool name_has(const folder_reader *self, const char *option) {
-    for (size_t i = 4; i < self->name_parts.count; i++) {
-        if (strcmp(self->name_parts.items[i], option) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool uses(const folder_reader *self, qc_op_use use) {
+static bool uses(const qc_given_reader *self, qc_op_use use) {
     return (qc_ref_op_of(self->spec.op->kernel_op)->uses & use) != 0;
 }
 
-static bool load_keys(folder_reader *self) {
+static bool load_keys(qc_given_reader *self) {
     self->keys = qc_keys_load(self->folder, self->error);
     char *name = self->keys ? qc_duplicate(qc_keys_text(self->keys, "name")) : NULL;
     for (char *rest = name; rest;) {
@@ -71,14 +43,15 @@ static bool load_keys(folder_reader *self) {
 }
 
 /* A chain's dump shows one stage, and names that stage's op. */
-static bool read_op(folder_reader *self) {
-    REFUSE(self, "op must be one of");
+static bool read_op(qc_given_reader *self) {
+    QC_REFUSE_KEYS(self, "op must be one of");
     for (const qc_case_op *const *op = qc_case_ops; *op; op++) {
         if ((*op)->tests_compiler || qc_case_op_of((*op)->kernel_op) != *op) {
             continue;
         }
-        if (key_is(self, "op", (*op)->name)) {
+        if (qc_reader_key_is(self, "op", (*op)->name)) {
             self->given->kernel.op = (*op)->kernel_op;
+            self->given->kernel.group_sizes = UINT32_MAX;
             self->spec = (qc_spec){.op = *op, .kernel = &self->given->kernel};
             return true;
         }
@@ -89,69 +62,76 @@ static bool read_op(folder_reader *self) {
 
 /* ---- The shape ---- */
 
-static bool read_array(const folder_reader *self, const char *label, qc_npy *array, qc_type type,
-                       void *values) {
-    char *path = qc_format("%s/%s.npy", self->folder, label);
-    const bool read = values ? qc_npy_read_values(path, array, type, values, self->error)
-                             : qc_npy_read_header(path, array, self->error);
-    free(path);
-    return read || qc_error_set(self->error, "%s.npy: %s", label, self->error->text);
-}
-
-static bool read_header(const folder_reader *self, const char *label, qc_npy *array) {
-    return read_array(self, label, array, QC_TYPE_I8, NULL);
-}
-
-static bool read_window(folder_reader *self, const qc_npy *weights) {
+static bool read_window(qc_given_reader *self, const qc_npy *weights) {
     qc_shape *shape = &self->spec.shape;
     int32_t taps[2] = {(int32_t)weights->sizes[2], (int32_t)weights->sizes[3]};
     int32_t stride[2];
     int32_t dilation[2];
     int32_t pads[4];
+    int32_t added[2] = {0, 0};
+    const bool transposed = qc_op_is_transposed(self->spec.op->kernel_op);
     if (!qc_keys_integers(self->keys, "groups", 1, QC_MAX_SIZE, 1, &shape->groups) ||
         ((qc_keys_have(self->keys, "window") || !self->spec.op->has_filters) &&
          !qc_keys_integers(self->keys, "window", 1, QC_MAX_SIZE, 2, taps)) ||
         !qc_keys_integers(self->keys, "stride", 1, QC_MAX_SIZE, 2, stride) ||
         !qc_keys_integers(self->keys, "dilation", 1, QC_MAX_SIZE, 2, dilation) ||
-        !qc_keys_integers(self->keys, "padding", -QC_MAX_SIZE, QC_MAX_SIZE, 4, pads)) {
+        !qc_keys_integers(self->keys, "padding", -QC_MAX_SIZE, QC_MAX_SIZE, 4, pads) ||
+        (transposed && qc_keys_have(self->keys, "output_padding") &&
+         !qc_keys_integers(self->keys, "output_padding", 0, QC_MAX_SIZE, 2, added))) {
         return false;
     }
     shape->rank = 4;
     shape->output_channels = (int32_t)weights->sizes[0];
     for (int i = 0; i < 2; i++) {
         qc_axis *axis = i == 0 ? &shape->height : &shape->width;
-        *axis =
-            qc_axis_make(axis->input, taps[i], stride[i], dilation[i] - 1, pads[i], pads[2 + i]);
+        *axis = (transposed ? qc_axis_make_transposed : qc_axis_make)(
+            axis->input, taps[i], stride[i], dilation[i] - 1, pads[i], pads[2 + i] - added[i]);
         if (axis->output == 0) {
-            return REFUSE(self, "the window does not fit input.npy with its padding");
+            return QC_REFUSE_KEYS(self, "%s",
+                                  transposed
+                                      ? "the padding leaves no output"
+                                      : "the window does not fit input.npy with its padding");
         }
+    }
+    if (shape->input_channels % shape->groups == 0 && transposed &&
+        weights->sizes[1] != (uint32_t)(shape->input_channels / shape->groups)) {
+        return qc_error_set(
+            self->error,
+            "weights.npy: its second size is %u, and a group has %d input channels. "
+            "A deconv's weights are OC, IC/G, KH, KW, as a conv's are",
+            weights->sizes[1], shape->input_channels / shape->groups);
     }
     /* The notation's own checks then hold for it, as they do for a name. */
     char text[QC_SHAPE_CAPACITY];
     self->spec.op->print(&self->spec, text);
     return self->spec.op->parse(text, &self->spec, self->error) ||
-           REFUSE(self, "it does not fit input.npy%s: %s",
-                  self->spec.op->has_filters ? " and weights.npy" : "", self->error->text);
+           QC_REFUSE_KEYS(self, "it does not fit input.npy%s: %s",
+                          self->spec.op->has_filters ? " and weights.npy" : "", self->error->text);
 }
 
 /* The dumped case's name tells an array of a wrong shape from one that was meant to have another.
  */
-static bool check_named_sizes(folder_reader *self, qc_npy *input, const qc_npy *weights) {
+static bool check_named_sizes(qc_given_reader *self, qc_npy *input, const qc_npy *weights) {
     const char *const *parts = self->name_parts.items;
     qc_spec named = self->spec;
     if (self->name_parts.count < 4 || strcmp(parts[0], named.op->name) != 0) {
         return true;
     }
     if (!named.op->parse(parts[3], &named, self->error)) {
-        return REFUSE(self, "name: %s", self->error->text);
+        return QC_REFUSE_KEYS(self, "name: %s", self->error->text);
     }
     (void)snprintf(self->given->dumped_as, QC_NAME_CAPACITY, "%s.%s.%s.", parts[0], parts[1],
                    parts[2]);
     const qc_shape *shape = &named.shape;
-    const uint32_t sizes[2][4] = {
+    const uint32_t of_images[2][4] = {
         {shape->batch, shape->input_channels, shape->height.input, shape->width.input},
         {shape->output_channels, shape->input_channels / shape->groups, shape->height.taps,
          shape->width.taps}};
+    /* The other sizes of a linear's weights depend on its schemes, and are checked later. */
+    const uint32_t of_matrices[2][4] = {
+        {shape->batch, 1, shape->width.input, shape->input_channels},
+        {weights->sizes[0], weights->sizes[1], shape->output_channels, weights->sizes[3]}};
+    const uint32_t(*sizes)[4] = qc_spec_is_linear(&named) ? of_matrices : of_images;
     for (int i = 0; i < 1 + named.op->has_filters; i++) {
         const qc_npy *array = i == 0 ? input : weights;
         if (memcmp(array->sizes, sizes[i], sizeof array->sizes) != 0) {
@@ -167,15 +147,24 @@ static bool check_named_sizes(folder_reader *self, qc_npy *input, const qc_npy *
     return true;
 }
 
-static bool read_shape(folder_reader *self) {
+static bool read_shape(qc_given_reader *self) {
     qc_npy input = {0};
     qc_npy weights = {0};
     qc_npy second = {0};
-    if (!read_header(self, "input", &input) ||
-        (self->spec.op->has_filters && !read_header(self, "weights", &weights)) ||
-        (uses(self, QC_USES_SECOND_OPERAND) && !read_header(self, "input_b", &second)) ||
+    if (!qc_reader_header(self, "input", &input) ||
+        (self->spec.op->has_filters && !qc_reader_header(self, "weights", &weights)) ||
+        (uses(self, QC_USES_SECOND_OPERAND) && !qc_reader_header(self, "input_b", &second)) ||
         !check_named_sizes(self, &input, &weights)) {
         return false;
+    }
+    if (qc_spec_is_linear(&self->spec)) {
+        self->spec.shape =
+            qc_matrix_shape((int32_t)(input.sizes[0] * input.sizes[1]), (int32_t)input.sizes[2],
+                            (int32_t)weights.sizes[2], (int32_t)input.sizes[3]);
+        const bool batched = weights.sizes[0] * weights.sizes[1] > 1 ||
+                             qc_reader_name_has(self, qc_scheme_name(QC_SCHEME_BATCHED_WEIGHTS));
+        self->spec.schemes |= batched ? QC_SCHEME_BATCHED_WEIGHTS : 0;
+        return true;
     }
     self->spec.shape = qc_shape_plain((int32_t)input.sizes[0], (int32_t)input.sizes[1],
                                       (int32_t)input.sizes[2], (int32_t)input.sizes[3]);
@@ -191,30 +180,31 @@ static bool read_shape(folder_reader *self) {
 
 /* ---- Options and schemes ---- */
 
-static uint32_t type_schemes(const folder_reader *self) {
-    const bool input = has_type(self, "input_type", QC_TYPE_U8);
-    const bool output = has_type(self, "output_type", QC_TYPE_U8);
-    if (input && has_type(self, "output_type", QC_TYPE_I8)) {
+static uint32_t type_schemes(const qc_given_reader *self) {
+    const bool input = qc_reader_has_type(self, "input_type", QC_TYPE_U8);
+    const bool output = qc_reader_has_type(self, "output_type", QC_TYPE_U8);
+    if (input && qc_reader_has_type(self, "output_type", QC_TYPE_I8)) {
         return QC_SCHEME_UINT8_INPUT;
     }
-    if (output && has_type(self, "input_type", QC_TYPE_I8)) {
+    if (output && qc_reader_has_type(self, "input_type", QC_TYPE_I8)) {
         return QC_SCHEME_UINT8_OUTPUT;
     }
     /* Beside an output that has no codes, two schemes say the same. */
-    if (input && !output && name_has(self, qc_scheme_name(QC_SCHEME_UINT8_INPUT))) {
+    if (input && !output && qc_reader_name_has(self, qc_scheme_name(QC_SCHEME_UINT8_INPUT))) {
         return QC_SCHEME_UINT8_INPUT;
     }
     return input || output ? QC_SCHEME_UINT8 : 0;
 }
 
-static void read_schemes(folder_reader *self) {
-    const bool per_channel = qc_file_exists(self->folder, "weight_zero_points.npy") ||
-                             name_has(self, qc_scheme_name(QC_SCHEME_CHANNEL_ZERO_POINTS));
-    const bool unsigned_weights = has_type(self, "weight_type", QC_TYPE_U8);
-    const bool off_middle =
-        qc_keys_have(self->keys, "weight_zero_point") &&
-        (qc_keys_number(self->keys, "weight_zero_point") != (unsigned_weights ? -INT8_MIN : 0) ||
-         name_has(self, qc_scheme_name(QC_SCHEME_WEIGHT_ZERO_POINT)));
+static void read_schemes(qc_given_reader *self) {
+    const bool per_channel =
+        qc_reader_expects(self, "weight_zero_points.npy", QC_SCHEME_CHANNEL_ZERO_POINTS);
+    const bool unsigned_weights = qc_reader_has_type(self, "weight_type", QC_TYPE_U8);
+    const int32_t middle = qc_plain_weight_zero_point(
+        self->spec.schemes | (unsigned_weights ? QC_SCHEME_UINT8_WEIGHTS : 0));
+    const bool off_middle = qc_keys_have(self->keys, "weight_zero_point") &&
+                            (qc_keys_number(self->keys, "weight_zero_point") != middle ||
+                             qc_reader_name_has(self, qc_scheme_name(QC_SCHEME_WEIGHT_ZERO_POINT)));
     const struct {
         bool present;
         qc_scheme scheme;
@@ -222,9 +212,9 @@ static void read_schemes(folder_reader *self) {
         {unsigned_weights, QC_SCHEME_UINT8_WEIGHTS},
         {per_channel, QC_SCHEME_CHANNEL_ZERO_POINTS},
         {off_middle, QC_SCHEME_WEIGHT_ZERO_POINT},
-        {has_type(self, "bias_type", QC_TYPE_I32), QC_SCHEME_INT32_BIAS},
-        {has_type(self, "output_type", QC_TYPE_F32), QC_SCHEME_F32_OUTPUT},
-        {has_type(self, "output_type", QC_TYPE_F16), QC_SCHEME_F16_OUTPUT},
+        {qc_reader_has_type(self, "bias_type", QC_TYPE_I32), QC_SCHEME_INT32_BIAS},
+        {qc_reader_has_type(self, "output_type", QC_TYPE_F32), QC_SCHEME_F32_OUTPUT},
+        {qc_reader_has_type(self, "output_type", QC_TYPE_F16), QC_SCHEME_F16_OUTPUT},
         {qc_keys_have(self->keys, "output_min") || qc_keys_have(self->keys, "output_max"),
          QC_SCHEME_CLAMP},
     };
@@ -234,27 +224,31 @@ static void read_schemes(folder_reader *self) {
     }
     self->spec.schemes &= self->spec.op->schemes;
     for (uint32_t rest = QC_GIVEN_PROPERTIES; rest != 0; rest &= rest - 1) {
-        self->given->named_properties |= name_has(self, qc_scheme_name(rest)) ? rest & -rest : 0;
+        self->given->named_properties |=
+            qc_reader_name_has(self, qc_scheme_name(rest)) ? rest & -rest : 0;
     }
 }
 
-static bool read_options(folder_reader *self) {
-    const bool relu = key_is(self, "activation", "relu");
-    if (qc_keys_have(self->keys, "activation") && !key_is(self, "activation", "none") &&
+static bool read_options(qc_given_reader *self) {
+    const bool relu = qc_reader_key_is(self, "activation", "relu");
+    if (qc_keys_have(self->keys, "activation") && !qc_reader_key_is(self, "activation", "none") &&
         !(relu && self->spec.op->options & QC_BIT(QC_OPTION_RELU))) {
-        return REFUSE(self, "activation must be \"none\"%s",
-                      self->spec.op->options & QC_BIT(QC_OPTION_RELU) ? " or \"relu\"" : "");
+        return QC_REFUSE_KEYS(self, "activation must be \"none\"%s",
+                              self->spec.op->options & QC_BIT(QC_OPTION_RELU) ? " or \"relu\""
+                                                                              : "");
     }
     if (relu &&
         (qc_keys_have(self->keys, "output_min") || qc_keys_have(self->keys, "output_max"))) {
-        return REFUSE(self, "beside output_min and output_max, activation must be \"none\"");
+        return QC_REFUSE_KEYS(self,
+                              "beside output_min and output_max, activation must be \"none\"");
     }
     const bool may_lack_bias =
-        self->name_parts.count == 0 || name_has(self, qc_option_name(QC_OPTION_NO_BIAS));
+        self->name_parts.count == 0 || qc_reader_name_has(self, qc_option_name(QC_OPTION_NO_BIAS));
     bool present[QC_OPTION_COUNT] = {
-        [QC_OPTION_F16] =
-            has_type(self, "input_type", QC_TYPE_F16) || has_type(self, "output_type", QC_TYPE_F16),
-        [QC_OPTION_ACCUMULATORS] = has_type(self, "output_type", QC_TYPE_I32),
+        [QC_OPTION_F16] = !qc_spec_is_linear(&self->spec) &&
+                          (qc_reader_has_type(self, "input_type", QC_TYPE_F16) ||
+                           qc_reader_has_type(self, "output_type", QC_TYPE_F16)),
+        [QC_OPTION_ACCUMULATORS] = qc_reader_has_type(self, "output_type", QC_TYPE_I32),
         [QC_OPTION_ALPHA] =
             qc_keys_have(self->keys, "alpha") && qc_keys_number(self->keys, "alpha") != 1,
         [QC_OPTION_NO_BIAS] = may_lack_bias && !qc_file_exists(self->folder, "bias.npy"),
@@ -263,7 +257,7 @@ static bool read_options(folder_reader *self) {
     static const qc_option named[] = {QC_OPTION_WINDOW_ORDER, QC_OPTION_PADDED_TAPS,
                                       QC_OPTION_CONSTANT_B, QC_OPTION_REPEAT};
     for (size_t i = 0; i < QC_COUNT(named); i++) {
-        present[named[i]] = name_has(self, qc_option_name(named[i]));
+        present[named[i]] = qc_reader_name_has(self, qc_option_name(named[i]));
     }
     for (qc_option option = 0; option < QC_OPTION_COUNT; option++) {
         self->spec.options |= present[option] ? QC_BIT(option) & self->spec.op->options : 0;
@@ -271,27 +265,29 @@ static bool read_options(folder_reader *self) {
     return true;
 }
 
-static bool build(folder_reader *self) {
+static bool build(qc_given_reader *self) {
     qc_spec *spec = &self->spec;
     if ((spec->op->normalize && !spec->op->normalize(spec, self->error)) ||
         !qc_schemes_normalize(spec, self->error) || !qc_spec_within_limits(spec, self->error)) {
-        return REFUSE(self, "%s", self->error->text);
+        return QC_REFUSE_KEYS(self, "%s", self->error->text);
     }
     qc_case_build(&self->given->whole, spec);
-    const qc_stage *stage = self->given->whole.stages;
+    const qc_stage *stage = &self->given->whole.stages[self->given->whole.stage_count - 1];
+    /* A dynquant's dump has the type of the output that it shows, and code_type beside it. */
+    const bool may_show_other = stage->output_scales && qc_keys_have(self->keys, "code_type");
     const struct {
         const char *key;
         const qc_tensor *tensor;
     } typed[] = {{"input_type", stage->input},
-                 {"output_type", stage->output},
-                 {"weight_type", stage->weights},
+                 {"output_type", may_show_other ? NULL : stage->output},
+                 {"weight_type", stage->schemes & QC_4BIT_WEIGHTS ? NULL : stage->weights},
                  {"bias_type", stage->bias}};
     for (size_t i = 0; i < QC_COUNT(typed); i++) {
         const qc_tensor *tensor = typed[i].tensor;
         if (tensor && qc_keys_have(self->keys, typed[i].key) &&
-            !has_type(self, typed[i].key, tensor->type)) {
-            return REFUSE(self, "%s has no such %s beside the other types; \"%s\" would do",
-                          spec->op->name, typed[i].key, qc_type_name(tensor->type));
+            !qc_reader_has_type(self, typed[i].key, tensor->type)) {
+            return QC_REFUSE_KEYS(self, "%s has no such %s beside the other types; \"%s\" would do",
+                                  spec->op->name, typed[i].key, qc_type_name(tensor->type));
         }
     }
     return true;
@@ -299,17 +295,15 @@ static bool build(folder_reader *self) {
 
 /* ---- Values ---- */
 
-static bool read_zero_point(folder_reader *self, const char *key, const qc_tensor *tensor,
+static bool read_zero_point(qc_given_reader *self, const char *key, const qc_tensor *tensor,
                             qc_zero_point *in_name) {
     int32_t *zero_point = &qc_case_writable(&self->given->whole, tensor)->zero_point;
     const bool read = read_code(self, key, tensor->type, zero_point);
-    if (in_name) {
-        *in_name = (qc_zero_point){true, *zero_point};
-    }
+    *in_name = (qc_zero_point){true, *zero_point};
     return read;
 }
 
-static bool read_output_parameters(folder_reader *self, qc_stage *stage) {
+static bool read_output_parameters(qc_given_reader *self, qc_stage *stage) {
     const qc_tensor *output = stage->output;
     if (!read_scale(self, "output_scale", output) ||
         !read_zero_point(self, "output_zero_point", output,
@@ -328,19 +322,22 @@ static bool read_output_parameters(folder_reader *self, qc_stage *stage) {
                              &stage->output_max));
 }
 
-static bool read_parameters(folder_reader *self) {
+static bool read_parameters(qc_given_reader *self) {
     qc_stage *stage = self->given->whole.stages;
     qc_spec *spec = &self->given->whole.spec;
     if (stage->weights && qc_type_is_code(stage->weights->type)) {
-        qc_case_writable(&self->given->whole, stage->weights)->zero_point =
-            qc_given_plain_zero_point(stage->weights);
+        int32_t *zero_point = &qc_case_writable(&self->given->whole, stage->weights)->zero_point;
+        const int32_t least = qc_weight_least(stage->schemes);
+        *zero_point = qc_plain_weight_zero_point(stage->schemes);
         if (qc_keys_have(self->keys, "weight_zero_point") &&
-            !read_zero_point(self, "weight_zero_point", stage->weights, NULL)) {
+            !qc_keys_integers(self->keys, "weight_zero_point", least,
+                              least + qc_weight_levels(stage->schemes) - 1, 1, zero_point)) {
             return false;
         }
     }
-    return (!uses(self, QC_USES_INPUT_SCALE) || read_scale(self, "input_scale", stage->input)) &&
-           (!uses(self, QC_USES_INPUT_ZERO_POINT) ||
+    return (!qc_stage_uses(stage, QC_USES_INPUT_SCALE) ||
+            read_scale(self, "input_scale", stage->input)) &&
+           (!qc_stage_uses(stage, QC_USES_INPUT_ZERO_POINT) ||
             read_zero_point(self, "input_zero_point", stage->input, &spec->input_zero_point)) &&
            (!stage->input_b || (read_scale(self, "input_b_scale", stage->input_b) &&
                                 read_zero_point(self, "input_b_zero_point", stage->input_b,
@@ -350,25 +347,21 @@ static bool read_parameters(folder_reader *self) {
            (!qc_stage_quantizes(stage) || read_output_parameters(self, stage));
 }
 
-static bool read_tensor(const folder_reader *self, const qc_tensor *tensor) {
+/* The zero points of an int8 input's rows may be left out, as a symmetric range has none. */
+static bool read_tensor(const qc_given_reader *self, const qc_tensor *tensor) {
     qc_case *whole = &self->given->whole;
-    const char *label = whole->labels[tensor->index];
-    const uint32_t sizes[] = {tensor->n, tensor->c, tensor->h, tensor->w};
-    qc_npy array;
-    if (!read_header(self, label, &array)) {
-        return false;
+    if (tensor == whole->stages->input_zero_points && whole->stages->input->type == QC_TYPE_I8 &&
+        !qc_file_exists(self->folder, "input_zero_points.npy") &&
+        (self->name_parts.count == 0 || self->given->named_properties & QC_SCHEME_SYMMETRIC)) {
+        whole->values[tensor->index] = qc_allocate(qc_values_bytes(tensor), 1);
+        return true;
     }
-    if (memcmp(array.sizes, sizes, sizeof sizes) != 0) {
-        return qc_error_set(self->error, "%s.npy: its shape is (%s), and the case needs (%s)",
-                            label, qc_npy_spell(array.sizes, array.rank).text,
-                            qc_npy_spell(sizes, tensor->rank).text);
-    }
-    whole->values[tensor->index] = qc_allocate(qc_values_bytes(tensor), 1);
-    return read_array(self, label, &array, tensor->type, whole->values[tensor->index]);
+    return qc_reader_tensor(self, tensor);
 }
 
-static bool read_folder(folder_reader *self) {
-    if (!load_keys(self) || !read_op(self) || !read_shape(self) || !read_options(self)) {
+static bool read_folder(qc_given_reader *self) {
+    if (!load_keys(self) || !read_op(self) || !read_shape(self) || !read_options(self) ||
+        !qc_matrix_keys_read(self)) {
         return false;
     }
     read_schemes(self);
@@ -383,7 +376,7 @@ static bool read_folder(folder_reader *self) {
 
 bool qc_given_read(const char *folder, qc_given *given, qc_error *error) {
     memset(given, 0, sizeof *given);
-    folder_reader self = {.folder = folder, .given = given, .error = error};
+    qc_given_reader self = {.folder = folder, .given = given, .error = error};
     const bool read = read_folder(&self);
     qc_keys_free(self.keys);
     qc_strings_free(&self.name_parts);

@@ -2,6 +2,9 @@
 
 #include "cases/name.h"
 #include "cases/schemes.h"
+#include "ref/floats.h"
+#include "ref/matrices.h"
+#include "util/memory.h"
 
 #include <math.h>
 #include <string.h>
@@ -36,15 +39,24 @@ double qc_given_bias(const qc_case *whole, size_t filter, qc_type type) {
 static double reach_of(const qc_case *whole, size_t filter, double steps) {
     const qc_tensor *weights = whole->stages->weights;
     const qc_tensor *input = whole->stages->input;
-    const size_t depth = (size_t)weights->c * weights->h * weights->w;
+    const size_t filters = whole->stages->weight_scales->w;
+    const size_t depth =
+        qc_stage_is_linear(whole->stages) ? weights->w : qc_tensor_elements(weights) / filters;
     const int32_t zero_point = qc_given_weight_zero_point(whole, filter);
-    double reach = fabs(steps);
-    for (size_t index = filter * depth; index < (filter + 1) * depth; index++) {
-        const double weight = copysign(1, steps) * (value_of(whole, weights, index) - zero_point);
-        const int32_t end = weight > 0 ? qc_type_most(input->type) : qc_type_least(input->type);
-        reach += weight * (end - input->zero_point);
+    double most = 0;
+    /* Batched weights have the filter once in each matrix. */
+    for (size_t first = filter * depth; first < qc_tensor_elements(weights);
+         first += filters * depth) {
+        double reach = 0;
+        for (size_t index = first; index < first + depth; index++) {
+            const double weight =
+                copysign(1, steps) * (value_of(whole, weights, index) - zero_point);
+            const int32_t end = weight > 0 ? qc_type_most(input->type) : qc_type_least(input->type);
+            reach += weight * (end - input->zero_point);
+        }
+        most = fmax(most, reach);
     }
-    return reach;
+    return fabs(steps) + most;
 }
 
 bool qc_given_bias_fits(const qc_case *whole, size_t filter, double steps) {
@@ -94,21 +106,12 @@ static bool avoids_least(const qc_case *whole, const qc_tensor *tensor) {
     return !values || !memchr(values, qc_type_least(tensor->type), qc_tensor_elements(tensor));
 }
 
-static void examine_filters(qc_given *given) {
+/* Of sums of integers. */
+static void examine_bias(qc_given *given) {
     const qc_case *whole = &given->whole;
     const qc_stage *stage = whole->stages;
     given->whole_bias = stage->bias != NULL;
-    for (size_t filter = 0; filter < stage->weights->n; filter++) {
-        const int32_t zero_point = qc_given_weight_zero_point(whole, filter);
-        if (zero_point != qc_given_plain_zero_point(stage->weights)) {
-            given->needed |= ZERO_POINTS;
-        }
-        if (zero_point != qc_given_weight_zero_point(whole, 0)) {
-            given->impossible |= QC_SCHEME_WEIGHT_ZERO_POINT;
-        }
-        if (step_of(whole, filter) != step_of(whole, 0)) {
-            given->impossible |= QC_SCHEME_ONE_WEIGHT_SCALE;
-        }
+    for (size_t filter = 0; filter < stage->weight_scales->w; filter++) {
         given->large_results |= qc_stage_quantizes(stage) && may_pass_int32(whole, filter);
         if (stage->bias) {
             const double real = qc_given_bias(whole, filter, QC_TYPE_F32);
@@ -118,11 +121,80 @@ static void examine_filters(qc_given *given) {
             given->needed |= fabs(real) > QC_GIVEN_MOST_BIAS ? QC_SCHEME_INT32_BIAS : 0;
         }
     }
+}
+
+static void examine_filters(qc_given *given) {
+    const qc_case *whole = &given->whole;
+    const qc_stage *stage = whole->stages;
+    for (size_t index = 0; index < qc_tensor_elements(stage->weight_scales); index++) {
+        const int32_t zero_point = qc_given_weight_zero_point(whole, index);
+        if (zero_point != qc_plain_weight_zero_point(stage->schemes)) {
+            given->needed |= ZERO_POINTS;
+        }
+        if (zero_point != qc_given_weight_zero_point(whole, 0)) {
+            given->impossible |= QC_SCHEME_WEIGHT_ZERO_POINT;
+        }
+        if (step_of(whole, index) != step_of(whole, 0)) {
+            given->impossible |= QC_SCHEME_ONE_WEIGHT_SCALE;
+        }
+    }
+    if (!(stage->schemes & QC_FLOAT_SUMS)) {
+        examine_bias(given);
+    }
     if (!given->whole_bias && !(stage->schemes & QC_SCHEME_INT32_BIAS)) {
         given->impossible |= QC_SCHEME_INT32_BIAS;
     }
     if (!avoids_least(whole, stage->weights)) {
         given->impossible |= QC_SCHEME_SYMMETRIC_WEIGHTS;
+    }
+}
+
+/* Every form then has just those of these schemes that the folder has. */
+static void fix_schemes(qc_given *given, uint32_t schemes) {
+    given->needed |= schemes & given->whole.spec.schemes;
+    given->impossible |= schemes & ~given->whole.spec.schemes;
+}
+
+/* Every form has one of these schemes if the folder has, and otherwise none. */
+static void fix_kind(qc_given *given, uint32_t schemes) {
+    *(given->whole.spec.schemes & schemes ? &given->needed : &given->impossible) |= schemes;
+}
+
+/* As fp16, a denormal might be flushed. */
+static bool fits_half(const qc_case *whole, const qc_tensor *tensor) {
+    for (size_t i = 0; tensor && tensor->type == QC_TYPE_F32 && i < qc_tensor_elements(tensor);
+         i++) {
+        const double value = value_of(whole, tensor, i);
+        if (value != 0 &&
+            (qc_float_below(value, QC_TYPE_F16) != value || qc_float_is_tiny(value, QC_TYPE_F16))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void examine_linear(qc_given *given) {
+    const qc_case *whole = &given->whole;
+    const qc_stage *stage = whole->stages;
+    fix_kind(given, QC_FLOAT_INPUTS);
+    /* An offset would have to be rounded to suit codes of the other sign. */
+    fix_schemes(given, stage->weight_offsets
+                           ? QC_SCHEME_WEIGHT_OFFSETS | QC_SCHEME_UINT8_WEIGHTS | QC_4BIT_WEIGHTS
+                           : QC_SCHEME_WEIGHT_OFFSETS);
+    /* A scale can be repeated for smaller groups and blocks, but not shared by larger ones. */
+    given->needed |= stage->schemes & (QC_SCHEME_WEIGHT_GROUPS | QC_INPUT_SCALES);
+    given->needed |= stage->weights->n > 1 ? QC_SCHEME_BATCHED_WEIGHTS : 0;
+    if (!fits_half(whole, stage->input)) {
+        given->impossible |= QC_SCHEME_F16_INPUT;
+    }
+    if (!fits_half(whole, stage->weight_scales) || !fits_half(whole, stage->weight_offsets)) {
+        given->impossible |= QC_SCHEME_F16_SCALES;
+    }
+    const qc_tensor *zero_points = stage->input_zero_points;
+    const int32_t middle = qc_type_least(stage->input->type) - INT8_MIN;
+    given->off_centre = !zero_points && stage->input->zero_point != middle;
+    for (size_t i = 0; zero_points && i < qc_tensor_elements(zero_points); i++) {
+        given->off_centre |= value_of(whole, zero_points, i) != middle;
     }
 }
 
@@ -154,13 +226,40 @@ void qc_given_examine(qc_given *given) {
     if (stage->weight_scales) {
         examine_filters(given);
     }
+    fix_kind(given, QC_4BIT_WEIGHTS);
+    if (qc_stage_is_linear(stage)) {
+        examine_linear(given);
+    }
+    if (stage->output_scales) {
+        fix_schemes(given, QC_SCHEME_SYMMETRIC | QC_SCHEME_BLOCK_SCALES);
+    }
 }
 
-bool qc_given_in_form(const qc_given *given, uint32_t schemes, qc_spec *spec) {
+/* With those that a scheme can stand in for. */
+static uint32_t served_by(uint32_t schemes) {
+    static const uint32_t kinds[] = {ZERO_POINTS, QC_4BIT_WEIGHTS, QC_FLOAT_INPUTS};
+    for (size_t index = 0; index < QC_COUNT(kinds); index++) {
+        schemes |= schemes & kinds[index] ? kinds[index] : 0;
+    }
+    return schemes | (schemes & QC_SCHEME_BLOCK_SCALES ? QC_SCHEME_ROW_SCALES : 0);
+}
+
+static bool suits_linear(const qc_given *given, const qc_spec *spec) {
     const qc_spec *own = &given->whole.spec;
-    const uint32_t present = schemes & ZERO_POINTS ? schemes | ZERO_POINTS : schemes;
+    const bool lacks_zero_points =
+        spec->schemes & QC_SCHEME_SYMMETRIC && spec->schemes & QC_INPUT_SCALES;
+    /* Sums of integers have narrower bounds on their scales and their bias. */
+    return (spec->schemes & QC_FLOAT_SUMS || !(own->schemes & QC_FLOAT_SUMS)) &&
+           !(lacks_zero_points && given->off_centre) &&
+           (spec->group_size == 0 || own->group_size % spec->group_size == 0);
+}
+
+bool qc_given_in_form(const qc_given *given, uint32_t schemes, int32_t group_size, qc_spec *spec) {
+    const qc_spec *own = &given->whole.spec;
     *spec = *own;
+    spec->group_size = group_size;
     qc_spec_set_schemes(spec, schemes);
-    return !((schemes ^ own->schemes) & QC_GIVEN_FIXED) && !(schemes & given->impossible) &&
-           !(given->needed & ~present);
+    return spec->schemes == schemes && !((schemes ^ own->schemes) & QC_GIVEN_FIXED) &&
+           !(schemes & given->impossible) && !(given->needed & ~served_by(schemes)) &&
+           (!qc_spec_is_linear(own) || suits_linear(given, spec));
 }

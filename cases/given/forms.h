@@ -15,15 +15,17 @@
 /* Once the values are read: sets the hash, and what the forms depend on. */
 void qc_given_examine(qc_given *given);
 
-/* The folder's problem with other schemes. False if they cannot express its values. */
-bool qc_given_in_form(const qc_given *given, uint32_t schemes, qc_spec *spec);
+/* The folder's problem with other schemes, and with that size of groups if they have groups. False
+ * if they cannot express its values. */
+bool qc_given_in_form(const qc_given *given, uint32_t schemes, int32_t group_size, qc_spec *spec);
 
-/* That of weights whose case has no scheme for zero points. */
-static inline int32_t qc_given_plain_zero_point(const qc_tensor *weights) {
-    return qc_type_least(weights->type) - INT8_MIN;
+/* Codes and zero points move together between int8 and uint8, and so stand for the same reals. */
+static inline int32_t qc_given_shift(const qc_tensor *to, const qc_tensor *from) {
+    return qc_type_is_code(to->type) ? qc_type_least(to->type) - qc_type_least(from->type) : 0;
 }
 
-/* Of one of the folder's filters, whichever form the folder has. */
+/* Of one of the folder's filters, whichever form the folder has. With groups, the zero points are
+ * counted as the scales are. */
 int32_t qc_given_weight_zero_point(const qc_case *whole, size_t filter);
 double qc_given_bias(const qc_case *whole, size_t filter, qc_type type);
 

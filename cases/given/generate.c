@@ -6,8 +6,10 @@
 #include "cases/redraw.h"
 #include "cases/schemes.h"
 #include "cases/support.h"
+#include "ref/matrices.h"
 #include "util/memory.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* These depend on the kernel, and leave the values as they are. */
@@ -32,11 +34,10 @@ static bool is_within_limits(const qc_spec *spec) {
     return strcmp(before, after) == 0;
 }
 
-static bool is_taken(const qc_given *given, const qc_catalogue *catalogue, const qc_kernel *kernel,
-                     qc_spec *spec) {
-    spec->catalogue = catalogue;
-    spec->kernel = kernel;
-    if (given->whole_bias && kernel->flags & QC_KERNEL_WHOLE_BIAS) {
+static bool is_taken(const qc_given *given, qc_spec *spec) {
+    const qc_kernel *kernel = spec->kernel;
+    if (given->whole_bias && kernel->flags & QC_KERNEL_WHOLE_BIAS &&
+        !(spec->schemes & QC_FLOAT_SUMS)) {
         spec->options |= QC_BIT(QC_OPTION_WHOLE_BIAS);
     }
     if (!(kernel->flags & QC_KERNEL_CONSTANT_B)) {
@@ -47,30 +48,79 @@ static bool is_taken(const qc_given *given, const qc_catalogue *catalogue, const
            is_within_limits(spec);
 }
 
+/* Of the kernel's sizes, the greatest that divides the folder's, or the least if it has none. */
+static int32_t group_size_for(const qc_given *given, const qc_kernel *kernel) {
+    const int32_t own = given->whole.spec.group_size;
+    const uint32_t sizes = qc_kernel_group_sizes(kernel);
+    for (int32_t size = own; size > 0; size -= QC_GROUP_STEP) {
+        if (own % size == 0 && sizes & QC_BIT(size / QC_GROUP_STEP)) {
+            return size;
+        }
+    }
+    return own ? own : QC_GROUP_STEP * (int32_t)qc_rotate_bits(sizes, 0);
+}
+
+static int compare_masks(const void *a, const void *b) {
+    const uint32_t first = *(const uint32_t *)a;
+    const uint32_t second = *(const uint32_t *)b;
+    return (first > second) - (first < second);
+}
+
+/* A new array, in rising order: how each set of those schemes differs from `nearest`. A set has at
+ * most one scheme of each group. */
+static uint32_t *list_changes(uint32_t schemes, uint32_t nearest, size_t *count) {
+    *count = 1;
+    for (const uint32_t *group = qc_scheme_groups; *group; group++) {
+        *count *= 1 + (size_t)__builtin_popcount(schemes & *group);
+    }
+    uint32_t *changes = qc_allocate(*count, sizeof *changes);
+    size_t listed = 1;
+    changes[0] = nearest;
+    for (const uint32_t *group = qc_scheme_groups; *group; group++) {
+        const size_t without = listed;
+        for (uint32_t rest = schemes & *group; rest != 0; rest &= rest - 1) {
+            for (size_t index = 0; index < without; index++) {
+                changes[listed++] = changes[index] ^ (rest & -rest);
+            }
+        }
+    }
+    qsort(changes, *count, sizeof *changes, compare_masks);
+    return changes;
+}
+
+static bool try_form(const qc_given *given, const qc_catalogue *catalogue, const qc_kernel *kernel,
+                     uint32_t turn, uint32_t schemes, qc_spec *spec) {
+    const bool expressed = qc_given_in_form(given, schemes, group_size_for(given, kernel), spec);
+    spec->catalogue = catalogue;
+    spec->kernel = kernel;
+    qc_layouts_rotate(spec, turn);
+    return expressed && is_taken(given, spec);
+}
+
 /* The problem in the form nearest to the folder's that the kernel takes. With none, `spec` is left
  * as one that the kernel refuses. */
 static bool suit(const qc_given *given, const qc_catalogue *catalogue, const qc_kernel *kernel,
                  uint32_t turn, qc_spec *spec) {
+    const uint32_t own = given->whole.spec.schemes;
     const uint32_t declared = qc_kernel_schemes(kernel);
-    const uint32_t nearest = (given->whole.spec.schemes | given->named_properties) & declared;
-    uint32_t changes = 0;
-    do {
-        if (qc_given_in_form(given, nearest ^ changes, spec)) {
-            spec->kernel = kernel;
-            qc_layouts_rotate(spec, turn);
-            if (is_taken(given, catalogue, kernel, spec)) {
-                return true;
-            }
-        }
-        /* The next subset of the declared schemes. */
-        changes = (changes - declared) & declared;
-    } while (changes != 0);
-    qc_given_in_form(given, given->whole.spec.schemes & (declared | given->needed | QC_GIVEN_FIXED),
-                     spec);
-    spec->kernel = kernel;
-    qc_layouts_rotate(spec, turn);
-    is_taken(given, catalogue, kernel, spec);
-    return false;
+    const uint32_t nearest = (own | given->named_properties) & declared;
+    if (try_form(given, catalogue, kernel, turn, nearest, spec)) {
+        return true;
+    }
+    size_t count = 0;
+    uint32_t *changes =
+        list_changes(declared & ~given->impossible & (own | ~QC_GIVEN_FIXED), nearest, &count);
+    bool taken = false;
+    for (size_t index = 0; !taken && index < count; index++) {
+        taken = try_form(given, catalogue, kernel, turn, nearest ^ changes[index], spec);
+    }
+    free(changes);
+    if (!taken) {
+        try_form(given, catalogue, kernel, turn, own & (declared | given->needed | QC_GIVEN_FIXED),
+                 spec);
+        is_taken(given, spec);
+    }
+    return taken;
 }
 
 /* Of a spec that `suit` has left. A scheme's name would not tell a user what the values lack. */
@@ -87,7 +137,12 @@ static void explain_refusal(const qc_given *given, const qc_spec *spec, qc_error
          "each bias to be a whole multiple of input_scale * weight_scale"},
         {unmet & QC_SCHEME_ONE_WEIGHT_SCALE, "all of the weights' scales to be equal"},
         {unmet & QC_SCHEME_SYMMETRIC_WEIGHTS, "weights from -127 to 127"},
-        {unmet & QC_SCHEME_SYMMETRIC, "activations from -127 to 127"},
+        {unmet & QC_SCHEME_SYMMETRIC && !given->whole.stages->output_scales,
+         "activations from -127 to 127"},
+        {kernel->required_schemes & QC_SCHEME_SYMMETRIC && given->whole.stages->input_scales &&
+             given->off_centre,
+         "rows with no zero points"},
+        {unmet & QC_SCHEME_F16_SCALES, "scales that fp16 holds exactly"},
     };
     for (size_t i = 0; i < QC_COUNT(needs); i++) {
         if (needs[i].missed) {
@@ -164,7 +219,7 @@ bool qc_given_attach(const qc_given *given, qc_spec *spec, qc_error *error) {
         return qc_error_set(error, "the folder's values are not those that the name was made for");
     }
     qc_spec part;
-    const bool expressed = qc_given_in_form(given, spec->schemes, &part);
+    const bool expressed = qc_given_in_form(given, spec->schemes, spec->group_size, &part);
     part.shape = spec->shape;
     part.given = spec->given;
     const uint32_t optional = KERNEL_OPTIONS | QC_BIT(QC_OPTION_REPEAT);

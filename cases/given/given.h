@@ -14,6 +14,7 @@ typedef struct qc_given {
     qc_case whole;      /* of one stage, with the values of its inputs */
     bool whole_bias;    /* as fp32, the bias is one for QC_KERNEL_WHOLE_BIAS */
     bool large_results; /* scaled in fixed point, some could pass int32 */
+    bool off_centre;    /* some zero point of a linear's input is not the middle of its type */
     /* Masks of qc_scheme: those that the values cannot do without, that they do not allow, and
      * that the dumped case promised of them. */
     uint32_t needed, impossible, named_properties;

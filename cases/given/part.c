@@ -1,5 +1,6 @@
 #include "cases/given/part.h"
 
+#include "cases/schemes.h"
 #include "util/text.h"
 
 #include <ctype.h>
@@ -46,8 +47,19 @@ int32_t qc_given_size(const qc_shape *shape, int axis) {
     return sizes[axis];
 }
 
+bool qc_given_part_keeps_groups(const qc_spec *spec) {
+    const int axis = spec->op->has_filters ? QC_PART_INPUT_CHANNEL : QC_PART_COLUMN;
+    const int32_t sizes[] = {spec->group_size, qc_whole_groups_multiple(spec->schemes, 0)};
+    bool keeps = true;
+    for (int index = 0; index < 2; index++) {
+        const int32_t offset = sizes[index] ? spec->given.origin[axis] % sizes[index] : 0;
+        keeps &= offset == 0 || offset + qc_given_size(&spec->shape, axis) <= sizes[index];
+    }
+    return keeps;
+}
+
 bool qc_given_part_fits(const qc_spec *spec, const qc_shape *whole) {
-    bool fits = true;
+    bool fits = qc_given_part_keeps_groups(spec);
     for (int axis = 0; axis < QC_GIVEN_AXES; axis++) {
         fits &= spec->given.origin[axis] <=
                 qc_given_size(whole, axis) - qc_given_size(&spec->shape, axis);

@@ -8,7 +8,8 @@
 /* What a name's last option starts with. */
 #define QC_GIVEN_PREFIX "data-"
 
-/* The axes of a part. Channels are counted within a group. */
+/* The axes of a part. Channels are counted within a group. A linear's rows are the columns, and its
+ * depth is the input channels. */
 enum {
     QC_PART_BATCH,
     QC_PART_GROUP,
@@ -27,7 +28,10 @@ int32_t qc_given_size(const qc_shape *shape, int axis);
 bool qc_given_parse(const char *text, qc_spec *spec, qc_error *error);
 void qc_given_append(const qc_spec *spec, char name[QC_NAME_CAPACITY]);
 
-/* Whether the spec's part lies within the tensors of that shape. */
+/* Whether it starts where a group or a block of a row starts, or else lies within one. */
+bool qc_given_part_keeps_groups(const qc_spec *spec);
+
+/* Whether the spec's part does that, and lies within the tensors of that shape. */
 bool qc_given_part_fits(const qc_spec *spec, const qc_shape *whole);
 
 /* In place of the op's `fill`, for a spec that has its values attached. */

@@ -2,12 +2,32 @@
 #include "cases/shrink.h"
 #include "cases/given/part.h"
 
+#include <math.h>
+
 typedef struct kept_run {
     int32_t first, count;
 } kept_run;
 
+/* Keeps those outputs and taps, and the inputs that add to them, or one input if none does. */
+static void narrow_transposed(qc_axis *axis, kept_run outputs, kept_run taps, int32_t *origin) {
+    const int64_t pad = (int64_t)axis->pad + outputs.first - (int64_t)taps.first * (axis->gap + 1);
+    axis->output = outputs.count;
+    axis->taps = taps.count;
+    const double last =
+        fmax(fmin(floor((double)(pad + outputs.count - 1) / axis->stride), axis->input - 1), 0);
+    const double first =
+        fmin(fmax(ceil((double)(pad - qc_axis_extent(axis) + 1) / axis->stride), 0), last);
+    axis->input = (int32_t)(last - first) + 1;
+    axis->pad = (int32_t)(pad - (int64_t)first * axis->stride);
+    *origin += (int32_t)first;
+}
+
 /* Keeps those outputs and taps, and the inputs that they read. False if they read only padding. */
 static bool narrow_window(qc_axis *axis, kept_run outputs, kept_run taps, int32_t *origin) {
+    if (axis->transposed) {
+        narrow_transposed(axis, outputs, taps, origin);
+        return true;
+    }
     const int64_t start =
         (int64_t)outputs.first * axis->stride + (int64_t)taps.first * (axis->gap + 1) - axis->pad;
     axis->output = outputs.count;
@@ -48,12 +68,26 @@ static bool narrow(qc_spec *spec, int axis, kept_run kept) {
     return axis != QC_PART_OUTPUT_CHANNEL || spec->op->has_filters;
 }
 
-/* One output has no use for a stride, and one tap none for a dilation. */
+/* A window in one place has no use for a stride, and one tap none for a dilation. */
 static bool drop_unused_steps(qc_axis *axis) {
     const qc_axis before = *axis;
-    axis->stride = axis->output == 1 ? 1 : axis->stride;
+    axis->stride = qc_axis_steps(axis) == 1 ? 1 : axis->stride;
     axis->gap = axis->taps == 1 ? 0 : axis->gap;
     return axis->stride != before.stride || axis->gap != before.gap;
+}
+
+/* A run that would start within a group and reach into the next starts at that one. */
+static void offer_run(const qc_spec *spec, int axis, kept_run kept, qc_shrinker shrinker) {
+    for (; kept.count > 0; kept.first++, kept.count--) {
+        qc_spec candidate = *spec;
+        if (!narrow(&candidate, axis, kept)) {
+            return;
+        }
+        if (qc_given_part_keeps_groups(&candidate)) {
+            qc_shrinker_offer(shrinker, candidate);
+            return;
+        }
+    }
 }
 
 void qc_given_shrink(const qc_spec *spec, qc_shrinker shrinker) {
@@ -73,10 +107,7 @@ void qc_given_shrink(const qc_spec *spec, qc_shrinker shrinker) {
             const int32_t count = qc_shrunk_size(size, step);
             /* The element that goes wrong may lie at either end. */
             for (int end = 0; count > 0 && end < 2; end++) {
-                qc_spec candidate = *spec;
-                if (narrow(&candidate, axis, (kept_run){end * (size - count), count})) {
-                    qc_shrinker_offer(shrinker, candidate);
-                }
+                offer_run(spec, axis, (kept_run){end * (size - count), count}, shrinker);
             }
         }
     }
