@@ -165,8 +165,8 @@ static bool fits_half(const qc_case *whole, const qc_tensor *tensor) {
     for (size_t i = 0; tensor && tensor->type == QC_TYPE_F32 && i < qc_tensor_elements(tensor);
          i++) {
         const double value = value_of(whole, tensor, i);
-        if (value != 0 &&
-            (qc_float_below(value, QC_TYPE_F16) != value || qc_float_is_tiny(value, QC_TYPE_F16))) {
+        if (fabs(value) > QC_HALF_GREATEST || qc_float_below(value, QC_TYPE_F16) != value ||
+            (value != 0 && qc_float_is_tiny(value, QC_TYPE_F16))) {
             return false;
         }
     }

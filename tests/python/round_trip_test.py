@@ -3,15 +3,17 @@
 import json
 import os
 
+import python_support
 import support
 
 # They tell of the run, and not of the problem.
 OF_THE_RUN = ("name", "seconds", "facets", "stage", "weak", "proof", "features", "description")
+MATRICES = ("--backend", support.BUILD / "tests/linear/libmatrix_backend.so")
 
 
-class RoundTripTest(support.TestCase):
-    def dumped(self, out, *words):
-        self.qconform("dump", *words, "--out", out, "--no-fork")
+class RoundTripTest(python_support.TestCase):
+    def dumped(self, out, *words, code=0):
+        self.qconform("dump", *words, "--out", out, "--no-fork", code=code)
         keys = json.loads((self.folder / out / "case.json").read_text())
         arrays = {path.name: path.read_bytes() for path in self.folder.glob(f"{out}/*.npy")}
         return keys["name"], {key: keys[key] for key in keys if key not in OF_THE_RUN}, arrays
@@ -41,7 +43,46 @@ class RoundTripTest(support.TestCase):
                     "im2col.gather.4c1w-4w4c.g2mb2ic6ih5kh3sh2ph1.window",
                     "fconv.nchw-depth-ohwi-f16.nchw-nchw.mb1ic3ih4oc2kh2.f16",
                     "add.word.4w-nchw-4c.9.const.alpha", "quantize.buffer.nchw-4w.3x9.f16.tiny",
+                    "deconv.direct-dot.4c1w-4w4c.g2mb2ic6ih3iw4oc4oh7ow9kh3kw2sh2sw3ph-1pw2.relu",
                     "dequantize.buffer.4w-nchw.2x3x9.f16"], "--driver", support.lavapipe())
+
+    def test_every_scheme_of_the_ops_of_matrices(self):
+        names = self.names(*MATRICES, "--suite", "smoke", "linear.ok-blocks.*",
+                           "dynquant.ok-dividing.*", "pack4.ok-*")
+        firsts = {(name.split(".")[0], word): name for name in reversed(names)
+                  for word in name.split(".")[4:] if not word.startswith(("z", "from", "via"))}
+        self.assertLessEqual({"u4w", "hifirst", "offsets", "batched", "blockscales", "f16in",
+                              "dynamic", "rows", "extreme"}, {word for _, word in firsts})
+        self.check({*firsts.values(), *names[::20]}, *MATRICES)
+
+    def test_a_dynquant_that_failed_in_any_step_fails_there_again(self):
+        for name, result in (("one-more-level.nchw-nchw.3x70.blockscales", "output_scales"),
+                             ("range-without-zero.nchw-nchw.9x5.u8.f16.rows", "output_scales"),
+                             ("truncation.nchw-nchw.3x70.sym", "output")):
+            with self.subTest(name):
+                _, keys, arrays = self.dumped("first", f"dynquant.{name}", *MATRICES, code=1)
+                self.assertEqual(keys["result"], result)
+                self.assertEqual(self.dumped("second", "--data", "first", *MATRICES, code=1)[1:],
+                                 (keys, arrays))
+        # No kernel of that plug-in has a fault in its zero points.
+        self.write("shifted.py", """if True:
+            import qconform
+
+            class Backend:
+                name = "shifted"
+                kernels = [qconform.Kernel(name="k", op="dynquant", schemes="uint8",
+                                           input_layouts="nchw", output_layouts="nchw")]
+
+                def execute(self, problem):
+                    stage = problem.stages[0]
+                    low, high = stage.input.array.min(), stage.input.array.max()
+                    stage.output_scales.array[...] = (high - low) / 255
+                    stage.output_zero_points.array[...] = 3 - low * 255 / (high - low)
+            """)
+        backend = ("--backend", "shifted.py")
+        _, keys, arrays = self.dumped("first", "dynquant.k.nchw-nchw.70.u8", *backend, code=1)
+        self.assertEqual(keys["result"], "output_zero_points")
+        self.assertEqual(self.dumped("second", "--data", "first", *backend, code=1)[2], arrays)
 
     def test_of_a_chain_it_runs_the_stage_that_was_dumped(self):
         device = ("--driver", support.lavapipe())
