@@ -38,16 +38,25 @@ static const struct {
     {"f16", "The input is fp16."},
     {"row", "Each row of the input has a scale."},
     {"block", "Each block of 32 inputs has a scale."},
+    {"f16", "The activations' scales are fp16."},
 };
 
 /* For each group: its facet, and the value where the case has none of the group. */
 static const struct {
     const char *key, *plain;
-} group_facets[QC_SCHEME_GROUP_COUNT] = {
-    {"input_scaling", "tensor"}, {"float_output", "no"},         {"activations", "int8"},
-    {"weights", "int8"},         {"weight_zero_points", "none"}, {"weight_scales", "channel"},
-    {"scale_type", "f32"},       {"bias_type", "f32"},           {"clamp", "no"},
-    {"broadcast", "no"},         {"nibble_order", "low first"},  {"batched_weights", "no"}};
+} group_facets[QC_SCHEME_GROUP_COUNT] = {{"input_scaling", "tensor"},
+                                         {"float_output", "no"},
+                                         {"activations", "int8"},
+                                         {"weights", "int8"},
+                                         {"weight_zero_points", "none"},
+                                         {"weight_scales", "channel"},
+                                         {"scale_type", "f32"},
+                                         {"bias_type", "f32"},
+                                         {"clamp", "no"},
+                                         {"broadcast", "no"},
+                                         {"nibble_order", "low first"},
+                                         {"batched_weights", "no"},
+                                         {"activation_scale_type", "f32"}};
 
 static bool parse_axes(const char *part, qc_spec *spec, qc_error *error) {
     const char *axes = part + strlen(qc_scheme_name(QC_SCHEME_BROADCAST));

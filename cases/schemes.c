@@ -21,14 +21,15 @@ const uint32_t qc_scheme_groups[QC_SCHEME_GROUP_COUNT + 1] = {
     QC_SCHEME_BROADCAST,
     QC_SCHEME_HIGH_NIBBLE_FIRST,
     QC_SCHEME_BATCHED_WEIGHTS,
+    QC_SCHEME_F16_ACTIVATION_SCALES,
     0};
 
 const char *qc_scheme_name(uint32_t scheme) {
     static const char *const names[QC_SCHEME_COUNT] = {
-        "u8",    "u8in",     "u8out",     "sym",        "u8w",       "wzp",     "wzps",
-        "symw",  "onescale", "i32bias",   "f32out",     "f16out",    "clamp",   "bcast",
-        "i4w",   "u4w",      "hifirst",   "group",      "f16scales", "offsets", "batched",
-        "f32in", "f16in",    "rowscales", "blockscales"};
+        "u8",    "u8in",     "u8out",     "sym",         "u8w",         "wzp",     "wzps",
+        "symw",  "onescale", "i32bias",   "f32out",      "f16out",      "clamp",   "bcast",
+        "i4w",   "u4w",      "hifirst",   "group",       "f16scales",   "offsets", "batched",
+        "f32in", "f16in",    "rowscales", "blockscales", "f16actscales"};
     return names[__builtin_ctz(scheme)];
 }
 
@@ -55,18 +56,19 @@ qc_type qc_weight_type(uint32_t schemes) {
 }
 
 /* Those that have no tensor or step to apply to. */
-static uint32_t meaningless(uint32_t schemes, bool has_bias, bool accumulators) {
+static uint32_t meaningless(uint32_t schemes, bool has_weights, bool has_bias, bool accumulators) {
     const bool float_sums = (schemes & QC_FLOAT_SUMS) != 0;
     const bool is_quantized = !accumulators && !float_sums && !(schemes & QC_FLOAT_OUTPUTS);
     return (has_bias && !accumulators && !float_sums ? 0 : QC_SCHEME_INT32_BIAS) |
            (accumulators ? QC_FLOAT_OUTPUTS : 0) |
            (is_quantized ? 0 : QC_SCHEME_CLAMP | QC_SCHEME_UINT8_OUTPUT) |
            (schemes & QC_FLOAT_INPUTS ? ACTIVATIONS : 0) |
+           (has_weights && !(schemes & QC_INPUT_SCALES) ? QC_SCHEME_F16_ACTIVATION_SCALES : 0) |
            (schemes & QC_4BIT_WEIGHTS ? 0 : QC_SCHEME_HIGH_NIBBLE_FIRST);
 }
 
 uint32_t qc_schemes_meaningless(const qc_spec *spec, uint32_t schemes) {
-    return meaningless(schemes, !qc_spec_has(spec, QC_OPTION_NO_BIAS),
+    return meaningless(schemes, spec->op->has_filters, !qc_spec_has(spec, QC_OPTION_NO_BIAS),
                        qc_spec_has(spec, QC_OPTION_ACCUMULATORS));
 }
 
@@ -96,6 +98,9 @@ static bool refuse_meaningless(const qc_spec *spec, uint32_t scheme, qc_error *e
     const char *name = qc_scheme_name(scheme);
     if (scheme == QC_SCHEME_HIGH_NIBBLE_FIRST) {
         return qc_error_set(error, "%s goes with i4w or u4w", name);
+    }
+    if (scheme == QC_SCHEME_F16_ACTIVATION_SCALES) {
+        return qc_error_set(error, "%s goes with rowscales or blockscales", name);
     }
     if (scheme & qc_schemes_meaningless(spec, 0)) {
         return exclude(name, qc_option_name(QC_OPTION_ACCUMULATORS), error);
@@ -220,9 +225,9 @@ bool qc_schemes_refused(const qc_kernel *kernel, const qc_stage *stage, qc_error
         return !qc_error_set(error, "%s does not take the option %s", kernel->name,
                              qc_scheme_name(strange));
     }
-    const uint32_t required =
-        kernel->required_schemes &
-        ~meaningless(stage->schemes, stage->bias != NULL, stage->output->type == QC_TYPE_I32);
+    const uint32_t required = kernel->required_schemes &
+                              ~meaningless(stage->schemes, stage->weights != NULL,
+                                           stage->bias != NULL, stage->output->type == QC_TYPE_I32);
     for (const uint32_t *group = qc_scheme_groups; *group; group++) {
         if (required & *group && !(stage->schemes & required & *group)) {
             return !qc_error_set(error, "%s needs the option %s", kernel->name,

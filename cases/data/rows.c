@@ -18,13 +18,14 @@ typedef enum row_kind {
     ROW_KINDS
 } row_kind;
 
-static double draw_reach(qc_random *random, qc_data data, qc_type type) {
-    if (data != QC_DATA_EXTREME) {
+static double draw_reach(qc_random *random, const qc_spec *spec, qc_type type) {
+    if (spec->data != QC_DATA_EXTREME) {
         return qc_draw_scale(random, QC_DATA_RANDOM, -2, 2);
     }
     /* The scale, a 255th of the range, is then near an end of those that the bounds hold for. */
-    const int32_t least = type == QC_TYPE_F16 ? -8 : -20;
-    const int32_t greatest = type == QC_TYPE_F16 ? 14 : 35;
+    const bool has_halves = type == QC_TYPE_F16 || spec->schemes & QC_SCHEME_F16_ACTIVATION_SCALES;
+    const int32_t least = has_halves ? -5 : -20;
+    const int32_t greatest = has_halves ? 14 : 35;
     const int32_t exponent = qc_random_one_in(random, 2) ? least : greatest;
     return qc_draw_scale(random, QC_DATA_RANDOM, exponent, exponent);
 }
@@ -83,7 +84,8 @@ void qc_draw_rows(qc_case *built, const qc_tensor *tensor, size_t block, qc_rand
         row_end += first == row_end ? tensor->w : 0;
         const size_t length = qc_least(block, row_end - first);
         kind = data == QC_DATA_ROWS ? (kind + 1) % ROW_KINDS : ROW_ORDINARY;
-        draw_block(random, kind, draw_reach(random, data, tensor->type), values + first, length);
+        draw_block(random, kind, draw_reach(random, &built->spec, tensor->type), values + first,
+                   length);
         if (data == QC_DATA_CLOSE) {
             move_near_ties(random, built->spec.schemes & QC_SCHEME_SYMMETRIC, values + first,
                            length);

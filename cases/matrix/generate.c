@@ -160,6 +160,9 @@ static void sweep_schemes(matrix_draw *draw) {
     if (draw->with == QC_SCHEME_HIGH_NIBBLE_FIRST) {
         draw->with |= QC_BIT(qc_rotate_bits(schemes & QC_4BIT_WEIGHTS, draw->random.state % 2));
     }
+    if (draw->with == QC_SCHEME_F16_ACTIVATION_SCALES) {
+        draw->with |= QC_BIT(qc_rotate_bits(schemes & QC_INPUT_SCALES, draw->random.state % 2));
+    }
     if (draw->with == QC_SCHEME_BATCHED_WEIGHTS) {
         set_size(draw, QC_MATRIX_BATCH, qc_random_between(&draw->random, 2, 4));
     }

@@ -12,13 +12,14 @@
 #include "ref/op.h"
 #include "util/memory.h"
 
-#define SCHEMES (QC_ACTIVATION_SCHEMES | QC_SCHEME_BLOCK_SCALES)
+#define SCHEMES (QC_ACTIVATION_SCHEMES | QC_SCHEME_BLOCK_SCALES | QC_SCHEME_F16_ACTIVATION_SCALES)
 
 qc_tensor qc_block_values(const qc_spec *spec, const qc_tensor *quantized, qc_role role,
                           qc_type type) {
     qc_tensor tensor = *quantized;
     tensor.role = role;
-    tensor.type = type;
+    const bool halves = type == QC_TYPE_F32 && spec->schemes & QC_SCHEME_F16_ACTIVATION_SCALES;
+    tensor.type = halves ? QC_TYPE_F16 : type;
     tensor.layout = QC_LAYOUT_NCHW;
     tensor.w = spec->schemes & QC_SCHEME_BLOCK_SCALES ? qc_divide_up(tensor.w, QC_BLOCK_SIZE) : 1;
     return tensor;

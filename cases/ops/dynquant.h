@@ -4,7 +4,8 @@
 
 #include "cases/case.h"
 
-/* The tensor of scales or of zero points for that quantized one, under the case's schemes. */
+/* The tensor of scales (QC_TYPE_F32) or of zero points for that quantized one, as the case's
+ * schemes have it. */
 qc_tensor qc_block_values(const qc_spec *spec, const qc_tensor *quantized, qc_role role,
                           qc_type type);
 

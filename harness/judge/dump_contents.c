@@ -102,6 +102,9 @@ static void matrix_parameters(const qc_trial *trial, qc_parameter_sink *sink, vo
     if (schemes & QC_SCHEME_F16_SCALES) {
         TEXT("weight_scale_type", qc_type_name(stage->weight_scales->type));
     }
+    if (schemes & QC_SCHEME_F16_ACTIVATION_SCALES) {
+        TEXT("activation_scale_type", qc_type_name(QC_TYPE_F16));
+    }
     if (schemes & QC_SCHEME_BLOCK_SCALES) {
         INTEGERS("block_size", 1, QC_BLOCK_SIZE);
     }

@@ -21,7 +21,8 @@
           "weight_zero_point", "channel_zero_points", "symmetric_weights", "one_weight_scale",     \
           "int32_bias", "f32_output", "f16_output", "clamp", "broadcast", "int4_weights",          \
           "uint4_weights", "high_nibble_first", "weight_groups", "f16_scales", "weight_offsets",   \
-          "batched_weights", "f32_input", "f16_input", "row_scales", "block_scales")
+          "batched_weights", "f32_input", "f16_input", "row_scales", "block_scales",               \
+          "f16_activation_scales")
 
 /* The first members of a row. */
 #define AT(type, member, member_kind)                                                              \

@@ -211,7 +211,8 @@ typedef enum qc_scheme {
     QC_SCHEME_F16_INPUT = 1 << 22,
     QC_SCHEME_ROW_SCALES = 1 << 23, /* the stage has input_scales, one for each row */
     /* linear and dynquant */
-    QC_SCHEME_BLOCK_SCALES = 1 << 24 /* one for every QC_BLOCK_SIZE elements of a row */
+    QC_SCHEME_BLOCK_SCALES = 1 << 24,         /* one for every QC_BLOCK_SIZE elements of a row */
+    QC_SCHEME_F16_ACTIVATION_SCALES = 1 << 25 /* input_scales and output_scales are QC_TYPE_F16 */
 } qc_scheme;
 
 #define QC_BLOCK_SIZE 32
@@ -251,7 +252,7 @@ typedef struct qc_stage {
      * With groups, weight_scales and weight_zero_points are [outputs, groups]. */
     const qc_tensor *weight_offsets; /* like weight_scales */
     uint32_t group_size;             /* 0 without groups. The last group of a row may be shorter */
-    /* The fp32 scales and int32 zero points that linear reads, in place of the input's own, and
+    /* The float scales and int32 zero points that linear reads, in place of the input's own, and
      * that dynquant writes beside its output. Each has the sizes of the quantized tensor, but with
      * a width of 1, or of the number of blocks. QC_SCHEME_SYMMETRIC has no zero points. */
     const qc_tensor *input_scales, *input_zero_points;

@@ -55,12 +55,29 @@ static qc_interval scale_bounds(const qc_stage *stage, const input_block *block)
         return (qc_interval){0, 1};
     }
     const double error = SCALE_UNITS * QC_ROUNDING_UNIT;
-    return (qc_interval){qc_float_above(scale_of(stage, block->flushed) * (1 - error), QC_TYPE_F32),
-                         qc_float_below(scale_of(stage, block->kept) * (1 + error), QC_TYPE_F32)};
+    const float low = qc_float_above(scale_of(stage, block->flushed) * (1 - error), QC_TYPE_F32);
+    const float high = qc_float_below(scale_of(stage, block->kept) * (1 + error), QC_TYPE_F32);
+    return (qc_interval){qc_float_below(low, stage->output_scales->type),
+                         qc_float_above(high, stage->output_scales->type)};
+}
+
+static double chosen(const qc_tensor *tensor, void *const *values, size_t block) {
+    return tensor ? qc_value_at(tensor->type, values[tensor->index], block) : 0;
+}
+
+/* Those that the later steps may divide by: the stored scale, and where that is fp16, also the fp32
+ * scale that it was rounded from. */
+static qc_interval used_scales(const qc_stage *stage, void *const *values,
+                               const input_block *block) {
+    const double stored = chosen(stage->output_scales, values, block->index);
+    return stage->output_scales->type == QC_TYPE_F16
+               ? (qc_interval){fmin(stored, scale_of(stage, block->flushed)),
+                               fmax(stored, scale_of(stage, block->kept))}
+               : (qc_interval){stored, stored};
 }
 
 /* What `value / scale + start` may be before it is rounded. */
-static qc_interval steps_of(double value, double scale, double start) {
+static qc_interval steps_by(double value, double scale, double start) {
     /* Only a block of denormals has values and no scale, and they then lie past either bound. */
     const double quotient = value == 0 ? 0 : fmax(fmin(value / scale, 0x1p30), -0x1p30);
     const double error = QUOTIENT_UNITS * QC_ROUNDING_UNIT * fabs(quotient) + SUM_ERROR;
@@ -69,6 +86,10 @@ static qc_interval steps_of(double value, double scale, double start) {
 
 static qc_interval hull(qc_interval a, qc_interval b) {
     return (qc_interval){fmin(a.low, b.low), fmax(a.high, b.high)};
+}
+
+static qc_interval steps_of(double value, qc_interval scales, double start) {
+    return hull(steps_by(value, scales.low, start), steps_by(value, scales.high, start));
 }
 
 /* A tie may go either way, since no quotient is exact. */
@@ -85,12 +106,12 @@ static qc_interval code_bounds(const qc_stage *stage) {
 }
 
 /* It may be worked out from the least value or from the greatest. */
-static qc_interval zero_point_steps(qc_interval span, double scale, qc_interval bounds) {
+static qc_interval zero_point_steps(qc_interval span, qc_interval scale, qc_interval bounds) {
     return hull(steps_of(-span.low, scale, bounds.low), steps_of(-span.high, scale, bounds.high));
 }
 
 static qc_interval zero_point_bounds(const qc_stage *stage, const input_block *block,
-                                     double scale) {
+                                     qc_interval scale) {
     const qc_interval bounds = code_bounds(stage);
     return may_be_zeros(block) ? bounds
                                : codes_of(hull(zero_point_steps(block->kept, scale, bounds),
@@ -98,14 +119,10 @@ static qc_interval zero_point_bounds(const qc_stage *stage, const input_block *b
                                           bounds);
 }
 
-static double chosen(const qc_tensor *tensor, void *const *values, size_t block) {
-    return tensor ? qc_value_at(tensor->type, values[tensor->index], block) : 0;
-}
-
-static qc_interval input_codes(const qc_stage *stage, void *const *values, size_t block,
+static qc_interval input_codes(const qc_stage *stage, void *const *values, const input_block *block,
                                double input) {
-    return codes_of(steps_of(input, chosen(stage->output_scales, values, block),
-                             chosen(stage->output_zero_points, values, block)),
+    return codes_of(steps_of(input, used_scales(stage, values, block),
+                             chosen(stage->output_zero_points, values, block->index)),
                     code_bounds(stage));
 }
 
@@ -118,11 +135,10 @@ static void bound_codes(const qc_stage *stage, void *const *values, const input_
                         qc_range range) {
     for (size_t at = 0; at < block->count; at++) {
         const double input = block->inputs[at];
-        const qc_interval codes = input_codes(stage, values, block->index, input);
+        const qc_interval codes = input_codes(stage, values, block, input);
         set(stage, range, block->first + at,
-            qc_float_is_tiny(input, block->type)
-                ? hull(codes, input_codes(stage, values, block->index, 0))
-                : codes);
+            qc_float_is_tiny(input, block->type) ? hull(codes, input_codes(stage, values, block, 0))
+                                                 : codes);
     }
 }
 
@@ -133,7 +149,7 @@ static bool predict(const qc_stage *stage, void *const *values, qc_range range) 
             set(stage, range, index, scale_bounds(stage, &block));
         } else if (stage->output == stage->output_zero_points) {
             set(stage, range, index,
-                zero_point_bounds(stage, &block, chosen(stage->output_scales, values, index)));
+                zero_point_bounds(stage, &block, used_scales(stage, values, &block)));
         } else {
             bound_codes(stage, values, &block, range);
         }
@@ -144,12 +160,13 @@ static bool predict(const qc_stage *stage, void *const *values, qc_range range) 
 /* A denormal input is either kept or flushed, and nothing gives the codes between. */
 static void split(const qc_stage *stage, void *const *values, size_t index, qc_answers *answers) {
     const size_t width = stage->input->w;
-    const size_t block =
-        index / width * stage->output_scales->w + index % width / qc_block_size(stage);
     const float input = ((const float *)values[stage->input->index])[index];
     if (qc_float_is_tiny(input, stage->input->type)) {
-        qc_answers_add(answers, QC_TYPE_I32, input_codes(stage, values, block, input));
-        qc_answers_add(answers, QC_TYPE_I32, input_codes(stage, values, block, 0));
+        const input_block block = block_at(stage, values,
+                                           index / width * stage->output_scales->w +
+                                               index % width / qc_block_size(stage));
+        qc_answers_add(answers, QC_TYPE_I32, input_codes(stage, values, &block, input));
+        qc_answers_add(answers, QC_TYPE_I32, input_codes(stage, values, &block, 0));
     }
 }
 

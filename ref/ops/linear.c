@@ -89,7 +89,7 @@ static void load_inputs(linear_work *work) {
         for (size_t k = 0; qc_type_is_code(type) && k < depth; k += block) {
             dequantize(work, tile, row, k, qc_least(k + block, depth),
                        qc_input_quantization(stage, work->values, tile->first + row, k / block),
-                       QC_TYPE_F32);
+                       stage->input_scales ? stage->input_scales->type : QC_TYPE_F32);
         }
     }
 }

@@ -95,7 +95,8 @@ static bool slips(const qc_stage *stage, slip which) {
 
 static float to_11_bits(float value) {
     int exponent = 0;
-    return ldexpf(truncf(ldexpf(frexpf(value, &exponent), 11)), exponent - 11);
+    const float digits = truncf(ldexpf(frexpf(value, &exponent), 11));
+    return ldexpf(digits, exponent - 11);
 }
 
 static float load(const qc_tensor *tensor, size_t index) {
@@ -288,7 +289,9 @@ static void quantize_block(const qc_stage *stage, size_t block, size_t first, si
     const float range = symmetric ? fmaxf(-low, high) : high - low;
     const float levels = (symmetric ? 127.0F : 255.0F) + (float)slips(stage, ONE_MORE_LEVEL);
     float scale = inverse ? range * (1 / levels) : range / levels;
-    scale = slips(stage, HALF_SCALES) ? to_11_bits(scale) : scale;
+    /* The inverse goes by the scale before it is stored, and a division by the stored one. */
+    const bool is_half = stage->output_scales->type == QC_TYPE_F16 || slips(stage, HALF_SCALES);
+    scale = is_half ? to_11_bits(scale) : scale;
     scale = range == 0 && !inverse ? 1 : scale;
     const float factor = range == 0 ? 0 : levels / range;
     const float wanted = inverse ? most - high * factor : least - low / scale;
@@ -392,10 +395,11 @@ static qc_kernel kernel_of(const row *one) {
                         .user = one,
                         .schemes = NIBBLES | QC_SCHEME_HIGH_NIBBLE_FIRST};
     if (one->op == QC_OP_LINEAR) {
-        kernel.schemes = 2 * QC_SCHEME_BLOCK_SCALES - 1 - QC_SCHEME_BROADCAST;
+        kernel.schemes = 2 * QC_SCHEME_F16_ACTIVATION_SCALES - 1 - QC_SCHEME_BROADCAST;
         kernel.flags = QC_KERNEL_ACCUMULATORS;
     } else if (one->op == QC_OP_DYNQUANT) {
-        kernel.schemes = QC_SCHEME_UINT8 | QC_SCHEME_SYMMETRIC | QC_SCHEME_BLOCK_SCALES;
+        kernel.schemes = QC_SCHEME_UINT8 | QC_SCHEME_SYMMETRIC | QC_SCHEME_BLOCK_SCALES |
+                         QC_SCHEME_F16_ACTIVATION_SCALES;
         kernel.float_types = QC_BIT(QC_TYPE_F16) | QC_BIT(QC_TYPE_F32);
     }
     if (one->slip == NO_SLIP && one->direction == 0) {
