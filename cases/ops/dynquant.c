@@ -52,11 +52,10 @@ const qc_stage *qc_dynquant_add_stage(qc_case *built, const qc_kernel *kernel,
             step->schemes = whole.schemes;
             step->output_scales = scales;
             step->output_zero_points = zero_points;
+            step->output_min = (int32_t)qc_stage_bounds(&whole).low;
+            step->output_max = (int32_t)qc_stage_bounds(&whole).high;
         }
     }
-    const qc_interval bounds = qc_stage_bounds(step);
-    step->output_min = (int32_t)bounds.low;
-    step->output_max = (int32_t)bounds.high;
     return step;
 }
 
