@@ -1,26 +1,37 @@
-// oneDNN's int8 conv and reorders as a qconform backend. They run on the CPU.
+// oneDNN's int8 primitives as a qconform backend. They run on the CPU.
 #include "operations.h"
 
 #include <omp.h>
 
 namespace {
 
-qc_kernel make_kernel(const char *name, qc_op op, uint32_t layouts) {
+constexpr uint32_t nchw = QC_BIT(QC_LAYOUT_NCHW), nhwc = QC_BIT(QC_LAYOUT_NHWC);
+
+qc_kernel make_kernel(const char *name, qc_op op, uint32_t layouts, operation_maker *make) {
     qc_kernel kernel{};
     kernel.struct_size = sizeof kernel;
     kernel.name = name;
     kernel.op = op;
+    kernel.user = reinterpret_cast<const void *>(make);
     kernel.input_layouts = kernel.output_layouts = layouts;
     kernel.tile_channels = 16;
     kernel.rounding = op == QC_OP_DEQUANTIZE ? 0 : QC_ROUNDING_AFTER_ZERO_POINT;
-    if (op == QC_OP_CONV) {
-        // The input is uint8. For int8, oneDNN halves the weights on processors without VNNI.
-        kernel.required_schemes = QC_SCHEME_UINT8 | QC_SCHEME_UINT8_INPUT | QC_SCHEME_INT32_BIAS;
-        kernel.schemes = QC_SCHEME_F32_OUTPUT | QC_SCHEME_CLAMP;
-        kernel.flags = QC_KERNEL_NO_CROPPING;
-    } else {
+    if (make == make_conversion) {
         kernel.schemes = QC_SCHEME_UINT8;
         kernel.flags = op == QC_OP_QUANTIZE ? QC_KERNEL_INFINITE_INPUTS : 0;
+        return kernel;
+    }
+    // The input is uint8. For int8, oneDNN halves the weights on processors without VNNI.
+    kernel.required_schemes = QC_SCHEME_UINT8 | QC_SCHEME_UINT8_INPUT | QC_SCHEME_INT32_BIAS;
+    kernel.schemes = QC_SCHEME_F32_OUTPUT | QC_SCHEME_CLAMP;
+    kernel.flags = op == QC_OP_LINEAR ? QC_KERNEL_ACCUMULATORS : QC_KERNEL_NO_CROPPING;
+    if (make == make_matmul) {
+        kernel.schemes |= QC_SCHEME_WEIGHT_ZERO_POINT | QC_SCHEME_BATCHED_WEIGHTS;
+    } else if (make == make_inner_product) {
+        // It has no zero points, so they are 0 as stored, for a uint8 input and an int8 output.
+        kernel.required_schemes &= ~QC_SCHEME_UINT8;
+        kernel.needs = QC_NEEDS_INPUT_ZERO_POINT | QC_NEEDS_OUTPUT_ZERO_POINT;
+        kernel.input_zero_point = INT8_MIN;
     }
     return kernel;
 }
@@ -44,10 +55,8 @@ template <typename Work> qc_outcome attempt(qc_message *message, Work work) {
 
 qc_outcome prepare(void *, const qc_problem *problem, void **prepared, qc_message *message) {
     const qc_stage &stage = *problem->stages[0];
-    return attempt(message, [&] {
-        *prepared =
-            new operation((stage.weights ? make_conv : make_conversion)(cpu_stream(), stage));
-    });
+    auto *make = reinterpret_cast<operation_maker *>(const_cast<void *>(stage.kernel->user));
+    return attempt(message, [&] { *prepared = new operation(make(cpu_stream(), stage)); });
 }
 
 qc_outcome execute(void *prepared, qc_message *message) {
@@ -97,12 +106,15 @@ qc_outcome open_cpu(const qc_open_parameters *parameters, qc_device_found *found
 } // namespace
 
 const qc_backend *qconform_backend() {
-    constexpr uint32_t nhwc = QC_BIT(QC_LAYOUT_NHWC), both = nhwc | QC_BIT(QC_LAYOUT_NCHW);
-    static const qc_kernel conv = make_kernel("direct", QC_OP_CONV, nhwc);
-    static const qc_kernel quantize = make_kernel("reorder", QC_OP_QUANTIZE, both);
-    static const qc_kernel dequantize = make_kernel("reorder", QC_OP_DEQUANTIZE, both);
-    static const qc_kernel *const kernels[] = {&conv, &quantize, &dequantize};
-    static const qc_catalogue catalogue = {sizeof catalogue, kernels, 3, 0};
+    static const qc_kernel all[] = {
+        make_kernel("direct", QC_OP_CONV, nhwc, make_conv),
+        make_kernel("reorder", QC_OP_QUANTIZE, nchw | nhwc, make_conversion),
+        make_kernel("reorder", QC_OP_DEQUANTIZE, nchw | nhwc, make_conversion),
+        make_kernel("direct", QC_OP_DECONV, nhwc, make_deconv),
+        make_kernel("matmul", QC_OP_LINEAR, nchw, make_matmul),
+        make_kernel("inner-product", QC_OP_LINEAR, nchw, make_inner_product)};
+    static const qc_kernel *const kernels[] = {all, all + 1, all + 2, all + 3, all + 4, all + 5};
+    static const qc_catalogue catalogue = {sizeof catalogue, kernels, std::size(kernels), 0};
     static qc_backend backend{};
     backend.struct_size = sizeof backend;
     backend.interface_version = QC_INTERFACE_VERSION;

@@ -19,15 +19,16 @@ template <typename T> static memory filled(const memory::desc &description, T va
     return made;
 }
 
-// Runs a primitive with that input zero point, and gives its first result.
-static float first_result(const dnnl::primitive &primitive,
-                          std::unordered_map<int, memory> arguments, int32_t zero_point) {
+// Runs a primitive with that input zero point, and gives one of its results.
+template <typename T = float>
+static T result_of(const dnnl::primitive &primitive,
+                          std::unordered_map<int, memory> arguments, int32_t zero_point, int index = 0) {
     dnnl::stream stream(cpu);
     arguments[DNNL_ARG_ATTR_ZERO_POINTS | DNNL_ARG_SRC] =
         filled({{1}, type::s32, tag::x}, zero_point);
     primitive.execute(stream, arguments);
     stream.wait();
-    return *static_cast<float *>(arguments[DNNL_ARG_DST].get_data_handle());
+    return static_cast<T *>(arguments[DNNL_ARG_DST].get_data_handle())[index];
 }
 
 static dnnl::primitive_attr with_zero_point() {
@@ -54,7 +55,7 @@ static float conv(int groups, int channels, int taps, uint8_t input, int32_t zer
     memory plain = filled({sizes, type::s8, tag::goihw}, weight);
     memory packed(chosen.weights_desc(), cpu);
     dnnl::reorder(plain, packed).execute(dnnl::stream(cpu), plain, packed);
-    return first_result(
+    return result_of(
         dnnl::convolution_forward(chosen),
         {{DNNL_ARG_SRC, source}, {DNNL_ARG_WEIGHTS, packed}, {DNNL_ARG_DST, target}}, zero_point);
 }
@@ -63,12 +64,51 @@ static float conv(int groups, int channels, int taps, uint8_t input, int32_t zer
 static float dequantize(int channels, uint8_t input, int32_t zero_point) {
     const memory source = filled({{1, channels, 8, 8}, type::u8, tag::nchw}, input);
     const memory target({{1, channels, 8, 8}, type::f32, tag::nhwc}, cpu);
-    return first_result(dnnl::reorder(source, target, with_zero_point()),
+    return result_of(dnnl::reorder(source, target, with_zero_point()),
                         {{DNNL_ARG_SRC, source}, {DNNL_ARG_DST, target}}, zero_point);
 }
 
-static int check(const char *what, float result, float right) {
-    std::printf("%s: %g, which %s %g\n", what, result, result == right ? "is right:" : "should be",
+// Bytes of 9 follow it, so that a read past its end shows.
+static memory guarded(const memory::desc &description) {
+    static std::vector<memory> rooms;
+    rooms.push_back(filled({{1 << 16}, type::s8, tag::x}, int8_t{9}));
+    return {description, cpu, rooms.back().get_data_handle()};
+}
+
+// One output of a deconv of two inputs of 5, along the height or the width. Its weights are 1.
+static float deconv(bool along_width, int taps, int stride, int pad, int output_padding, int index) {
+    const auto axes = [&](int along, int across) {
+        return along_width ? memory::dims{across, along} : memory::dims{along, across};
+    };
+    const auto image = [&](int size) { return memory::dims{1, 1, axes(size, 1)[0], axes(size, 1)[1]}; };
+    const memory source = guarded({image(2), type::u8, tag::nhwc});
+    std::fill_n(static_cast<uint8_t *>(source.get_data_handle()), 2, 5);
+    const memory target({image(stride + taps - pad + output_padding), type::f32, tag::nhwc}, cpu);
+    const dnnl::deconvolution_forward::primitive_desc chosen(
+        {dnnl::prop_kind::forward_inference, dnnl::algorithm::deconvolution_direct, source.get_desc(),
+         {image(taps), type::s8, tag::any}, target.get_desc(), axes(stride, 1), axes(pad, 0), axes(-output_padding, 0)}, cpu);
+    memory plain = filled({image(taps), type::s8, tag::oihw}, int8_t{1});
+    memory packed = guarded(chosen.weights_desc());
+    dnnl::reorder(plain, packed).execute(dnnl::stream(cpu), plain, packed);
+    return result_of(dnnl::deconvolution_forward(chosen),
+        {{DNNL_ARG_SRC, source}, {DNNL_ARG_WEIGHTS, packed}, {DNNL_ARG_DST, target}}, 0, index);
+}
+
+// An int32 sum of products of 255 by 63, no two of which pass int16.
+static int32_t matmul(int depth, int32_t zero_point) {
+    const memory source = filled({{1, depth}, type::u8, tag::ab}, uint8_t{255});
+    const memory target({{1, 2}, type::s32, tag::ab}, cpu);
+    const dnnl::matmul::primitive_desc chosen({source.get_desc(), {{depth, 2}, type::s8, tag::any}, target.get_desc()},
+        zero_point ? with_zero_point() : dnnl::primitive_attr(), cpu);
+    memory plain = filled({{depth, 2}, type::s8, tag::ab}, int8_t{63});
+    memory packed(chosen.weights_desc(), cpu);
+    dnnl::reorder(plain, packed).execute(dnnl::stream(cpu), plain, packed);
+    return result_of<int32_t>(dnnl::matmul(chosen),
+        {{DNNL_ARG_SRC, source}, {DNNL_ARG_WEIGHTS, packed}, {DNNL_ARG_DST, target}}, zero_point);
+}
+
+static int check(const char *what, double result, double right) {
+    std::printf("%s: %.0f, which %s %.0f\n", what, result, result == right ? "is right:" : "should be",
                 right);
     return result != right;
 }
@@ -80,5 +120,12 @@ int main() {
     faults += check("a reorder of 17 channels", dequantize(17, 5, 2), 5 - 2);
     faults += check("a reorder of 16 channels", dequantize(16, 5, 2), 5 - 2);
     faults += check("two products of 255 by 127", conv(1, 2, 1, 255, 0, 127), 2 * 255 * 127);
+    faults += check("a row between two strides", deconv(false, 1, 2, 0, 0, 1), 0);
+    faults += check("a column between two strides", deconv(true, 1, 2, 0, 0, 1), 0);
+    faults += check("a column before output padding", deconv(true, 3, 3, 1, 2, 4), 5);
+    faults += check("a column of output padding", deconv(true, 3, 3, 1, 2, 5), 0);
+    faults += check("a row of output padding", deconv(false, 3, 3, 1, 2, 5), 0);
+    faults += check("an int32 sum with a zero point", matmul(1101, 2), 1101 * 253 * 63);
+    faults += check("an int32 sum without one", matmul(1101, 0), 1101 * 255 * 63);
     return faults;
 }

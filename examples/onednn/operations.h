@@ -11,11 +11,12 @@ static_assert(DNNL_VERSION_MAJOR == 2, "oneDNN 3 takes its scales in another way
 struct operation {
     dnnl::primitive primitive;
     std::unordered_map<int, dnnl::memory> arguments;
+    std::vector<dnnl::memory> buffers; // which some of the arguments lie in
     const char *implementation; // oneDNN's name for the code that it chose
 };
 
-// Both throw dnnl::error.
-operation make_conv(dnnl::stream &stream, const qc_stage &stage);
-operation make_conversion(dnnl::stream &stream, const qc_stage &stage);
+// Each throws dnnl::error.
+using operation_maker = operation(dnnl::stream &stream, const qc_stage &stage);
+operation_maker make_conv, make_deconv, make_matmul, make_inner_product, make_conversion;
 
 #endif
