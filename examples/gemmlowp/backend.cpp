@@ -1,4 +1,5 @@
-// gemmlowp as a qconform backend: a uint8 conv as an im2col and one matrix product for each group.
+// gemmlowp as a qconform backend: a uint8 linear, and a conv or deconv as an im2col and one matrix
+// product for each group.
 #include <gemmlowp/public/gemmlowp.h>
 #include <qconform/backend.h>
 
@@ -12,11 +13,11 @@ using gemmlowp::MapOrder;
 using gemmlowp::MatrixMap;
 using channel_vector = gemmlowp::VectorMap<const int32_t, gemmlowp::VectorShape::Col>;
 
-qc_kernel make_kernel() {
+qc_kernel make_kernel(qc_op op) {
     qc_kernel kernel{};
     kernel.struct_size = sizeof kernel;
     kernel.name = "gemm";
-    kernel.op = QC_OP_CONV;
+    kernel.op = op;
     kernel.input_layouts = kernel.output_layouts = QC_BIT(QC_LAYOUT_NHWC);
     kernel.weight_layout = QC_LAYOUT_NHWC;
     kernel.required_schemes = QC_SCHEME_UINT8 | QC_SCHEME_UINT8_WEIGHTS | QC_SCHEME_INT32_BIAS;
@@ -41,7 +42,7 @@ template <typename T> T value_or(const qc_tensor *tensor, size_t index, T otherw
 qc_outcome prepare(void *, const qc_problem *problem, void **prepared, qc_message *message) {
     const qc_stage *stage = problem->stages[0];
     prepared_conv conv{stage, {}, {}, {}, {}};
-    for (size_t channel = 0; channel < stage->output->c; channel++) {
+    for (size_t channel = 0; channel < stage->weight_scales->w; channel++) {
         const double factor = double{stage->input->scale} *
                               value_or(stage->weight_scales, channel, 0.F) / stage->output->scale;
         int exponent = 0;
@@ -63,20 +64,26 @@ qc_outcome prepare(void *, const qc_problem *problem, void **prepared, qc_messag
     return QC_OK;
 }
 
+// The input that meets a tap at an output, or -1 where a deconv has none.
+int64_t position(const qc_stage &stage, qc_window window, int64_t at, int64_t tap) {
+    if (stage.kernel->op == QC_OP_CONV) {
+        return at * window.stride + tap * window.dilation - window.pad_before;
+    }
+    const int64_t spread = at - tap * window.dilation + window.pad_before;
+    return spread % window.stride == 0 ? spread / window.stride : -1;
+}
+
 // For each output pixel, the inputs of one group under its window. Padding is the zero point.
 std::vector<uint8_t> gather(const qc_stage &stage, size_t group) {
     const qc_tensor &input = *stage.input, &output = *stage.output;
     const size_t channels = stage.weights->c, taps = stage.height.taps * stage.width.taps;
     const size_t windows = size_t{output.n} * output.h * output.w;
-    const auto position = [](qc_window window, int64_t at, int64_t tap) {
-        return at * window.stride + tap * window.dilation - window.pad_before;
-    };
     std::vector<uint8_t> columns(windows * taps * channels, input.zero_point);
     for (size_t index = 0; index < windows * taps; index++) {
         const size_t pixel = index / taps, tap = index % taps, image = pixel / output.w / output.h;
         const int64_t y =
-            position(stage.height, pixel / output.w % output.h, tap / stage.width.taps);
-        const int64_t x = position(stage.width, pixel % output.w, tap % stage.width.taps);
+            position(stage, stage.height, pixel / output.w % output.h, tap / stage.width.taps);
+        const int64_t x = position(stage, stage.width, pixel % output.w, tap % stage.width.taps);
         if (y >= 0 && y < input.h && x >= 0 && x < input.w) {
             const size_t first = ((image * input.h + y) * input.w + x) * input.c + group * channels;
             std::copy_n(static_cast<const uint8_t *>(input.data) + first, channels,
@@ -91,19 +98,22 @@ qc_outcome execute(void *prepared, qc_message *) {
     const auto &conv = *static_cast<prepared_conv *>(prepared);
     const qc_stage &stage = *conv.stage;
     const qc_tensor &output = *stage.output, &weights = *stage.weights;
-    const int filters = output.c / stage.groups, depth = weights.c * weights.h * weights.w;
-    const int pixels = output.n * output.h * output.w;
+    // A linear's rows take the place of pixels, and its input is its own im2col.
+    const bool linear = stage.kernel->op == QC_OP_LINEAR;
+    const int channels = stage.weight_scales->w, filters = channels / stage.groups;
+    const int depth = linear ? weights.w : weights.c * weights.h * weights.w;
+    const int pixels = output.n * output.h * (linear ? 1 : output.w);
     for (size_t group = 0; group < stage.groups; group++) {
         const size_t first = group * filters;
         const auto of_group = [&](const std::vector<int32_t> &all) {
             return channel_vector(&all[first], filters);
         };
-        const std::vector<uint8_t> columns = gather(stage, group);
+        const std::vector<uint8_t> columns = linear ? std::vector<uint8_t>() : gather(stage, group);
         const MatrixMap<const uint8_t, MapOrder::RowMajor> left(
             static_cast<const uint8_t *>(weights.data) + first * depth, filters, depth);
-        const MatrixMap<const uint8_t, MapOrder::ColMajor> right(columns.data(), depth, pixels);
+        const MatrixMap<const uint8_t, MapOrder::ColMajor> right(linear ? static_cast<const uint8_t *>(stage.input->data) : columns.data(), depth, pixels);
         MatrixMap<uint8_t, MapOrder::ColMajor> result(static_cast<uint8_t *>(output.data) + first,
-                                                      filters, pixels, output.c);
+                                                      filters, pixels, channels);
         const auto pipeline = std::make_tuple(
             gemmlowp::OutputStageBiasAddition<channel_vector>{of_group(conv.biases)},
             gemmlowp::OutputStageScaleInt32ByFixedPointAndExponentPC<gemmlowp::VectorShape::Col>{
@@ -143,9 +153,9 @@ qc_outcome open_cpu(const qc_open_parameters *parameters, qc_device_found *found
 } // namespace
 
 const qc_backend *qconform_backend() {
-    static const qc_kernel kernel = make_kernel();
-    static const qc_kernel *const kernels[] = {&kernel};
-    static const qc_catalogue catalogue = {sizeof catalogue, kernels, 1, 0};
+    static const qc_kernel conv = make_kernel(QC_OP_CONV), deconv = make_kernel(QC_OP_DECONV), linear = make_kernel(QC_OP_LINEAR);
+    static const qc_kernel *const kernels[] = {&conv, &deconv, &linear};
+    static const qc_catalogue catalogue = {sizeof catalogue, kernels, 3, 0};
     static qc_backend backend{};
     backend.struct_size = sizeof backend;
     backend.interface_version = QC_INTERFACE_VERSION;

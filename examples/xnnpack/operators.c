@@ -88,6 +88,40 @@ static status make_conv(operator_list *list, const qc_stage *stage) {
     return created ? created : set_up_conv(list, stage);
 }
 
+/* XNNPACK calls a deconv's pads its output padding, and a negative pad_after its adjustment. */
+static status make_deconv(operator_list *list, const qc_stage *stage) {
+    const qc_tensor *input = stage->input;
+    const qc_tensor *output = stage->output;
+    const qc_window height = stage->height;
+    const qc_window width = stage->width;
+    const output_range range = range_of(stage);
+    const status created = xnn_create_deconvolution2d_nhwc_qs8(
+        height.pad_before, pad_after(width), pad_after(height), width.pad_before, height.taps,
+        width.taps, height.stride, width.stride, height.dilation, width.dilation, stage->groups,
+        input->c / stage->groups, output->c / stage->groups, input->c, output->c,
+        (int8_t)input->zero_point, input->scale, *(const float *)stage->weight_scales->data,
+        stage->weights->data, stage->bias ? stage->bias->data : NULL, (int8_t)output->zero_point,
+        output->scale, (int8_t)range.min, (int8_t)range.max, 0, &list->items[0]);
+    return created ? created
+                   : xnn_setup_deconvolution2d_nhwc_qs8(list->items[0], input->n, input->h, input->w,
+                         pad_after(height) - height.pad_after, pad_after(width) - width.pad_after,
+                         input->data, output->data, NULL);
+}
+
+static status make_linear(operator_list *list, const qc_stage *stage) {
+    const qc_tensor *input = stage->input;
+    const qc_tensor *output = stage->output;
+    const output_range range = range_of(stage);
+    const status created = xnn_create_fully_connected_nc_qs8(
+        input->w, output->w, input->w, output->w, (int8_t)input->zero_point, input->scale,
+        *(const float *)stage->weight_scales->data, stage->weights->data,
+        stage->bias ? stage->bias->data : NULL, (int8_t)output->zero_point, output->scale,
+        (int8_t)range.min, (int8_t)range.max, 0, &list->items[0]);
+    return created ? created
+                   : xnn_setup_fully_connected_nc_qs8(list->items[0], elements(input) / input->w,
+                                                      input->data, output->data, NULL);
+}
+
 static status make_add(operator_list *list, const qc_stage *stage) {
     const qc_tensor *a = stage->input;
     const qc_tensor *b = stage->input_b;
@@ -177,7 +211,8 @@ qc_outcome operator_list_make(operator_list *list, const qc_stage *stage, qc_mes
     }
     const qc_op op = stage->kernel->op;
     const status made = op == QC_OP_CONV  ? make_conv(list, stage)
-                        : op == QC_OP_ADD ? make_add(list, stage)
+                        : op == QC_OP_DECONV ? make_deconv(list, stage) : op == QC_OP_LINEAR ? make_linear(list, stage)
+ : op == QC_OP_ADD ? make_add(list, stage)
                                           : make_converts(list, stage);
     if (made == xnn_status_unsupported_parameter) {
         qc_message_set(message, "XNNPACK takes no such ratio of input scale to output scale");
