@@ -111,7 +111,9 @@ qc_outcome execute(void *prepared, qc_message *) {
         const std::vector<uint8_t> columns = linear ? std::vector<uint8_t>() : gather(stage, group);
         const MatrixMap<const uint8_t, MapOrder::RowMajor> left(
             static_cast<const uint8_t *>(weights.data) + first * depth, filters, depth);
-        const MatrixMap<const uint8_t, MapOrder::ColMajor> right(linear ? static_cast<const uint8_t *>(stage.input->data) : columns.data(), depth, pixels);
+        const MatrixMap<const uint8_t, MapOrder::ColMajor> right(
+            linear ? static_cast<const uint8_t *>(stage.input->data) : columns.data(), depth,
+            pixels);
         MatrixMap<uint8_t, MapOrder::ColMajor> result(static_cast<uint8_t *>(output.data) + first,
                                                       filters, pixels, channels);
         const auto pipeline = std::make_tuple(
@@ -153,7 +155,8 @@ qc_outcome open_cpu(const qc_open_parameters *parameters, qc_device_found *found
 } // namespace
 
 const qc_backend *qconform_backend() {
-    static const qc_kernel conv = make_kernel(QC_OP_CONV), deconv = make_kernel(QC_OP_DECONV), linear = make_kernel(QC_OP_LINEAR);
+    static const qc_kernel conv = make_kernel(QC_OP_CONV), deconv = make_kernel(QC_OP_DECONV),
+                           linear = make_kernel(QC_OP_LINEAR);
     static const qc_kernel *const kernels[] = {&conv, &deconv, &linear};
     static const qc_catalogue catalogue = {sizeof catalogue, kernels, 3, 0};
     static qc_backend backend{};

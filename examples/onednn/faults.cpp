@@ -21,8 +21,8 @@ template <typename T> static memory filled(const memory::desc &description, T va
 
 // Runs a primitive with that input zero point, and gives one of its results.
 template <typename T = float>
-static T result_of(const dnnl::primitive &primitive,
-                          std::unordered_map<int, memory> arguments, int32_t zero_point, int index = 0) {
+static T result_of(const dnnl::primitive &primitive, std::unordered_map<int, memory> arguments,
+                   int32_t zero_point, int index = 0) {
     dnnl::stream stream(cpu);
     arguments[DNNL_ARG_ATTR_ZERO_POINTS | DNNL_ARG_SRC] =
         filled({{1}, type::s32, tag::x}, zero_point);
@@ -55,9 +55,9 @@ static float conv(int groups, int channels, int taps, uint8_t input, int32_t zer
     memory plain = filled({sizes, type::s8, tag::goihw}, weight);
     memory packed(chosen.weights_desc(), cpu);
     dnnl::reorder(plain, packed).execute(dnnl::stream(cpu), plain, packed);
-    return result_of(
-        dnnl::convolution_forward(chosen),
-        {{DNNL_ARG_SRC, source}, {DNNL_ARG_WEIGHTS, packed}, {DNNL_ARG_DST, target}}, zero_point);
+    return result_of(dnnl::convolution_forward(chosen),
+                     {{DNNL_ARG_SRC, source}, {DNNL_ARG_WEIGHTS, packed}, {DNNL_ARG_DST, target}},
+                     zero_point);
 }
 
 // From NCHW to NHWC.
@@ -65,7 +65,7 @@ static float dequantize(int channels, uint8_t input, int32_t zero_point) {
     const memory source = filled({{1, channels, 8, 8}, type::u8, tag::nchw}, input);
     const memory target({{1, channels, 8, 8}, type::f32, tag::nhwc}, cpu);
     return result_of(dnnl::reorder(source, target, with_zero_point()),
-                        {{DNNL_ARG_SRC, source}, {DNNL_ARG_DST, target}}, zero_point);
+                     {{DNNL_ARG_SRC, source}, {DNNL_ARG_DST, target}}, zero_point);
 }
 
 // Bytes of 9 follow it, so that a read past its end shows.
@@ -76,40 +76,52 @@ static memory guarded(const memory::desc &description) {
 }
 
 // One output of a deconv of two inputs of 5, along the height or the width. Its weights are 1.
-static float deconv(bool along_width, int taps, int stride, int pad, int output_padding, int index) {
+static float deconv(bool along_width, int taps, int stride, int pad, int output_padding,
+                    int index) {
     const auto axes = [&](int along, int across) {
         return along_width ? memory::dims{across, along} : memory::dims{along, across};
     };
-    const auto image = [&](int size) { return memory::dims{1, 1, axes(size, 1)[0], axes(size, 1)[1]}; };
+    const auto image = [&](int size) {
+        return memory::dims{1, 1, axes(size, 1)[0], axes(size, 1)[1]};
+    };
     const memory source = guarded({image(2), type::u8, tag::nhwc});
     std::fill_n(static_cast<uint8_t *>(source.get_data_handle()), 2, 5);
     const memory target({image(stride + taps - pad + output_padding), type::f32, tag::nhwc}, cpu);
-    const dnnl::deconvolution_forward::primitive_desc chosen(
-        {dnnl::prop_kind::forward_inference, dnnl::algorithm::deconvolution_direct, source.get_desc(),
-         {image(taps), type::s8, tag::any}, target.get_desc(), axes(stride, 1), axes(pad, 0), axes(-output_padding, 0)}, cpu);
+    const dnnl::deconvolution_forward::primitive_desc chosen({dnnl::prop_kind::forward_inference,
+                                                              dnnl::algorithm::deconvolution_direct,
+                                                              source.get_desc(),
+                                                              {image(taps), type::s8, tag::any},
+                                                              target.get_desc(),
+                                                              axes(stride, 1),
+                                                              axes(pad, 0),
+                                                              axes(-output_padding, 0)},
+                                                             cpu);
     memory plain = filled({image(taps), type::s8, tag::oihw}, int8_t{1});
     memory packed = guarded(chosen.weights_desc());
     dnnl::reorder(plain, packed).execute(dnnl::stream(cpu), plain, packed);
     return result_of(dnnl::deconvolution_forward(chosen),
-        {{DNNL_ARG_SRC, source}, {DNNL_ARG_WEIGHTS, packed}, {DNNL_ARG_DST, target}}, 0, index);
+                     {{DNNL_ARG_SRC, source}, {DNNL_ARG_WEIGHTS, packed}, {DNNL_ARG_DST, target}},
+                     0, index);
 }
 
 // An int32 sum of products of 255 by 63, no two of which pass int16.
 static int32_t matmul(int depth, int32_t zero_point) {
     const memory source = filled({{1, depth}, type::u8, tag::ab}, uint8_t{255});
     const memory target({{1, 2}, type::s32, tag::ab}, cpu);
-    const dnnl::matmul::primitive_desc chosen({source.get_desc(), {{depth, 2}, type::s8, tag::any}, target.get_desc()},
+    const dnnl::matmul::primitive_desc chosen(
+        {source.get_desc(), {{depth, 2}, type::s8, tag::any}, target.get_desc()},
         zero_point ? with_zero_point() : dnnl::primitive_attr(), cpu);
     memory plain = filled({{depth, 2}, type::s8, tag::ab}, int8_t{63});
     memory packed(chosen.weights_desc(), cpu);
     dnnl::reorder(plain, packed).execute(dnnl::stream(cpu), plain, packed);
-    return result_of<int32_t>(dnnl::matmul(chosen),
+    return result_of<int32_t>(
+        dnnl::matmul(chosen),
         {{DNNL_ARG_SRC, source}, {DNNL_ARG_WEIGHTS, packed}, {DNNL_ARG_DST, target}}, zero_point);
 }
 
 static int check(const char *what, double result, double right) {
-    std::printf("%s: %.0f, which %s %.0f\n", what, result, result == right ? "is right:" : "should be",
-                right);
+    std::printf("%s: %.0f, which %s %.0f\n", what, result,
+                result == right ? "is right:" : "should be", right);
     return result != right;
 }
 

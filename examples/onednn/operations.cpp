@@ -38,7 +38,9 @@ void set_zero_point(operation &made, int argument, const qc_tensor &tensor,
     if (tensor.zero_point != 0) {
         attributes.set_zero_points(argument, 0, {DNNL_RUNTIME_S32_VAL});
         made.arguments[DNNL_ARG_ATTR_ZERO_POINTS | argument] = {
-            {{1}, type::s32, tag::x}, made.arguments[DNNL_ARG_SRC].get_engine(), const_cast<int32_t *>(&tensor.zero_point)};
+            {{1}, type::s32, tag::x},
+            made.arguments[DNNL_ARG_SRC].get_engine(),
+            const_cast<int32_t *>(&tensor.zero_point)};
     }
 }
 
@@ -81,7 +83,8 @@ memory::desc add_bias(operation &made, const qc_stage &stage, const memory::dims
         return {};
     }
     const memory::desc bias = memory::desc({stage.bias->w}, type::s32, tag::x).reshape(sizes);
-    made.arguments[DNNL_ARG_BIAS] = {bias, made.arguments[DNNL_ARG_SRC].get_engine(), stage.bias->data};
+    made.arguments[DNNL_ARG_BIAS] = {bias, made.arguments[DNNL_ARG_SRC].get_engine(),
+                                     stage.bias->data};
     return bias;
 }
 
@@ -89,20 +92,23 @@ memory::desc add_bias(operation &made, const qc_stage &stage, const memory::dims
 // cases fail on every run.
 memory allocate(operation &made, const memory::desc &description, const dnnl::engine &engine) {
     const memory::dim bytes = description.get_size() + (1 << 16);
-    void *data = made.buffers.emplace_back(memory::desc({bytes}, type::u8, tag::x), engine).get_data_handle();
+    void *data = made.buffers.emplace_back(memory::desc({bytes}, type::u8, tag::x), engine)
+                     .get_data_handle();
     return {description, engine, std::memset(data, 1, bytes)};
 }
 
 // Reorders the weights for the code that oneDNN chose, and makes that code.
 template <typename Primitive>
-operation finish(dnnl::stream &stream, operation made, const qc_stage &stage, const memory::desc &weights,
-                 const typename Primitive::desc &wanted, dnnl::primitive_attr &attributes) {
+operation finish(dnnl::stream &stream, operation made, const qc_stage &stage,
+                 const memory::desc &weights, const typename Primitive::desc &wanted,
+                 dnnl::primitive_attr &attributes) {
     const dnnl::engine engine = stream.get_engine();
     attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
     const typename Primitive::primitive_desc chosen(wanted, attributes, engine);
     made.arguments[DNNL_ARG_SCRATCHPAD] = allocate(made, chosen.scratchpad_desc(), engine);
     memory plain(weights, engine, stage.weights->data);
-    memory &packed = made.arguments[DNNL_ARG_WEIGHTS] = allocate(made, chosen.weights_desc(), engine);
+    memory &packed = made.arguments[DNNL_ARG_WEIGHTS] =
+        allocate(made, chosen.weights_desc(), engine);
     dnnl::reorder(plain, packed).execute(stream, plain, packed);
     stream.wait();
     made.primitive = Primitive(chosen);
@@ -127,30 +133,33 @@ operation make_windowed(dnnl::stream &stream, const qc_stage &stage, dnnl::algor
         sizes.insert(sizes.begin(), stage.groups);
     }
     const memory::desc bias = add_bias(made, stage, {weights.n});
-    return finish<Primitive>(stream, made, stage, {sizes, type::s8, stage.groups > 1 ? tag::goihw : tag::oihw},
-        {dnnl::prop_kind::forward_inference,
-         algorithm,
-         input.get_desc(),
-         {sizes, type::s8, tag::any},
-         bias,
-         output.get_desc(),
-         {height.stride, width.stride},
-         {height.dilation - 1, width.dilation - 1},
-         {height.pad_before, width.pad_before},
-         pads_after},
-        attributes);
+    return finish<Primitive>(stream, made, stage,
+                             {sizes, type::s8, stage.groups > 1 ? tag::goihw : tag::oihw},
+                             {dnnl::prop_kind::forward_inference,
+                              algorithm,
+                              input.get_desc(),
+                              {sizes, type::s8, tag::any},
+                              bias,
+                              output.get_desc(),
+                              {height.stride, width.stride},
+                              {height.dilation - 1, width.dilation - 1},
+                              {height.pad_before, width.pad_before},
+                              pads_after},
+                             attributes);
 }
 
 } // namespace
 
 operation make_conv(dnnl::stream &stream, const qc_stage &stage) {
     // oneDNN rounds the output's size down, so it need not be told of inputs that stay unread.
-    return make_windowed<dnnl::convolution_forward>(stream, stage, dnnl::algorithm::convolution_direct,
+    return make_windowed<dnnl::convolution_forward>(
+        stream, stage, dnnl::algorithm::convolution_direct,
         {std::max(stage.height.pad_after, 0), std::max(stage.width.pad_after, 0)});
 }
 
 operation make_deconv(dnnl::stream &stream, const qc_stage &stage) {
-    return make_windowed<dnnl::deconvolution_forward>(stream, stage, dnnl::algorithm::deconvolution_direct,
+    return make_windowed<dnnl::deconvolution_forward>(
+        stream, stage, dnnl::algorithm::deconvolution_direct,
         {stage.height.pad_after, stage.width.pad_after});
 }
 
@@ -165,7 +174,8 @@ operation make_matmul(dnnl::stream &stream, const qc_stage &stage) {
 
     const memory::dims sizes = {weights.n, weights.w, weights.h};
     const memory::desc bias = add_bias(made, stage, {1, 1, weights.h});
-    return finish<dnnl::matmul>(stream, made, stage, {sizes, type::s8, tag::acb},
+    return finish<dnnl::matmul>(
+        stream, made, stage, {sizes, type::s8, tag::acb},
         {input.get_desc(), {sizes, type::s8, tag::any}, bias, output.get_desc()}, attributes);
 }
 
@@ -179,12 +189,18 @@ operation make_inner_product(dnnl::stream &stream, const qc_stage &stage) {
     const memory::dims sizes = {stage.weights->h, stage.weights->w};
     const memory::desc bias = add_bias(made, stage, {stage.weights->h});
     return finish<dnnl::inner_product_forward>(stream, made, stage, {sizes, type::s8, tag::oi},
-        {dnnl::prop_kind::forward_inference, input.get_desc(), {sizes, type::s8, tag::any}, bias, output.get_desc()}, attributes);
+                                               {dnnl::prop_kind::forward_inference,
+                                                input.get_desc(),
+                                                {sizes, type::s8, tag::any},
+                                                bias,
+                                                output.get_desc()},
+                                               attributes);
 }
 
 operation make_conversion(dnnl::stream &stream, const qc_stage &stage) {
     dnnl::primitive_attr attributes;
-    operation made = begin(stage, wrap(stream.get_engine(), *stage.input), wrap(stream.get_engine(), *stage.output), attributes);
+    operation made = begin(stage, wrap(stream.get_engine(), *stage.input),
+                           wrap(stream.get_engine(), *stage.output), attributes);
     attributes.set_output_scales(0, {stage.input->scale * stage.output->inverse_scale});
     const dnnl::reorder::primitive_desc chosen(made.arguments[DNNL_ARG_SRC],
                                                made.arguments[DNNL_ARG_DST], attributes);

@@ -12,7 +12,7 @@ struct operation {
     dnnl::primitive primitive;
     std::unordered_map<int, dnnl::memory> arguments;
     std::vector<dnnl::memory> buffers; // which some of the arguments lie in
-    const char *implementation; // oneDNN's name for the code that it chose
+    const char *implementation;        // oneDNN's name for the code that it chose
 };
 
 // Each throws dnnl::error.

@@ -11,3 +11,7 @@ add_library(xnnpack_backend MODULE backend.c operators.c)
 set_target_properties(xnnpack_backend PROPERTIES C_STANDARD 11 C_VISIBILITY_PRESET hidden)
 target_include_directories(xnnpack_backend SYSTEM PRIVATE ${XNNPACK_INCLUDE_DIR})
 target_link_libraries(xnnpack_backend PRIVATE qconform::backend ${XNNPACK_LIBRARY} m)
+
+add_executable(xnnpack_faults faults.c)
+target_include_directories(xnnpack_faults SYSTEM PRIVATE ${XNNPACK_INCLUDE_DIR})
+target_link_libraries(xnnpack_faults PRIVATE ${XNNPACK_LIBRARY})

@@ -34,12 +34,13 @@ static const qc_kernel *const kernels[] = {
                        .tile_channels = 32, .schemes = ACTIVATIONS},
     &(const qc_kernel){NHWC_KERNEL, .name = "convert", .op = QC_OP_DEQUANTIZE,
                        .float_types = BOTH_FLOATS, .tile_channels = 32, .schemes = QC_SCHEME_UINT8},
-    &(const qc_kernel){NHWC_KERNEL, .name = "qs8", .op = QC_OP_DECONV, .flags = QC_KERNEL_NO_CROPPING,
-                       .weight_layout = QC_LAYOUT_NHWC, .tile_channels = 16, .tile_depth = 8,
-                       .schemes = QC_SCHEME_CLAMP, .required_schemes = QS8},
+    &(const qc_kernel){NHWC_KERNEL, .name = "qs8", .op = QC_OP_DECONV,
+                       .flags = QC_KERNEL_NO_CROPPING, .weight_layout = QC_LAYOUT_NHWC,
+                       .tile_channels = 16, .tile_depth = 8, .schemes = QC_SCHEME_CLAMP,
+                       .required_schemes = QS8},
     /* With one channel, NHWC has each row in one piece. */
-    &(const qc_kernel){NHWC_KERNEL, .name = "qs8", .op = QC_OP_LINEAR, .tile_channels = 16, .tile_depth = 8,
-                       .schemes = QC_SCHEME_CLAMP, .required_schemes = QS8},
+    &(const qc_kernel){NHWC_KERNEL, .name = "qs8", .op = QC_OP_LINEAR, .tile_channels = 16,
+                       .tile_depth = 8, .schemes = QC_SCHEME_CLAMP, .required_schemes = QS8},
 };
 
 static const qc_device_info cpu = {

@@ -102,10 +102,12 @@ static status make_deconv(operator_list *list, const qc_stage *stage) {
         (int8_t)input->zero_point, input->scale, *(const float *)stage->weight_scales->data,
         stage->weights->data, stage->bias ? stage->bias->data : NULL, (int8_t)output->zero_point,
         output->scale, (int8_t)range.min, (int8_t)range.max, 0, &list->items[0]);
-    return created ? created
-                   : xnn_setup_deconvolution2d_nhwc_qs8(list->items[0], input->n, input->h, input->w,
-                         pad_after(height) - height.pad_after, pad_after(width) - width.pad_after,
-                         input->data, output->data, NULL);
+    return created
+               ? created
+               : xnn_setup_deconvolution2d_nhwc_qs8(list->items[0], input->n, input->h, input->w,
+                                                    pad_after(height) - height.pad_after,
+                                                    pad_after(width) - width.pad_after, input->data,
+                                                    output->data, NULL);
 }
 
 static status make_linear(operator_list *list, const qc_stage *stage) {
@@ -210,10 +212,11 @@ qc_outcome operator_list_make(operator_list *list, const qc_stage *stage, qc_mes
         return QC_SKIP_DECLINED;
     }
     const qc_op op = stage->kernel->op;
-    const status made = op == QC_OP_CONV  ? make_conv(list, stage)
-                        : op == QC_OP_DECONV ? make_deconv(list, stage) : op == QC_OP_LINEAR ? make_linear(list, stage)
- : op == QC_OP_ADD ? make_add(list, stage)
-                                          : make_converts(list, stage);
+    const status made = op == QC_OP_CONV     ? make_conv(list, stage)
+                        : op == QC_OP_DECONV ? make_deconv(list, stage)
+                        : op == QC_OP_LINEAR ? make_linear(list, stage)
+                        : op == QC_OP_ADD    ? make_add(list, stage)
+                                             : make_converts(list, stage);
     if (made == xnn_status_unsupported_parameter) {
         qc_message_set(message, "XNNPACK takes no such ratio of input scale to output scale");
         return QC_SKIP_DECLINED;

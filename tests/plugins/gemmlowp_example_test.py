@@ -12,6 +12,8 @@ class GemmlowpTest(support.TestCase):
         cases = self.run_cases(*PLUGIN, "--suite", "standard").cases
         self.assertEqual({case["status"] for case in cases.values()}, {"Pass"})
         self.assertEqual({case["proof"]["two_answers"] for case in cases.values()}, {0})
+        self.assertEqual({case["facets"]["op"] for case in cases.values()},
+                         {"conv", "deconv", "linear"})
         options = {option for name in cases for option in name.split(".")[4:]}
         self.assertLessEqual({"wzp", "wzps", "clamp", "halves", "threshold", "extreme", "beside"},
                              options)

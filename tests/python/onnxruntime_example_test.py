@@ -17,7 +17,8 @@ class OnnxRuntimeTest(python_support.TestCase):
                                  env=self.env)
         self.assertEqual(set(results.statuses.values()), {"Pass", "ExpectedFail"})
         self.assertEqual({case["facets"]["op"] for case in results.cases.values()},
-                         {"conv", "add", "quantize", "dequantize"})
+                         {"conv", "add", "quantize", "dequantize", "chain", "linear", "dynquant",
+                          "pack4"})
         for name in results.named("ExpectedFail"):
             mismatch = results.cases[name]["mismatch"]
             # Either it is off by one where the zero points cancel, or a top result wraps around.
