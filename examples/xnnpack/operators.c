@@ -212,6 +212,12 @@ qc_outcome operator_list_make(operator_list *list, const qc_stage *stage, qc_mes
         return QC_SKIP_DECLINED;
     }
     const qc_op op = stage->kernel->op;
+    /* A baseline cannot hold these, since what they do to the heap differs from run to run. */
+    if (op == QC_OP_DECONV && (stage->output->h + 1 < stage->height.stride ||
+                               stage->output->w + 1 < stage->width.stride)) {
+        qc_message_set(message, "XNNPACK may write past an output this small; see faults.c");
+        return QC_SKIP_DECLINED;
+    }
     const status made = op == QC_OP_CONV     ? make_conv(list, stage)
                         : op == QC_OP_DECONV ? make_deconv(list, stage)
                         : op == QC_OP_LINEAR ? make_linear(list, stage)

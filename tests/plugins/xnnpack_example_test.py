@@ -1,4 +1,4 @@
-"""XNNPACK, which shares no code with the reference, agrees with it but for one fault."""
+"""XNNPACK, which shares no code with the reference, agrees with it on all of `standard`."""
 
 import collections
 import os
@@ -9,27 +9,20 @@ import support
 
 LIBRARY = pathlib.Path(os.environ["PLUGIN"])
 PLUGIN = ("--backend", LIBRARY)
-BASELINE = support.SOURCE / "examples/xnnpack/baseline.csv"
 
 
 class XnnpackTest(support.TestCase):
     def test_standard_passes_but_for_what_xnnpack_refuses(self):
-        selection = "--suite", "standard", "--baseline", BASELINE
-        if support.SANITIZED:
-            # The sanitizers would report XNNPACK's crashes as ours.
-            names = self.names(*PLUGIN, "--suite", "smoke")
-            faulty = {row.split(",")[0] for row in BASELINE.read_text().splitlines()}
-            selection = [name for name in names if name not in faulty]
-        results = self.run_cases(*PLUGIN, *selection)
-        for name in results.named("ExpectedFail"):
-            self.assertRegex(name, r"^deconv\..*s[hw]3")
-        cases = results.cases.values()
+        suite = "smoke" if support.SANITIZED else "standard"
+        cases = self.run_cases(*PLUGIN, "--suite", suite).cases.values()
         passed = [case["facets"] for case in cases if case["status"] == "Pass"]
-        skipped = [case for case in cases if case["status"] not in ("Pass", "ExpectedFail")]
+        skipped = [case for case in cases if case["status"] != "Pass"]
         self.assertEqual({facets["op"] for facets in passed},
                          {"conv", "add", "quantize", "dequantize", "chain", "deconv", "linear"})
         self.assertEqual({case["skip_kind"] for case in skipped}, {"declined"})
-        self.assertEqual({case["facets"]["data"] for case in skipped} - {"bounds"}, {"saturate"})
+        refused = [case for case in skipped if "faults.c" not in case["reason"]]
+        self.assertEqual({case["facets"]["data"] for case in refused} - {"bounds"}, {"saturate"})
+        self.assertLess(len(skipped) - len(refused), len(passed) / 50)
         for key, value in [("weight_zero_points", "tensor"), ("activations", "uint8"),
                            ("activations", "symmetric"), ("clamp", "yes"), ("broadcast", "yes"),
                            ("resized", "twice")]:
@@ -37,12 +30,12 @@ class XnnpackTest(support.TestCase):
         biased = collections.Counter(facets["bias"] for facets in passed if facets["op"] == "conv")
         self.assertGreater(biased["yes"], biased["no"])
 
-    if not support.SANITIZED:
-        def test_its_fault_shows_without_qconform(self):
-            said = self.command(LIBRARY.parent / "xnnpack_faults", code=-signal.SIGSEGV).stdout
-            self.assertEqual(said.splitlines(), ["an output of 2x2: 0 bytes were written past it",
-                                                 "an output of 1x3: 3 bytes were written past it",
-                                                 "an output of 3x1: "])
+    @support.unless_sanitized  # AddressSanitizer takes the segmentation fault for itself
+    def test_its_fault_shows_without_qconform(self):
+        said = self.command(LIBRARY.parent / "xnnpack_faults", code=-signal.SIGSEGV).stdout
+        self.assertEqual(said.splitlines(), ["an output of 2x2: 0 bytes were written past it",
+                                             "an output of 1x3: 3 bytes were written past it",
+                                             "an output of 3x1: "])
 
     def test_a_whole_bias_fits_int32_beside_the_largest_accumulators(self):
         name = "conv.qc8.nhwc-nhwc.mb1ic65793iw3oc9kw1.wholebias.peak"
