@@ -10,13 +10,13 @@ from onnx import TensorProto, helper, numpy_helper
 
 from qconform import Kernel, Problem, Stage, Tensor
 
-OPSETS = [helper.make_opsetid("", 21), helper.make_opsetid("com.microsoft", 1)]
 CONTRIB: dict[str, Any] = {"domain": "com.microsoft"}
 # Runs one stage, and stores its results.
 Step = Callable[[], None]
 
 
-def make_session(op: str, inputs: list[Any], outputs: int = 1, **attributes: Any) -> Any:
+def make_session(op: str, inputs: list[Any], outputs: int = 1, opset: int = 19,
+                 **attributes: Any) -> Any:
     """An input that is a NumPy type is fed to each run as "input0" and so on. The others are
     constants, or None where an optional one is left out."""
     names = ["" if value is None else f"input{index}" for index, value in enumerate(inputs)]
@@ -30,11 +30,14 @@ def make_session(op: str, inputs: list[Any], outputs: int = 1, **attributes: Any
         [helper.make_empty_tensor_value_info(name) for name in results],
         [numpy_helper.from_array(numpy.asarray(value), name)
          for name, value in named.items() if name not in fed])
-    model = helper.make_model(graph, opset_imports=OPSETS, ir_version=10)
+    model = helper.make_model(graph, ir_version=10, opset_imports=[
+        helper.make_opsetid("", opset), helper.make_opsetid("com.microsoft", 1)])
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    # Without this, a CPU that lacks VNNI saturates pairs of products; see faults.py.
-    options.add_session_config_entry("session.x64quantprecision", "1")
+    # Without this, a CPU that lacks VNNI saturates pairs of products; see faults.py. It makes the
+    # weights uint8, which an int8 input cannot meet, and it misses the QLinearMatMul of opset 21.
+    if inputs[0] == numpy.uint8:
+        options.add_session_config_entry("session.x64quantprecision", "1")
     return onnxruntime.InferenceSession(model.SerializeToString(), options)
 
 
@@ -135,7 +138,8 @@ def packed(codes: Any) -> Any:
     """By QuantizeLinear to a 4-bit type. ONNX packs across rows, so each is made even first."""
     kind = TensorProto.INT4 if codes.dtype == numpy.int8 else TensorProto.UINT4
     floats = widened(codes, 2).astype(numpy.float32)
-    session = make_session("QuantizeLinear", [floats.dtype, numpy.float32(1)], output_dtype=kind)
+    session = make_session("QuantizeLinear", [floats.dtype, numpy.float32(1)], opset=21,
+                           output_dtype=kind)
     result = numpy.empty((*codes.shape[:-1], floats.shape[-1] // 2), numpy.uint8)
     # NumPy has no such type, so the result cannot come back as an array.
     binding = session.io_binding()
