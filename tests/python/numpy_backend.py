@@ -83,9 +83,9 @@ class Backend:
                required_schemes=["f32_output", "f16_output"],
                schemes=[*NIBBLES, "uint8", "symmetric", "channel_zero_points", "weight_groups",
                         "f16_scales", "weight_offsets", "batched_weights", "f32_input",
-                        "f16_input", "row_scales", "block_scales"]),
+                        "f16_input", "row_scales", "block_scales", "f16_activation_scales"]),
         Kernel(**NCHW, op="dynquant", user=dynquant, float_types=["f16", "f32"],
-               schemes=["uint8", "symmetric", "block_scales"]),
+               schemes=["uint8", "symmetric", "block_scales", "f16_activation_scales"]),
         Kernel(**NCHW, op="pack4", user=pack4, schemes=NIBBLES),
         Kernel(input_layouts="nhwc", output_layouts="nhwc", name="numpy", op="deconv", user=deconv,
                required_schemes="f32_output", flags="no_groups")]

@@ -31,7 +31,8 @@ class PythonOpsTest(python_support.TestCase):
         self.assertEqual(set(results.statuses.values()), {"Pass"})
         words = {word for name in results.cases for word in name.split(".")}
         self.assertLessEqual({"linear", "dynquant", "pack4", "deconv", "i4w", "u4w", "hifirst",
-                              "wzps", "offsets", "batched", "blockscales", "dynamic"}, words)
+                              "wzps", "offsets", "batched", "blockscales", "dynamic",
+                              "f16actscales"}, words)
         self.assertEqual({word for word in words if re.fullmatch(r"group\d+", word)},
                          {"group32", "group96"})
 
