@@ -137,11 +137,12 @@ bool qc_spec_within_limits(const qc_spec *spec, qc_error *error) {
 
 uint64_t qc_spec_pipeline_key(const qc_spec *spec) {
     const qc_kernel *kernel = spec->kernel;
+    const bool shared = spec->op->layouts_share_pipelines;
     const uint64_t parts[] = {kernel->op,
-                              spec->input_layout,
+                              shared ? 0 : spec->input_layout,
                               spec->input_b_layout,
-                              spec->output_layout,
-                              qc_spec_has(spec, QC_OPTION_F16),
+                              shared ? 0 : spec->output_layout,
+                              !shared && qc_spec_has(spec, QC_OPTION_F16),
                               spec->op->pipeline_variant ? spec->op->pipeline_variant(spec) : 0};
     uint64_t key = qc_hash_text(0, kernel->pipeline_key ? kernel->pipeline_key : kernel->name);
     for (size_t index = 0; index < QC_COUNT(parts); index++) {

@@ -135,6 +135,10 @@ static void generate_large(qc_generator *generator, const qc_kernel *kernel) {
     qc_windowless_generate_large(generator, kernel, tensors, QC_COUNT(tensors));
 }
 
+static uint64_t pipeline_variant(const qc_spec *spec) {
+    return spec->schemes & QC_SCHEME_BLOCK_SCALES;
+}
+
 static const qc_generator_kind kinds[] = {
     {.since = 2, .generate = generate_small}, {.since = 2, .generate = generate_large}, {0}};
 
@@ -151,6 +155,8 @@ const qc_case_op qc_case_dynquant = {
     .build = build,
     .kinds = kinds,
     .take_product = take_product,
+    .pipeline_variant = pipeline_variant,
+    .layouts_share_pipelines = true,
     .fill = fill,
     .unsupported = qc_unsupported_float_type,
 };

@@ -200,8 +200,9 @@ static const char *unsupported(const qc_stage *stage) {
                : NULL;
 }
 
+/* The width of the weights changes the inner loop only where they are turned into floats. */
 static uint64_t pipeline_variant(const qc_spec *spec) {
-    return (spec->schemes & QC_4BIT_WEIGHTS ? 1 : 0) | (spec->schemes & QC_FLOAT_INPUTS);
+    return spec->schemes & QC_FLOAT_INPUTS ? (uint64_t)qc_weight_levels(spec->schemes) : 0;
 }
 
 const qc_case_op qc_case_linear = {
@@ -234,6 +235,7 @@ const qc_case_op qc_case_linear = {
     .shrink = shrink,
     .sizes = qc_matrix_sizes,
     .pipeline_variant = pipeline_variant,
+    .layouts_share_pipelines = true,
     .fill = qc_linear_fill,
     .work = work_of,
     .unsupported = unsupported,

@@ -97,5 +97,6 @@ const qc_case_op qc_case_pack4 = {
     .build = build,
     .kinds = kinds,
     .take_product = take_product,
+    .layouts_share_pipelines = true,
     .fill = fill,
 };

@@ -25,6 +25,7 @@ function(qc_add_mutant name description file from to)
 endfunction()
 
 include(mutants.cmake)
+include(linear_mutants.cmake)
 qc_add_module_table(qc_mutant_shaders qc_mutant_modules)
 
 get_property(rows GLOBAL PROPERTY qc_mutant_rows)

@@ -51,11 +51,14 @@ void store_tile(Tile tile) {
     int skipped = 4 * int(gl_LocalInvocationID.x % fours);
     int column = tile.first_output + skipped;
     Epilogue epilogue = load_epilogue(tile, clamped_outputs(tile, skipped));
-    [[unroll]] for (int part = 0; part < PARTS; part++) {
-        if (part > 0) {
+    [[dont_unroll]] for (int part = 0; part < PARTS; part++) {
+        // Constant parts keep the sums in registers.
+        if (part == 0) {
+            stage_sums(0);
+        } else {
             barrier();
+            stage_sums(PARTS - 1);
         }
-        stage_sums(part);
         barrier();
         int first_row = tile.first_row + part * PART_PIXELS;
         int count = column < outputs ? min(PART_PIXELS, tile.end_row - first_row) : 0;
@@ -74,20 +77,22 @@ void main() {
     [[unroll]] for (int turn = 0; turn < ROW_TURNS; turn++) {
         row_starts[turn] = row_offset(source, clamped_row(tile, own_row(turn)));
     }
-    fetch_rows(0);
-    fetch_weights(tile, 0);
     begin_sums();
-    for (int quad = 0; quad < depth_quads; quad += STEP_QUADS) {
-        stage_rows();
-        stage_weights(tile, quad);
-        barrier();
-        // The next step's loads are under way while this one is multiplied.
+    // The next step's loads are under way while this one is multiplied. The first round only loads.
+    [[dont_unroll]] for (int quad = -STEP_QUADS; quad < depth_quads; quad += STEP_QUADS) {
+        if (quad >= 0) {
+            stage_rows();
+            stage_weights(tile, quad);
+            barrier();
+        }
         if (quad + STEP_QUADS < depth_quads) {
             fetch_rows(quad + STEP_QUADS);
             fetch_weights(tile, quad + STEP_QUADS);
         }
-        add_step(quad);
-        barrier();
+        if (quad >= 0) {
+            add_step(quad);
+            barrier();
+        }
     }
     end_sums(tile);
     store_tile(tile);

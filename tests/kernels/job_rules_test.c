@@ -54,9 +54,14 @@ static void replay_copy(replay *run, const qc_command *command) {
     to->filled_bytes += copy->bytes;
 }
 
-/* Every kernel but the probes writes binding 1 alone. */
+/* Every kernel but the probes writes binding 1. dynquant writes its scales and zero points too. */
+static bool is_written(const char *module, uint32_t binding) {
+    return binding == 1 || (binding > 2 && strstr(module, "dynquant") == module);
+}
+
 static void replay_dispatch(replay *run, const qc_dispatch *dispatch) {
-    if (!qc_module_find(qc_modules, run->job->pipelines[dispatch->pipeline].module)) {
+    const char *module = run->job->pipelines[dispatch->pipeline].module;
+    if (!qc_module_find(qc_modules, module)) {
         run->broken_rule = "a pipeline names no module";
     }
     for (uint32_t i = 0; i < dispatch->binding_count; i++) {
@@ -66,7 +71,10 @@ static void replay_dispatch(replay *run, const qc_dispatch *dispatch) {
         if (resource->filled_bytes < binding->offset + binding->bytes) {
             run->broken_rule = "memory is bound before it was filled or poisoned";
         }
-        use(run, resource, i == 1 ? QC_ACCESS_SHADER_WRITE : QC_ACCESS_SHADER_READ);
+        /* A last binding that is not needed repeats the one before it. */
+        if (i < 4 || binding->kind != binding[-1].kind || binding->resource != binding[-1].resource) {
+            use(run, resource, is_written(module, i) ? QC_ACCESS_SHADER_WRITE : QC_ACCESS_SHADER_READ);
+        }
     }
 }
 

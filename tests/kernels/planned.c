@@ -1,6 +1,7 @@
 #include "tests/kernels/planned.h"
 
 #include "cases/cases.h"
+#include "cases/limits.h"
 #include "gpu/kernels/kernels.h"
 #include "tests/unit.h"
 
@@ -24,8 +25,8 @@ qc_traits large_gpu(void) {
                        .max_subgroup_size = 32,
                        .can_require_subgroup_size = true,
                        .max_subgroups = 32,
-                       .matrices = {INT8_MATRIX(16, 8, 32), INT8_MATRIX(16, 16, 32)},
-                       .matrix_count = 2};
+                       .matrices = {INT8_MATRIX(16, 8, 32), INT8_MATRIX(16, 16, 32), HALF_MATRIX(16, 16, 16)},
+                       .matrix_count = 3};
 }
 
 qc_traits least_gpu(void) {
@@ -38,21 +39,15 @@ planned *plan_spec(const qc_spec *spec, const qc_traits *traits) {
     planned *plan = calloc(1, sizeof *plan);
     qc_case *built = &plan->built;
     qc_case_build(built, spec);
-    const qc_tensor *tensors[QC_MAX_TENSORS];
-    const qc_stage *stages[QC_MAX_STAGES];
     for (uint32_t i = 0; i < built->tensor_count; i++) {
         qc_tensor *tensor = &built->tensors[i];
         tensor->guard_bytes = GUARD_BYTES;
         tensor->data =
             (char *)qc_job_allocate(&plan->job, tensor->bytes + 2 * GUARD_BYTES) + GUARD_BYTES;
-        tensors[i] = tensor;
     }
-    for (uint32_t i = 0; i < built->stage_count; i++) {
-        stages[i] = &built->stages[i];
-    }
-    qc_problem problem = {sizeof problem,      "planned", tensors,
-                          built->tensor_count, stages,    built->stage_count};
-    plan->outcome = qc_kernels_plan(&problem, traits, &plan->job, &plan->error);
+    qc_case_problem made;
+    qc_case_problem_make(&made, built, "planned");
+    plan->outcome = qc_kernels_plan(&made.problem, traits, &plan->job, &plan->error);
     return plan;
 }
 

@@ -10,6 +10,9 @@
 #define INT8_MATRIX(m, n, k)                                                                       \
     { {m, n, k}, {'s', 8}, {'s', 8}, {'s', 32}, {'s', 32}, false }
 
+#define HALF_MATRIX(m, n, k)                                                                       \
+    { {m, n, k}, {'f', 16}, {'f', 16}, {'f', 32}, {'f', 32}, false }
+
 typedef struct planned {
     qc_case built;
     qc_job job;
@@ -17,7 +20,7 @@ typedef struct planned {
     qc_error error;
 } planned;
 
-/* Every feature, wide limits, and 16x16x32 matrices. */
+/* Every feature, wide limits, and 16x16x32 matrices whose sums may be fp32. */
 qc_traits large_gpu(void);
 
 /* The same with only the limits that Vulkan guarantees. */

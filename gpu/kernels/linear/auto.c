@@ -69,7 +69,7 @@ const qc_kernel_row qc_linear_auto_rows[] = {
                 .input_layouts = QC_ROW_LAYOUTS,
                 .output_layouts = QC_ROW_LAYOUTS,
                 .flags = QC_KERNEL_ACCUMULATORS,
-                QC_LINEAR_TILE,
+                QC_LINEAR_TILE(32),
                 .family = "auto",
                 .schemes = QC_TILED_SCHEMES | QC_GROUPED_SCHEMES | QC_FLOAT_INPUT_SCHEMES,
                 .group_sizes = QC_ALL_GROUP_SIZES},

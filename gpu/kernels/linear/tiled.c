@@ -7,12 +7,13 @@
 
 typedef struct tiled_shader {
     const char *module;
+    const qc_tile_shape *tiles;
     bool is_grouped;      /* its sums are floats */
     bool scales_matrices; /* it converts and scales them as matrices */
 } tiled_shader;
 
-/* None splits the depth into slices. A grouped kernel holds two sums for each result, so it does
- * without the first tile of matrices. */
+/* None splits the depth into slices. A row names the first that it may take. Each costs a
+ * pipeline, so only the forms that are meant to be fast start with the large ones. */
 // clang-format off
 static const qc_tile_shape on_threads[] = {
     { 64,  64, 4,  4,  8, 1, 0},
@@ -21,8 +22,8 @@ static const qc_tile_shape on_threads[] = {
 
 static const qc_tile_shape on_matrices[] = {
     {128, 128, 4, 64, 32, 1, 0},
-    { 64,  64, 4, 32, 32, 1, 0},
-    { 32,  32, 4, 16, 32, 1, 0},
+    {128,  64, 4, 32, 32, 1, 0},
+    { 32,  32, 4, 16, 16, 1, 0},
     {0}};
 // clang-format on
 
@@ -53,8 +54,7 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
     const qc_gemm gemm = {.pixels = problem.push.span,
                           .channels = problem.push.outputs,
                           .scales_blocks = shader->is_grouped};
-    const qc_tiling tiling = qc_tiling_first_filled(
-        matrix ? on_matrices + shader->is_grouped : on_threads, &gemm, builder->traits, matrix);
+    const qc_tiling tiling = qc_tiling_first_filled(shader->tiles, &gemm, builder->traits, matrix);
 
     problem.push.blocks = shader->is_grouped ? problem.push.blocks : 1;
     const qc_binding constants =
@@ -84,33 +84,37 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
 // clang-format off
 #define TILED_ROW(kind, variant, needs, layouts, kernel_flags, required, optional, ...)            \
     {.kernel = {.name = kind "-" variant, .family = (kind), .form = (variant),                     \
-                .op = QC_OP_LINEAR, .since = 2, .flags = (kernel_flags), QC_LINEAR_TILE,           \
+                .op = QC_OP_LINEAR, .since = 2, .flags = (kernel_flags),                           \
+                QC_LINEAR_TILE((needs) == QC_MATRIX_FEATURES ? 64 : 32),                           \
                 .input_layouts = (layouts), .output_layouts = (layouts),                           \
                 .group_sizes = (required) & GROUPS ? QC_ALL_GROUP_SIZES : 0,                       \
                 .required_schemes = (required), .schemes = (optional)},                            \
      .plan = plan, .features = (needs),                                                            \
      .details = &(const tiled_shader){kind "_" variant, __VA_ARGS__}}
 
-#define INTEGER_ROW(variant, needs, layouts, optional)                                             \
-    TILED_ROW("tiled", variant, needs, layouts, QC_KERNEL_ACCUMULATORS, 0, optional, false, false)
+#define INTEGER_ROW(variant, needs, tiles, layouts, optional)                                      \
+    TILED_ROW("tiled", variant, needs, layouts, QC_KERNEL_ACCUMULATORS, 0, optional,               \
+              tiles, false, false)
 
-#define GROUPED_ROW(variant, needs, required, optional)                                            \
-    TILED_ROW("grouped", variant, needs, QC_ROW_LAYOUTS, 0, GROUPS | (required), optional, true,   \
-              (needs) == QC_MATRIX_FEATURES)
+#define GROUPED_ROW(variant, needs, tiles, required, optional)                                     \
+    TILED_ROW("grouped", variant, needs, QC_ROW_LAYOUTS, 0, GROUPS | (required), optional,         \
+              tiles, true, (needs) == QC_MATRIX_FEATURES)
 
 const qc_kernel_row qc_tiled_rows[] = {
-    INTEGER_ROW("dot", DOT, QC_ROW_LAYOUTS, QC_TILED_SCHEMES),
-    INTEGER_ROW("accsat", DOT, QC_ROW_LAYOUTS, STATIC_SCHEMES | QC_SCHEME_ROW_SCALES),
-    INTEGER_ROW("plain", 0, QC_ROW_LAYOUTS, QC_TILED_SCHEMES),
-    INTEGER_ROW("narrow", DOT | QC_NARROW_STORAGE, QC_BIT(QC_LAYOUT_NCHW),
+    INTEGER_ROW("dot", DOT, on_threads, QC_ROW_LAYOUTS, QC_TILED_SCHEMES),
+    INTEGER_ROW("accsat", DOT, on_threads + 1, QC_ROW_LAYOUTS,
+                STATIC_SCHEMES | QC_SCHEME_ROW_SCALES),
+    INTEGER_ROW("plain", 0, on_threads + 1, QC_ROW_LAYOUTS, QC_TILED_SCHEMES),
+    INTEGER_ROW("narrow", DOT | QC_NARROW_STORAGE, on_threads + 1, QC_BIT(QC_LAYOUT_NCHW),
                 STATIC_SCHEMES | QC_SCHEME_UINT8),
-    INTEGER_ROW("coop", QC_MATRIX_FEATURES, QC_ROW_LAYOUTS, QC_TILED_SCHEMES),
+    INTEGER_ROW("coop", QC_MATRIX_FEATURES, on_matrices, QC_ROW_LAYOUTS, QC_TILED_SCHEMES),
     TILED_ROW("tiled", "scaled", QC_MATRIX_FEATURES, QC_ROW_LAYOUTS, 0, 0, STATIC_SCHEMES,
-              false, true),
-    GROUPED_ROW("dot", DOT, 0, QC_GROUPED_SCHEMES),
-    GROUPED_ROW("accsat", DOT, QC_NIBBLE_SCHEMES | QC_SCHEME_ROW_SCALES,
+              on_matrices, false, true),
+    GROUPED_ROW("dot", DOT, on_threads, 0, QC_GROUPED_SCHEMES),
+    GROUPED_ROW("accsat", DOT, on_threads + 1, QC_NIBBLE_SCHEMES | QC_SCHEME_ROW_SCALES,
                 QC_GROUP_SCHEMES | QC_SCHEME_HIGH_NIBBLE_FIRST),
-    GROUPED_ROW("plain", 0, 0, QC_GROUPED_SCHEMES),
-    GROUPED_ROW("coop", QC_MATRIX_FEATURES, 0, QC_GROUPED_SCHEMES),
+    GROUPED_ROW("plain", 0, on_threads + 1, 0, QC_GROUPED_SCHEMES),
+    /* It holds two sums for each result, which the largest tile has no registers for. */
+    GROUPED_ROW("coop", QC_MATRIX_FEATURES, on_matrices + 1, 0, QC_GROUPED_SCHEMES),
     {.plan = NULL}};
 // clang-format on

@@ -4,8 +4,8 @@
 
 #include "gpu/kernels/linear/problem.h"
 
-/* The least tile. Cases of twice its size fill the next. */
-#define QC_LINEAR_TILE .tile_width = 32, .tile_channels = 32, .tile_depth = 64
+/* A kernel declares half of its largest tile, so that cases of twice that size fill it. */
+#define QC_LINEAR_TILE(edge) .tile_width = (edge), .tile_channels = (edge), .tile_depth = 64
 
 #define QC_CODE_SCHEMES (QC_SCHEME_UINT8 | QC_SCHEME_SYMMETRIC | QC_SCHEME_ROW_SCALES)
 
