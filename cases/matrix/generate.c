@@ -215,6 +215,10 @@ static void sweep_data(matrix_draw *draw) {
         spec->data == QC_DATA_CLOSE) {
         spec->options &= QC_BIT(QC_OPTION_REPEAT);
     }
+    if (spec->data == QC_DATA_CANCEL && qc_matrix_size(&spec->shape, QC_MATRIX_ROWS) == 1) {
+        /* The bias would cancel a single row whole, and leave only rounding errors. */
+        set_size(draw, QC_MATRIX_ROWS, 5);
+    }
     if (spec->data == QC_DATA_PEAK && qc_random_one_in(&draw->random, 2)) {
         /* Accumulators past 2^24. */
         set_size(draw, QC_MATRIX_DEPTH, qc_random_between(&draw->random, 600, 1500));

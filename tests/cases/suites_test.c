@@ -80,13 +80,15 @@ static void assert_covered(const listing *list, const qc_kernel *kernel, const c
 
 UNIT_TEST(suites_are_large_distinct_and_nested) {
     assert_true(smoke.count >= 1000 && standard.count >= 20000 && size_of(QC_SUITE_FULL) >= 200000);
-    size_t convs = 0;
+    size_t products = 0;
     for (size_t index = 0; index < standard.count; index++) {
-        convs += strncmp(standard.entries[index].name, "conv.", 5) == 0;
+        const char *name = standard.entries[index].name;
+        products += strncmp(name, "conv.", 5) == 0 || strncmp(name, "deconv.", 7) == 0 ||
+                    strncmp(name, "linear.", 7) == 0;
         assert_true(index == 0 ||
                     compare_names(&standard.entries[index - 1], &standard.entries[index]) < 0);
     }
-    assert_true(2 * convs >= standard.count);
+    assert_true(2 * products >= standard.count);
     for (size_t index = 0; index < smoke.count; index++) {
         assert_non_null(bsearch(&smoke.entries[index], standard.entries, standard.count,
                                 sizeof(entry), compare_names));

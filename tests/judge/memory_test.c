@@ -80,7 +80,7 @@ static void note_device_bytes(const qc_stage *stage, int run) {
     (void)run;
     const qc_tensor *const tensors[] = {
         stage->input, stage->input_b, stage->weights, stage->weight_scales,
-        stage->bias,  stage->columns, stage->output,  stage->weight_zero_points};
+        stage->bias,  stage->columns, stage->output,  stage->weight_zero_points, stage->weight_offsets, stage->input_scales, stage->input_zero_points, stage->output_scales, stage->output_zero_points};
     device_bytes = 0;
     for (size_t index = 0; index < sizeof tensors / sizeof(const qc_tensor *); index++) {
         device_bytes +=
@@ -108,7 +108,7 @@ static void assert_estimated(const char *name) {
     }
     /* A chain holds the most when its largest stage is the wrong one, which these need not be.
      * What a program needs is only bounded, since its tensors do not show its instructions. */
-    const bool chain = spec.recipe != QC_RECIPE_NONE;
+    const bool chain = spec.recipe != QC_RECIPE_NONE || qc_spec_has(&spec, QC_OPTION_DYNAMIC);
     if ((double)peak > cost.host_bytes || (!chain && spec.kernel->op != QC_OP_PROGRAM &&
                                            cost.host_bytes > (double)peak + SLACK_BYTES)) {
         fail_msg("%s holds %zu bytes, and its host_bytes is %.0f", name, peak, cost.host_bytes);

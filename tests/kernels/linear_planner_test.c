@@ -100,7 +100,7 @@ UNIT_TEST(the_source_table_is_made_only_where_a_product_needs_it) {
     static const struct {
         const char *name;
         uint32_t dispatches;
-    } plans[] = {{"linear.tiled-dot.4w-4w.m8n8k8.u8.u8w", 1},
+    } plans[] = {{"linear.tiled-dot.4w-4w.m8n8k8.u8", 1},
                  {"linear.tiled-dot.4w-4w.m8n8k8.wzps", 2},
                  {"linear.tiled-dot.4w-4w.m8n8k8.f32out.rowscales", 2},
                  {"linear.tiled-dot.4w-4w.m8n8k8.f32out.rowscales.dynamic", 3},

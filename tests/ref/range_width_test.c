@@ -1,6 +1,7 @@
 /* No range accepts more than its derivation allows. With the argument `full` it goes through every
  * problem of that suite; otherwise through the small ones of standard. */
 #include "ref/floats.h"
+#include "ref/matrices.h"
 #include "tests/cases/made.h"
 #include "tests/unit.h"
 
@@ -17,7 +18,10 @@ static bool is_narrow(const qc_stage *stage, qc_data data, qc_interval interval)
     if (!qc_type_is_float(type)) {
         return interval.high - interval.low <= 1;
     }
-    if (stage->kernel->op == QC_OP_CONV) {
+    if (stage->kernel->op == QC_OP_DYNQUANT) {
+        return interval.high - interval.low <= 8 * QC_ROUNDING_UNIT * interval.high;
+    }
+    if (stage->kernel->op == QC_OP_CONV || stage->kernel->op == QC_OP_LINEAR) {
         /* A bias may cancel, so only exact data bounds a float output's width by its value. */
         return data != QC_DATA_EXACT ||
                interval.high <= qc_float_above(nextafter(interval.low, INFINITY), type);
@@ -62,6 +66,22 @@ static bool huge_terms_cancel(const qc_case *built, const qc_stage *stage, size_
                0x1p23;
 }
 
+/* Any scale and any zero point suit a row or a block of zeros. */
+static bool is_chosen_for_zeros(const qc_case *built, const qc_stage *stage, size_t index) {
+    if (!qc_stage_is_early_step(stage)) {
+        return false;
+    }
+    const size_t blocks = stage->output->w;
+    const size_t size = qc_block_size(stage);
+    const float *row = (const float *)built->values[stage->input->index] + index / blocks * stage->input->w;
+    for (size_t k = index % blocks * size; k < (index % blocks + 1) * size && k < stage->input->w; k++) {
+        if (row[k] != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool stage_is_tight(const qc_case *built, uint32_t number, size_t *split) {
     const qc_stage *stage = &built->stages[number];
     const qc_range range = built->ranges[number];
@@ -76,7 +96,8 @@ static bool stage_is_tight(const qc_case *built, uint32_t number, size_t *split)
     const bool codes = qc_type_is_code(stage->output->type);
     for (size_t index = 0;
          range.lowest != range.highest && index < qc_tensor_elements(stage->output); index++) {
-        if (codes && ((int8_t *)range.highest)[index] == ((int8_t *)range.lowest)[index]) {
+        if ((codes && ((int8_t *)range.highest)[index] == ((int8_t *)range.lowest)[index]) ||
+            is_chosen_for_zeros(built, stage, index)) {
             continue;
         }
         const qc_answers answers = qc_ref_answers(stage, built->values, range, index);
