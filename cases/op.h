@@ -75,7 +75,7 @@ typedef struct qc_case_op {
     /* Optional: what decides its pipelines beside the kernel, the layouts and fp16. */
     uint64_t (*pipeline_variant)(const qc_spec *spec);
     bool layouts_share_pipelines; /* and so does fp16: only that variant sets its cases apart */
-    bool may_be_constant; /* many equal outputs do not make its case weak */
+    bool may_be_constant;         /* many equal outputs do not make its case weak */
 
     /* ---- A stage whose kernel is of `kernel_op`, in any case. Unused in a chain's own ---- */
 

@@ -295,12 +295,17 @@ static void unbalance(const linear_data *linear) {
 
 /* ---- The whole ---- */
 
-/* The least result in a few rows of the first matrix, so that about three in four lie above it. */
+/* The least result in a few rows, so that about three in four lie above it. The first matrix of
+ * weights stands for the others, which will be shuffled from it. */
 static double low_result(const linear_data *linear, size_t output) {
-    const size_t rows = linear->stage->input->h;
+    qc_tensor first_matrix = *linear->stage->weights;
+    first_matrix.n = 1;
+    qc_stage stage = *linear->stage;
+    stage.weights = &first_matrix;
+    const size_t rows = (size_t)stage.input->n * stage.input->h;
     double least = INFINITY;
     for (size_t row = 0; row < rows; row += qc_divide_up(rows, SAMPLED_ROWS)) {
-        const double result = qc_linear_one(linear->stage, linear->built->values, row, output);
+        const double result = qc_linear_one(&stage, linear->built->values, row, output);
         least = result < least ? result : least;
     }
     return least;

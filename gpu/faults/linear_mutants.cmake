@@ -33,10 +33,10 @@ qc_add_mutant(half-scales-swapped "the two fp16 scales of a word are swapped" li
   "unpack_halves(constant_pairs[2 * start + entry]).yxwz" floats)
 qc_add_mutant(scale-of-other-row "the fourth of four rows takes the scale of the third"
   linear/source_table.comp
-  "source_scales[own]" "source_scales[own - int(row_scales == 1 && (row & 3) == 3)]" source_table)
+  "load_scale(own)" "load_scale(own - int(row_scales == 1 && (row & 3) == 3))" source_table)
 qc_add_mutant(scale-of-first-block "every block of a row takes the scale of the first"
   linear/source_table.comp
-  "source_scales[own]" "source_scales[row * row_scales]" source_table)
+  "load_scale(own)" "load_scale(row * row_scales)" source_table)
 qc_add_mutant(matrix-scales-transposed "the rows' scales are loaded along the columns of a matrix"
   linear/scale_matrices.glsl
   "LOAD_ROWS(input_scales, SCALES)"

@@ -7,12 +7,14 @@
 #include <string.h>
 
 #define SLOW_SECONDS 0.02
+#define EARLY_CASES 16
 
 /* The cheapest catch comes first: probes compile fastest, one case of a kernel shows most faults in
- * it, and large cases run longest. */
+ * it, its next few meet most of its schemes, and large cases run longest. */
 typedef enum priority {
     PRIORITY_PROBES,
     PRIORITY_FIRSTS,
+    PRIORITY_EARLY,
     PRIORITY_QUICK,
     PRIORITY_SLOW,
     PRIORITY_COUNT
@@ -22,21 +24,26 @@ typedef struct ordering {
     qc_selection *cases;
     priority now;
     const qc_kernel *previous;
+    size_t position; /* among the cases of that kernel */
 } ordering;
 
-static priority priority_of(const qc_spec *spec, const qc_kernel *previous) {
+static priority priority_of(const qc_spec *spec, size_t position) {
     if (qc_spec_tests_compiler(spec)) {
         return PRIORITY_PROBES;
     }
     if (qc_spec_cost(spec).seconds > SLOW_SECONDS) {
         return PRIORITY_SLOW;
     }
-    return spec->kernel == previous ? PRIORITY_QUICK : PRIORITY_FIRSTS;
+    if (position == 0) {
+        return PRIORITY_FIRSTS;
+    }
+    return position < EARLY_CASES ? PRIORITY_EARLY : PRIORITY_QUICK;
 }
 
 static void add_if_due(void *user, const qc_spec *spec) {
     ordering *order = user;
-    if (priority_of(spec, order->previous) == order->now) {
+    order->position = spec->kernel == order->previous ? order->position + 1 : 0;
+    if (priority_of(spec, order->position) == order->now) {
         qc_selection_add(order->cases, spec);
     }
     order->previous = spec->kernel;

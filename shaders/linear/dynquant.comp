@@ -20,6 +20,22 @@ layout(binding = 4, std430) writeonly buffer ZeroPoints {
     int target_zero_points[];
 };
 
+#ifdef NARROW
+layout(binding = 3, std430) writeonly buffer HalfScales {
+    float16_t half_scales[];
+};
+#endif
+
+void store_scale(int index, float scale) {
+#ifdef NARROW
+    if (row_scales_are_half) {
+        half_scales[index] = float16_t(scale);
+        return;
+    }
+#endif
+    target_scales[index] = scale;
+}
+
 const int BLOCK_THREADS = 32 / 4;
 const int GROUP_BLOCKS = THREADS / BLOCK_THREADS;
 
@@ -64,7 +80,7 @@ void quantize_share(Share share, vec2 range) {
     float inverse_scale = 1.0 / scale;
     int zero_point = is_symmetric ? 0 : quantize(vec4(range.x * inverse_scale), -128).x;
     if (share.lane == 0 && share.first_column < share.end_column) {
-        target_scales[share.index] = scale;
+        store_scale(share.index, scale);
         if (!is_symmetric) {
             target_zero_points[share.index] = zero_point + (target_flip & 0x80);
         }

@@ -37,6 +37,7 @@ layout(push_constant) uniform Push {
     int source_zero_point;
     float source_scale;
     int row_scales; // how many each row has of its own
+    bool row_scales_are_half;
     bool source_is_half;
     bool source_is_aligned; // a load of 16 codes, or of 4 floats, may be one vector
     bool has_source_zero_points;

@@ -10,11 +10,16 @@ layout(binding = 1, std430) writeonly buffer SourceTable {
     ivec4 source_table[];
 };
 layout(binding = 3, std430) readonly buffer Scales {
-    float source_scales[];
+    uint scale_words[];
 };
 layout(binding = 4, std430) readonly buffer ZeroPoints {
     int source_zero_points[];
 };
+
+float load_scale(int index) {
+    return row_scales_are_half ? unpackHalf2x16(scale_words[index >> 1] >> 16 * (index & 1)).x
+                               : uintBitsToFloat(scale_words[index]);
+}
 
 void main() {
     uint entry = thread_index();
@@ -23,7 +28,7 @@ void main() {
     }
     int row = int(entry / uint(blocks));
     int own = row_scales > 1 ? int(entry) : row;
-    float scale = row_scales > 0 ? source_scales[own] : source_scale;
+    float scale = row_scales > 0 ? load_scale(own) : source_scale;
     int zero_point = source_zero_point + (has_source_zero_points ? source_zero_points[own] : 0);
 
     // A single block is the whole row, however long.

@@ -110,8 +110,8 @@ typedef struct survey {
 static void survey_case(void *user, const qc_spec *spec) {
     survey *seen = user;
     /* An op's first kernel need not have all of its uses. */
-    if (spec->op != seen->op ||
-        (seen->cases++ >= CASES_AN_OP && !(qc_ref_op_of(spec->op->kernel_op)->uses & ~seen->uses))) {
+    if (spec->op != seen->op || (seen->cases++ >= CASES_AN_OP &&
+                                 !(qc_ref_op_of(spec->op->kernel_op)->uses & ~seen->uses))) {
         return;
     }
     qc_case built;

@@ -6,7 +6,9 @@ import support
 KERNELS = ["quantize.*", "dequantize.*", "add.*", "chain.direct-dot.*", "conv.strict.4c-*",
            "conv.pointwise-dot.*", "conv.implicit-dot.4c-*", "conv.sliding-dot.4c-*",
            "conv.uint8-plain.*", "fconv.nchw-width-oihw-*", "probe.*float*", "probe.half*",
-           "probe.round*", "deconv.*-dot.*.exact*", "deconv.*-dot.*.close*"]
+           "probe.round*", "deconv.*-dot.*.exact*", "deconv.*-dot.*.close*",
+           "dynquant.shared.*", "linear.vector-shared.*", "linear.vector-dot.*",
+           "linear.tiled-plain.*"]
 
 
 class LegalVariationsTest(support.TestCase):

@@ -78,9 +78,19 @@ static size_t device_bytes;
 
 static void note_device_bytes(const qc_stage *stage, int run) {
     (void)run;
-    const qc_tensor *const tensors[] = {
-        stage->input, stage->input_b, stage->weights, stage->weight_scales,
-        stage->bias,  stage->columns, stage->output,  stage->weight_zero_points, stage->weight_offsets, stage->input_scales, stage->input_zero_points, stage->output_scales, stage->output_zero_points};
+    const qc_tensor *const tensors[] = {stage->input,
+                                        stage->input_b,
+                                        stage->weights,
+                                        stage->weight_scales,
+                                        stage->bias,
+                                        stage->columns,
+                                        stage->output,
+                                        stage->weight_zero_points,
+                                        stage->weight_offsets,
+                                        stage->input_scales,
+                                        stage->input_zero_points,
+                                        stage->output_scales,
+                                        stage->output_zero_points};
     device_bytes = 0;
     for (size_t index = 0; index < sizeof tensors / sizeof(const qc_tensor *); index++) {
         device_bytes +=

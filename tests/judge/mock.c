@@ -47,6 +47,12 @@ static qc_outcome execute(void *prepared, qc_message *message) {
             gather.output = stage->columns;
             write_output(self, gather, values);
         }
+        const qc_tensor *const early_outputs[] = {stage->output_scales, stage->output_zero_points};
+        for (size_t step = 0; step < 2 && early_outputs[step]; step++) {
+            qc_stage early = *stage;
+            early.output = early_outputs[step];
+            write_output(self, early, values);
+        }
         write_output(self, *stage, values);
         if (self->afterwards) {
             self->afterwards(stage, self->runs);

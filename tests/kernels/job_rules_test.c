@@ -72,8 +72,10 @@ static void replay_dispatch(replay *run, const qc_dispatch *dispatch) {
             run->broken_rule = "memory is bound before it was filled or poisoned";
         }
         /* A last binding that is not needed repeats the one before it. */
-        if (i < 4 || binding->kind != binding[-1].kind || binding->resource != binding[-1].resource) {
-            use(run, resource, is_written(module, i) ? QC_ACCESS_SHADER_WRITE : QC_ACCESS_SHADER_READ);
+        if (i < 4 || binding->kind != binding[-1].kind ||
+            binding->resource != binding[-1].resource) {
+            use(run, resource,
+                is_written(module, i) ? QC_ACCESS_SHADER_WRITE : QC_ACCESS_SHADER_READ);
         }
     }
 }

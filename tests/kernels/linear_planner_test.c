@@ -69,7 +69,8 @@ static void check_choice(void *traits, const qc_spec *spec) {
 UNIT_TEST(auto_finds_a_kernel_for_each_case_on_a_device_with_no_feature) {
     qc_traits bare = least_gpu();
     bare.features = 0;
-    qc_suite_generate(qc_kernels_catalogue(), QC_SUITE_SMOKE, QC_SUITE_VERSION, check_choice, &bare);
+    qc_suite_generate(qc_kernels_catalogue(), QC_SUITE_SMOKE, QC_SUITE_VERSION, check_choice,
+                      &bare);
 }
 
 UNIT_TEST(matrices_are_scaled_only_where_the_device_lists_fp32_sums_of_their_size) {
@@ -117,7 +118,8 @@ UNIT_TEST(the_source_table_is_made_only_where_a_product_needs_it) {
 /* Adds "MODULE ROWSxOUTPUTS" for a case that has a whole tile and a partial one along both axes. */
 static void note_tiling(void *reached, const qc_spec *spec) {
     const char *family = spec->kernel->family;
-    if (spec->kernel->op != QC_OP_LINEAR || (strcmp(family, "tiled") != 0 && strcmp(family, "grouped") != 0) ||
+    if (spec->kernel->op != QC_OP_LINEAR ||
+        (strcmp(family, "tiled") != 0 && strcmp(family, "grouped") != 0) ||
         qc_spec_cost(spec).bytes > 0x1p17) {
         return;
     }
@@ -138,11 +140,12 @@ static void note_tiling(void *reached, const qc_spec *spec) {
 
 UNIT_TEST(standard_reaches_every_tiling_with_tails) {
     static const char *const tilings[] = {
-        "tiled_dot 64x64",     "tiled_dot 32x32",      "tiled_accsat 32x32",   "tiled_plain 32x32",
-        "tiled_narrow 32x32",  "tiled_coop 128x128",   "tiled_coop 128x64",    "tiled_coop 32x32",
-        "tiled_scaled 128x128", "tiled_scaled 128x64", "tiled_scaled 32x32",   "grouped_dot 64x64",
-        "grouped_dot 32x32",   "grouped_accsat 32x32", "grouped_plain 32x32",  "grouped_coop 128x64",
-        "grouped_coop 32x32"};
+        "tiled_dot 64x64",     "tiled_dot 32x32",      "tiled_accsat 32x32",
+        "tiled_plain 32x32",   "tiled_narrow 32x32",   "tiled_coop 128x128",
+        "tiled_coop 128x64",   "tiled_coop 32x32",     "tiled_scaled 128x128",
+        "tiled_scaled 128x64", "tiled_scaled 32x32",   "grouped_dot 64x64",
+        "grouped_dot 32x32",   "grouped_accsat 32x32", "grouped_plain 32x32",
+        "grouped_coop 128x64", "grouped_coop 32x32"};
     qc_strings reached = {0};
     qc_suite_generate(qc_kernels_catalogue(), QC_SUITE_STANDARD, QC_SUITE_VERSION, note_tiling,
                       &reached);

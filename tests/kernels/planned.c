@@ -9,24 +9,25 @@
 #include <string.h>
 
 qc_traits large_gpu(void) {
-    return (qc_traits){.features = QC_ALL_FEATURES,
-                       .max_group_count = {INT32_MAX, 65535, 65535},
-                       .max_local_size = {1024, 1024, 64},
-                       .max_invocations = 1024,
-                       .max_shared_bytes = 49152,
-                       .max_push_bytes = 256,
-                       .max_storage_buffers = 16,
-                       .max_storage_range = UINT32_MAX,
-                       .max_image_2d = 32768,
-                       .max_image_3d = 16384,
-                       .max_allocation = UINT32_MAX,
-                       .subgroup_size = 32,
-                       .min_subgroup_size = 32,
-                       .max_subgroup_size = 32,
-                       .can_require_subgroup_size = true,
-                       .max_subgroups = 32,
-                       .matrices = {INT8_MATRIX(16, 8, 32), INT8_MATRIX(16, 16, 32), HALF_MATRIX(16, 16, 16)},
-                       .matrix_count = 3};
+    return (qc_traits){
+        .features = QC_ALL_FEATURES,
+        .max_group_count = {INT32_MAX, 65535, 65535},
+        .max_local_size = {1024, 1024, 64},
+        .max_invocations = 1024,
+        .max_shared_bytes = 49152,
+        .max_push_bytes = 256,
+        .max_storage_buffers = 16,
+        .max_storage_range = UINT32_MAX,
+        .max_image_2d = 32768,
+        .max_image_3d = 16384,
+        .max_allocation = UINT32_MAX,
+        .subgroup_size = 32,
+        .min_subgroup_size = 32,
+        .max_subgroup_size = 32,
+        .can_require_subgroup_size = true,
+        .max_subgroups = 32,
+        .matrices = {INT8_MATRIX(16, 8, 32), INT8_MATRIX(16, 16, 32), HALF_MATRIX(16, 16, 16)},
+        .matrix_count = 3};
 }
 
 qc_traits least_gpu(void) {

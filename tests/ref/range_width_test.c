@@ -73,8 +73,10 @@ static bool is_chosen_for_zeros(const qc_case *built, const qc_stage *stage, siz
     }
     const size_t blocks = stage->output->w;
     const size_t size = qc_block_size(stage);
-    const float *row = (const float *)built->values[stage->input->index] + index / blocks * stage->input->w;
-    for (size_t k = index % blocks * size; k < (index % blocks + 1) * size && k < stage->input->w; k++) {
+    const float *row =
+        (const float *)built->values[stage->input->index] + index / blocks * stage->input->w;
+    for (size_t k = index % blocks * size; k < (index % blocks + 1) * size && k < stage->input->w;
+         k++) {
         if (row[k] != 0) {
             return false;
         }

@@ -71,7 +71,10 @@ const qc_kernel_row qc_linear_auto_rows[] = {
                 .flags = QC_KERNEL_ACCUMULATORS,
                 QC_LINEAR_TILE(32),
                 .family = "auto",
-                .schemes = QC_TILED_SCHEMES | QC_GROUPED_SCHEMES | QC_FLOAT_INPUT_SCHEMES,
+                .schemes = QC_TILED_SCHEMES | QC_NIBBLE_SCHEMES | QC_SCHEME_HIGH_NIBBLE_FIRST |
+                           QC_SCHEME_WEIGHT_GROUPS | QC_SCHEME_F16_SCALES |
+                           QC_SCHEME_WEIGHT_OFFSETS | QC_SCHEME_BLOCK_SCALES |
+                           QC_FLOAT_INPUT_SCHEMES,
                 .group_sizes = QC_ALL_GROUP_SIZES},
      .plan = plan},
     {.plan = NULL},

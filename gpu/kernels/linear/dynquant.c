@@ -27,19 +27,21 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
 }
 
 // clang-format off
-#define ROW(variant, needs, layouts)                                                               \
+#define ROW(variant, needs, layouts, more_schemes)                                                 \
     {.kernel = {.name = (variant), .family = "reduce", .form = (variant),                          \
                 .op = QC_OP_DYNQUANT, .since = 2,                                                  \
                 .input_layouts = QC_BIT(QC_LAYOUT_NCHW), .output_layouts = (layouts),              \
                 .float_types = QC_BIT(QC_TYPE_F32) | QC_BIT(QC_TYPE_F16),                          \
                 .tile_depth = THREADS * THREAD_ELEMENTS,                                           \
-                .schemes = QC_SCHEME_UINT8 | QC_SCHEME_SYMMETRIC | QC_SCHEME_BLOCK_SCALES},        \
+                .schemes = QC_SCHEME_UINT8 | QC_SCHEME_SYMMETRIC | QC_SCHEME_BLOCK_SCALES |        \
+                           (more_schemes)},                                                        \
      .plan = plan, .features = (needs), .details = "dynquant_" variant}
 
 /* A linear's `dynamic` cases take the first that fits, so that one needs no feature. */
 const qc_kernel_row qc_dynquant_rows[] = {
-    ROW("shared", 0, QC_ROW_LAYOUTS),
-    ROW("subgroup", QC_FEATURE(SUBGROUP_ARITHMETIC), QC_ROW_LAYOUTS),
-    ROW("narrow", QC_NARROW_STORAGE, QC_BIT(QC_LAYOUT_NCHW)),
+    ROW("shared", 0, QC_ROW_LAYOUTS, 0),
+    ROW("subgroup", QC_FEATURE(SUBGROUP_ARITHMETIC), QC_ROW_LAYOUTS, 0),
+    ROW("narrow", QC_NARROW_STORAGE, QC_BIT(QC_LAYOUT_NCHW) | QC_ROW_LAYOUTS,
+        QC_SCHEME_F16_ACTIVATION_SCALES),
     {.plan = NULL}};
 // clang-format on

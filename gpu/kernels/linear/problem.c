@@ -47,6 +47,7 @@ qc_row_problem qc_row_problem_of(const qc_stage *stage) {
                  .source_zero_point = as_int8(input, stage->input_scales ? 0 : input->zero_point),
                  .source_scale = input->scale,
                  .row_scales = stage->input_scales ? stage->input_scales->w : 0,
+                 .row_scales_are_half = (stage->schemes & QC_SCHEME_F16_ACTIVATION_SCALES) != 0,
                  .source_is_half = input->type == QC_TYPE_F16,
                  .source_is_aligned = is_aligned(input),
                  .has_source_zero_points = stage->input_zero_points != NULL,

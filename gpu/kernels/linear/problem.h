@@ -16,7 +16,7 @@
 
 /* What every kernel with float sums takes, whatever the width of its weights. */
 #define QC_GROUP_SCHEMES                                                                           \
-    (QC_SCHEME_WEIGHT_GROUPS | QC_SCHEME_F16_SCALES | QC_WEIGHT_ZERO_POINT_SCHEMES |              \
+    (QC_SCHEME_WEIGHT_GROUPS | QC_SCHEME_F16_SCALES | QC_WEIGHT_ZERO_POINT_SCHEMES |               \
      QC_SCHEME_WEIGHT_OFFSETS | QC_SCHEME_BATCHED_WEIGHTS)
 #define QC_ANY_WEIGHT_SCHEMES                                                                      \
     (QC_GROUP_SCHEMES | QC_NIBBLE_SCHEMES | QC_SCHEME_HIGH_NIBBLE_FIRST | QC_SCHEME_UINT8_WEIGHTS)
@@ -37,7 +37,7 @@ typedef struct qc_row_problem {
         uint32_t weight_sign_bit, source_flip;
         int32_t source_zero_point;
         float source_scale;
-        uint32_t row_scales, source_is_half, source_is_aligned;
+        uint32_t row_scales, row_scales_are_half, source_is_half, source_is_aligned;
         uint32_t has_source_zero_points, has_source_table;
         uint32_t scales_are_half, has_nibbles, high_nibble_first;
     } push;

@@ -112,7 +112,7 @@ const qc_kernel_row qc_tiled_rows[] = {
               on_matrices, false, true),
     GROUPED_ROW("dot", DOT, on_threads, 0, QC_GROUPED_SCHEMES),
     GROUPED_ROW("accsat", DOT, on_threads + 1, QC_NIBBLE_SCHEMES | QC_SCHEME_ROW_SCALES,
-                QC_GROUP_SCHEMES | QC_SCHEME_HIGH_NIBBLE_FIRST),
+                QC_GROUP_SCHEMES | QC_SCHEME_HIGH_NIBBLE_FIRST | QC_SCHEME_F16_ACTIVATION_SCALES),
     GROUPED_ROW("plain", 0, on_threads + 1, 0, QC_GROUPED_SCHEMES),
     /* It holds two sums for each result, which the largest tile has no registers for. */
     GROUPED_ROW("coop", QC_MATRIX_FEATURES, on_matrices + 1, 0, QC_GROUPED_SCHEMES),

@@ -12,7 +12,7 @@
 /* All that the shader takes with integer sums, and with float sums. */
 #define QC_TILED_SCHEMES                                                                           \
     (QC_CODE_SCHEMES | QC_FLOAT_OUTPUT_SCHEMES | QC_SCHEME_BATCHED_WEIGHTS |                       \
-     QC_SCHEME_UINT8_WEIGHTS | QC_WEIGHT_ZERO_POINT_SCHEMES | QC_SCHEME_INT32_BIAS |              \
+     QC_SCHEME_UINT8_WEIGHTS | QC_WEIGHT_ZERO_POINT_SCHEMES | QC_SCHEME_INT32_BIAS |               \
      QC_SCHEME_CLAMP)
 #define QC_GROUPED_SCHEMES (QC_CODE_SCHEMES | QC_SCHEME_BLOCK_SCALES | QC_ANY_WEIGHT_SCHEMES)
 

@@ -82,7 +82,7 @@ const qc_kernel_row qc_vector_rows[] = {
                FLOATS, QC_GROUP_SCHEMES | QC_SCHEME_UINT8_WEIGHTS),
     VECTOR_ROW("dot", "vector_dot", SUBGROUPS | QC_FEATURE(INTEGER_DOT_PRODUCT), QC_ROW_LAYOUTS,
                QC_BLOCK_SIZE, QC_INPUT_SCALE_SCHEMES | QC_FLOAT_OUTPUT_SCHEMES | NIBBLE_GROUPS,
-               NIBBLE_OPTIONS | QC_SCHEME_SYMMETRIC),
+               NIBBLE_OPTIONS | QC_SCHEME_SYMMETRIC | QC_SCHEME_F16_ACTIVATION_SCALES),
     VECTOR_ROW("narrow", "vector_narrow", QC_NARROW_STORAGE, QC_BIT(QC_LAYOUT_NCHW), 1,
                FLOATS, QC_ANY_WEIGHT_SCHEMES),
     {.kernel = {.name = "floats-plain", .family = "floats", .form = "plain",
