@@ -41,7 +41,7 @@ void main() {
     }
     ivec4 sums[4];
     for (int i = 0; i < 4; i++) {
-        sums[i] = sum_landed(ivec4(min(at.x + i, target.sizes.x - 1), at.yzw));
+        sums[i] = at.x + i < target.sizes.x ? sum_landed(at + ivec4(i, 0, 0, 0)) : ivec4(0);
     }
     store_block(at, sums);
 }

@@ -7,7 +7,6 @@
 #include "tests/cases/made.h"
 #include "tests/unit.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define DECONV "deconv.direct-dot.4c-4c."
@@ -20,21 +19,6 @@ static void for_each_deconv(const qc_catalogue *catalogue, qc_suite suite, qc_sp
 }
 
 /* ---- The reference ---- */
-
-/* Gives the greatest accumulator's size. */
-static int64_t assert_gemm_equals_loop(const qc_case *built) {
-    const qc_stage *stage = &built->stages[0];
-    const size_t count = qc_tensor_elements(stage->output);
-    int32_t *sums = test_malloc(count * sizeof *sums);
-    int64_t greatest = 0;
-    assert_true(qc_accumulate(stage, built->values, sums));
-    for (size_t index = 0; index < count; index++) {
-        assert_int_equal(sums[index], qc_accumulate_one(stage, built->values, index));
-        greatest = llabs(sums[index]) > greatest ? llabs(sums[index]) : greatest;
-    }
-    test_free(sums);
-    return greatest;
-}
 
 UNIT_TEST(inputs_land_a_stride_apart_under_weights_that_are_not_flipped) {
     const qc_spec spec = spec_named(DECONV "mb1ic1iw3oc1ow8kw3sw2pw1.acc.zi1");
@@ -56,7 +40,7 @@ static void check_small_case(void *checked, const qc_spec *spec) {
     if (qc_spec_cost(spec).multiply_adds < 2e4) {
         qc_case built;
         make_case(&built, spec, 0);
-        assert_gemm_equals_loop(&built);
+        assert_conv_gemm_equals_loop(&built);
         if (qc_proof_measure(&built).weak) {
             char name[QC_NAME_CAPACITY];
             qc_spec_print(spec, name);
@@ -84,13 +68,13 @@ UNIT_TEST(gemm_is_exact_across_tiles_and_bands) {
     qc_case built;
     qc_spec spec = spec_named(DECONV "g2mb2ic1100ih9iw30oc4kh3kw2sh2ph1.peak");
     make_case(&built, &spec, 0);
-    assert_true(assert_gemm_equals_loop(&built) > 1 << 24);
+    assert_true(assert_conv_gemm_equals_loop(&built) > 1 << 24);
     qc_case_free(&built);
 
     spec = spec_named(DECONV "mb1ic1ih70iw4000oc2kh3kw1sh2sw1ph3dh2.acc");
     make_case(&built, &spec, 0);
     assert_true(qc_tensor_elements(built.stages[0].output) > QC_BAND_ACCUMULATORS);
-    assert_gemm_equals_loop(&built);
+    assert_conv_gemm_equals_loop(&built);
     qc_case_free(&built);
 }
 

@@ -1,7 +1,10 @@
 #include "tests/cases/made.h"
 
 #include "gpu/kernels/kernels.h"
+#include "ref/accumulate.h"
 #include "tests/unit.h"
+
+#include <stdlib.h>
 
 qc_spec spec_named(const char *name) {
     qc_spec spec;
@@ -43,6 +46,20 @@ uint64_t case_hash(const qc_case *built) {
         hash = hash_bytes(hash, built->ranges[index].highest, qc_values_bytes(stage->output));
     }
     return hash;
+}
+
+int64_t assert_conv_gemm_equals_loop(const qc_case *built) {
+    const qc_stage *stage = &built->stages[0];
+    const size_t count = qc_tensor_elements(stage->output);
+    int32_t *accumulators = test_malloc(count * sizeof *accumulators);
+    int64_t greatest = 0;
+    assert_true(qc_accumulate(stage, built->values, accumulators));
+    for (size_t index = 0; index < count; index++) {
+        assert_int_equal(accumulators[index], qc_accumulate_one(stage, built->values, index));
+        greatest = llabs(accumulators[index]) > greatest ? llabs(accumulators[index]) : greatest;
+    }
+    test_free(accumulators);
+    return greatest;
 }
 
 void for_each_case(qc_suite suite, qc_spec_sink *sink, void *user) {

@@ -15,4 +15,7 @@ uint64_t case_hash(const qc_case *built);
 
 void for_each_case(qc_suite suite, qc_spec_sink *sink, void *user);
 
+/* Of a conv or a deconv. Gives the greatest magnitude of an accumulator. */
+int64_t assert_conv_gemm_equals_loop(const qc_case *built);
+
 #endif

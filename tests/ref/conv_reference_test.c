@@ -7,21 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Gives the greatest accumulator's size. */
-static int64_t assert_gemm_equals_loop(const qc_case *built) {
-    const qc_stage *stage = &built->stages[0];
-    const size_t count = qc_tensor_elements(stage->output);
-    int32_t *accumulators = test_malloc(count * sizeof *accumulators);
-    int64_t greatest = 0;
-    assert_true(qc_accumulate(stage, built->values, accumulators));
-    for (size_t index = 0; index < count; index++) {
-        assert_int_equal(accumulators[index], qc_accumulate_one(stage, built->values, index));
-        greatest = llabs(accumulators[index]) > greatest ? llabs(accumulators[index]) : greatest;
-    }
-    test_free(accumulators);
-    return greatest;
-}
-
 static bool is_small_conv_by(const qc_spec *spec, const char *kernel) {
     return spec->recipe == QC_RECIPE_NONE && strcmp(spec->kernel->name, kernel) == 0 &&
            qc_spec_cost(spec).multiply_adds < 1e6;
@@ -31,7 +16,7 @@ static void check_gemm(void *checked, const qc_spec *spec) {
     if (is_small_conv_by(spec, "direct-dot")) {
         qc_case built;
         make_case(&built, spec, 1);
-        assert_gemm_equals_loop(&built);
+        assert_conv_gemm_equals_loop(&built);
         qc_case_free(&built);
         ++*(int *)checked;
     }
@@ -47,13 +32,13 @@ UNIT_TEST(gemm_is_exact_across_tiles_and_at_the_greatest_depth) {
     qc_case built;
     qc_spec spec = spec_named("conv.direct-dot.4c-4c.g2mb2ic140ih31iw29oc6kh3kw3sh1sw2ph2pw1.peak");
     make_case(&built, &spec, 0);
-    assert_true(assert_gemm_equals_loop(&built) > 1 << 24);
+    assert_true(assert_conv_gemm_equals_loop(&built) > 1 << 24);
     qc_case_free(&built);
 
     spec = spec_named("conv.direct-dot.4c-4c.mb1ic65793ih2oc2kh1.acc.peak.zi127");
     make_case(&built, &spec, 0);
     memset(built.values[0], INT8_MIN, qc_tensor_elements(&built.tensors[0]));
-    assert_int_equal(assert_gemm_equals_loop(&built), INT64_C(65793) * 255 * 128);
+    assert_int_equal(assert_conv_gemm_equals_loop(&built), INT64_C(65793) * 255 * 128);
     qc_case_free(&built);
 }
 
