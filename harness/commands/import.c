@@ -1,4 +1,5 @@
 #include "cases/given/given.h"
+#include "cases/matrix/benchdnn.h"
 #include "cases/op.h"
 #include "harness/commands/commands.h"
 #include "harness/output/output.h"
@@ -26,6 +27,18 @@ static void leave_out(import_state *self, const qc_imported_node *node, const ch
     self->left_out++;
 }
 
+static void add_shape(import_state *self, const qc_spec *spec, const char *folder) {
+    if (!spec->op->take_shape) {
+        return;
+    }
+    const qc_user_shape listed = {spec->shape, qc_spec_is_linear(spec),
+                                  (spec->schemes & QC_SCHEME_BATCHED_WEIGHTS) != 0};
+    char shape[QC_SHAPE_CAPACITY];
+    qc_user_shape_print(&listed, shape);
+    qc_replace(&self->shapes, "%s--%s %s_n\"%s\"\n", self->shapes,
+               listed.is_product ? "matmul" : spec->op->name, shape, folder);
+}
+
 /* One layer that --data refuses would keep all the others from running. */
 static void check_layer(import_state *self, const qc_imported_node *node) {
     char *folder = qc_format("%s/%s", self->staging, node->folder);
@@ -33,11 +46,7 @@ static void check_layer(import_state *self, const qc_imported_node *node) {
     qc_error error;
     if (qc_given_read(folder, &given, &error)) {
         self->written++;
-        if (given.whole.spec.op->take_shape) {
-            char shape[QC_SHAPE_CAPACITY];
-            qc_shape_print(&given.whole.spec.shape, shape);
-            qc_replace(&self->shapes, "%s%sn\"%s\"\n", self->shapes, shape, node->folder);
-        }
+        add_shape(self, &given.whole.spec, node->folder);
     } else {
         leave_out(self, node, error.text + strnlen(error.text, strlen(folder) + 1));
         qc_folder_remove(folder);
@@ -83,9 +92,10 @@ const qc_command_row qc_command_import = {
     .usage = "MODEL [--out DIR]",
     .summary = "write the quantized layers of an ONNX model, for --data",
     .details =
-        "Reads a model in the operator form or the quantize-dequantize form. Writes a folder "
-        "for each conv, matrix product, add, quantize and dequantize, with its real weights "
-        "and scales and with drawn inputs, and the convs' shapes as shapes.txt. Lists each "
+        "Reads a model in the operator form or the quantize-dequantize form, or one with dynamic "
+        "quantization or 4-bit weights. Writes a folder "
+        "for each conv, transposed conv, matrix product, add and conversion, with its real weights "
+        "and scales and with drawn inputs, and the shapes for --shapes as shapes.txt. Lists each "
         "layer that it leaves out, with the reason. It needs Python with the package onnx: "
         "python3, or the interpreter that QCONFORM_PYTHON names.",
     .groups = QC_GROUP_OUT,

@@ -14,6 +14,7 @@ except ImportError:
     onnx = None
 
 WEIGHTS = numpy.arange(-12, 12, dtype=numpy.int8).reshape(4, 2, 3)
+MATRIX = WEIGHTS.reshape(8, 3)
 
 
 @unittest.skipUnless(onnx, "it needs python3-onnx")
@@ -76,21 +77,38 @@ class ImportTest(python_support.TestCase):
         self.assertEqual(len(self.names("--data", "my layers", "--backend",
                                         python_support.IDLE)), len(layers))
 
+    def test_products_of_open_sizes_transposed_weights_and_wide_blocks(self):
+        turned = self.real(MATRIX.T, [1, 2, 3], numpy.int8([0, 0, 0]), axis=0)
+        self.node("MatMul", self.real("open"), self.node("Transpose", turned), name="turned")
+        wide = numpy.ones((600, 2), numpy.int8)
+        self.node("MatMul", self.node("Unknown", "x"),
+                  self.real(wide, [[1, 2], [3, 4]], wide[:2], axis=0, block_size=512), name="wide")
+        _, layers = self.imported()
+        self.assertEqual(layers["turned"]["input"].shape, (1, 1, 2, 8))
+        self.assertEqual(layers["turned"]["weights"].tolist(), MATRIX.T.tolist())
+        self.assertEqual(layers["turned"]["weight_scales"].tolist(), [1, 2, 3])
+        self.assertEqual(layers["wide"]["input"].shape, (1, 1, 1, 600))
+        self.assertEqual((layers["wide"]["group_size"], layers["wide"]["input_type"]), (256, "f32"))
+        self.assertEqual(layers["wide"]["weight_scales"].tolist(), [[1, 1, 3], [2, 2, 4]])
+
     def test_it_says_why_it_leaves_a_layer_out(self):
         self.codes(self.conv("kept"))
         self.codes(self.conv("wide", source="open"))
         self.codes(self.conv("across", self.real(WEIGHTS, [1, 2], numpy.int8([0, 0]), axis=1)))
         self.codes(self.conv("tiny", self.real(WEIGHTS, 1e-20)))
         self.codes(self.conv("short", self.real(numpy.int16(WEIGHTS), 1, numpy.int16(0))))
-        self.codes(self.node("MatMul", self.real("x"), self.real("x"), name="attention"))
+        self.codes(self.conv("moving", self.real("x")))
+        self.node("MatMul", self.real("x"), self.real(MATRIX, range(8), numpy.int8([0] * 8),
+                                                      axis=0), name="deep")
         self.codes(self.conv("uneven", self.real(WEIGHTS, [1, 2], numpy.int8([0, 0]), axis=0)))
         said, layers = self.imported()
         self.assertEqual(list(layers), ["kept"])
         for name, reason in (("wide", "does not fix the shape"), ("across", "output channels"),
                              ("tiny", r"weight_scales.npy.*2\^-30"), ("short", "int16"),
-                             ("attention", "at run time"), ("uneven", "do not fit together")):
+                             ("moving", "at run time"), ("uneven", "do not fit together"),
+                             ("deep", "output channels")):
             self.assertRegex(said, rf"Left out {name} \(\w+\): .*{reason}")
-        self.assertIn("Wrote 1 layer, and left out 6.", said)
+        self.assertIn("Wrote 1 layer, and left out 7.", said)
 
     def test_it_replaces_its_own_files_and_no_edited_one(self):
         self.codes(self.conv("first"))

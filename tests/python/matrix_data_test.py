@@ -8,7 +8,7 @@ import numpy
 import python_support
 import support
 
-MATRICES = ("--backend", support.BUILD / "tests/linear/libmatrix_backend.so", "--no-fork")
+MATRICES = ("--backend", python_support.MATRICES, "--no-fork")
 RANDOM = numpy.random.RandomState(0)
 CODES = RANDOM.randint(0, 16, (6, 160))
 # Small whole numbers and powers of two, so that each result has one answer.

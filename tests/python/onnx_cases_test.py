@@ -28,19 +28,20 @@ def load(name):
 
 @unittest.skipUnless(onnx and CASES.exists(), "it needs python3-onnx and libonnx-testdata")
 class OnnxCasesTest(python_support.TestCase):
-    def imported(self, node, inputs):
+    def imported(self, node, inputs, names=None, before=()):
         """The node's folder. A model has as constants what the test cases give at run time."""
+        names = names or node.input
         first = numpy_helper.from_array(inputs[0])
         graph = helper.make_graph(
-            [node], "case",
-            [helper.make_tensor_value_info(node.input[0], first.data_type, first.dims)],
+            [*before, node], "case",
+            [helper.make_tensor_value_info(names[0], first.data_type, first.dims)],
             [helper.make_empty_tensor_value_info(node.output[0])],
             [numpy_helper.from_array(numpy.asarray(value), name)
-             for name, value in zip(node.input[1:], inputs[1:])])
+             for name, value in zip(names[1:], inputs[1:])])
         onnx.save(helper.make_model(graph), str(self.folder / "case.onnx"))
         shutil.rmtree(self.folder / "layers", ignore_errors=True)
         self.qconform("import", "case.onnx", "--out", "layers")
-        (layer,) = self.folder.glob("layers/*/case.json")
+        layer = max(self.folder.glob("layers/*/case.json"))
         return layer.parent
 
     def check(self, layer, given, expected):
@@ -54,15 +55,33 @@ class OnnxCasesTest(python_support.TestCase):
                 node, inputs, output = load(name)
                 self.check(self.imported(node, inputs), inputs[0], output)
 
-    def test_matrix_products_as_pointwise_convs(self):
-        for name in ("qlinearmatmul_2D", "matmulinteger"):
+    def test_matrix_products(self):
+        for name in ("qlinearmatmul_2D", "qlinearmatmul_3D", "matmulinteger"):
             with self.subTest(name):
                 node, inputs, output = load(name)
-                self.check(self.imported(node, inputs), inputs[0].T, output.T)
-        node, inputs, outputs = load("qlinearmatmul_3D")
-        for first, second, output in zip(inputs[0], inputs[3], outputs):
-            layer = self.imported(node, [first, *inputs[1:3], second, *inputs[4:]])
-            self.check(layer, first.T, output.T)
+                self.check(self.imported(node, inputs), inputs[0], output)
+
+    def test_dynamic_quantization(self):
+        for ending in ("", "_max_adjusted", "_min_adjusted"):
+            with self.subTest(ending):
+                node, (given, codes, scale), zero_point = load(f"dynamicquantizelinear{ending}")
+                low, high = self.accepted(self.imported(node, [given]), python_support.MATRICES,
+                                          input=given)
+                self.assertTrue(((low <= codes.ravel()) & (codes.ravel() <= high)).all())
+                self.assertEqual([numpy.load(self.folder / f"dump/output_{name}.npy").item()
+                                  for name in ("scales", "zero_points")], [scale, zero_point])
+
+    def test_transposed_convs_of_whole_numbers_with_scales_of_1(self):
+        for ending in ("", "_1d", "_autopad_same", "_dilations", "_kernel_shape", "_output_shape",
+                       "_pad", "_pads", "_with_kernel"):
+            with self.subTest(ending):
+                node, inputs, output = load(f"convtranspose{ending}")
+                names = ["input", "weights", "one"]
+                before = [helper.make_node("DequantizeLinear", [codes, "one"], [real])
+                          for codes, real in zip(names, node.input)]
+                layer = self.imported(node, [*(each.astype(numpy.int8) for each in inputs),
+                                             numpy.float32(1)], names, before)
+                self.check(layer, inputs[0], output)
 
     def test_conversions_with_a_scale_for_each_channel_one_channel_at_a_time(self):
         for name in ("quantizelinear_axis", "dequantizelinear_axis"):

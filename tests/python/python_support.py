@@ -11,6 +11,7 @@ import support
 
 HERE = pathlib.Path(__file__).parent
 IDLE = HERE / "idle_backend.py"
+MATRICES = support.BUILD / "tests/linear/libmatrix_backend.so"
 EXAMPLE = support.SOURCE / "examples/onnxruntime"
 
 

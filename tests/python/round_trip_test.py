@@ -8,7 +8,7 @@ import support
 
 # They tell of the run, and not of the problem.
 OF_THE_RUN = ("name", "seconds", "facets", "stage", "weak", "proof", "features", "description")
-MATRICES = ("--backend", support.BUILD / "tests/linear/libmatrix_backend.so")
+MATRICES = ("--backend", python_support.MATRICES)
 
 
 class RoundTripTest(python_support.TestCase):

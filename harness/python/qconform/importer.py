@@ -49,7 +49,9 @@ def write_layers(path: str, out: str) -> list[dict[str, str]]:
         if layer:
             words = re.sub("[^A-Za-z0-9_]+", "-", name).strip("-")[-60:] or node.op_type
             folder = f"{number:0{digits}}-{words}"
-            layer.parameters["layer"] = name
-            layer.write(pathlib.Path(out, folder))
-            found.append({"name": name, "op": node.op_type, "folder": folder})
+            for step, own in (layer.first_step, f"{folder}-input"), (layer, folder):
+                if step:
+                    step.parameters["layer"] = name
+                    step.write(pathlib.Path(out, own))
+                    found.append({"name": name, "op": node.op_type, "folder": own})
     return found

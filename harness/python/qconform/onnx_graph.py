@@ -15,6 +15,8 @@ STAND_INS = {
     "QLinearAdd": ("Add", slice(0, 4, 3)),
     "QLinearMul": ("Mul", slice(0, 4, 3)),
     "QGemm": ("Gemm", slice(0, 4, 3)),
+    "DynamicQuantizeMatMul": ("MatMul", slice(2)),
+    "MatMulIntegerToFloat": ("MatMul", slice(2)),
     "QLinearConcat": ("Concat", slice(2, None, 3)),
     "QLinearAveragePool": ("AveragePool", slice(1)),
     "QLinearGlobalAveragePool": ("GlobalAveragePool", slice(1)),
@@ -47,7 +49,16 @@ def array_type(onnx_type: int) -> Any:
     return onnx.numpy_helper.to_array(sample).dtype
 
 
+def unpacked(node: Any) -> Any:
+    """A value with the shape that the weights of a MatMulNBits stand for."""
+    sizes = [attributes(node).get(key) for key in "KN"]
+    return onnx.helper.make_tensor_value_info(f"unpacked for {node.output[0]}",
+                                              onnx.TensorProto.FLOAT, sizes)
+
+
 def stand_in(node: Any) -> Any:
+    if node.op_type == "MatMulNBits":
+        return onnx.helper.make_node("MatMul", [node.input[0], unpacked(node).name], node.output)
     if node.domain != "com.microsoft" or node.op_type not in STAND_INS:
         return node
     given = attributes(node)
@@ -67,6 +78,7 @@ def infer_types(model: Any) -> dict[str, Any]:
             batch.dim_value = max(batch.dim_value, 1)
     inputs += [onnx.helper.make_tensor_value_info(tensor.name, tensor.data_type, tensor.dims)
                for tensor in graph.initializer]
+    inputs += [unpacked(node) for node in graph.node if node.op_type == "MatMulNBits"]
     small = [tensor for tensor in graph.initializer
              if numpy.prod(tensor.dims) <= MOST_ELEMENTS_FOR_INFERENCE]
     light = onnx.helper.make_graph([stand_in(node) for node in graph.node], graph.name, inputs,
@@ -100,13 +112,23 @@ class Graph:
         node = self.producers.get(name)
         return node if node is not None and node.op_type == op else None
 
-    def shape(self, name: str) -> tuple[int, ...]:
+    def open_shape(self, name: str) -> tuple[int, ...] | None:
+        """With 0 for each size that the model leaves open. None where even the rank is unknown."""
         known = self.types.get(name)
-        if known is not None and known.HasField("shape"):
-            sizes = tuple(size.dim_value for size in known.shape.dim)
-            if all(size > 0 for size in sizes):
-                return sizes
-        raise LeftOut(f"the model does not fix the shape of {name}")
+        if known is None or not known.HasField("shape"):
+            return None
+        return tuple(max(size.dim_value, 0) for size in known.shape.dim)
+
+    def shape(self, name: str) -> tuple[int, ...]:
+        sizes = self.open_shape(name)
+        if sizes is None or not all(sizes):
+            raise LeftOut(f"the model does not fix the shape of {name}")
+        return sizes
+
+    def only_user(self, node: Any, op: str) -> Any:
+        """The one node that reads its output, if that has the op; or else None."""
+        users = self.consumers[node.output[0]]
+        return users[0] if len(users) == 1 and users[0].op_type == op else None
 
     def code_type(self, name: str) -> Any:
         known = self.types.get(name)
