@@ -32,6 +32,10 @@ static const proved_values factors = {
 /* Of dynquant, and of sums in floats. No product of these overflows, or is a denormal. */
 static const proved_values row_values = {
     0x1p-60, 0x1p60, true, true, false, "floats of 0, or from 2^-60 to 2^60 in magnitude"};
+static const proved_values half_scaled = {
+    0x1p-60, QC_GIVEN_MOST_FOR_HALF_SCALES,
+    true,    true,
+    false,   "floats of 0, or from 2^-60 to 2^22 in magnitude, beside fp16 scales"};
 static const proved_values signed_scales = {
     0x1p-30, 0x1p30, true, true, false, "scales of 0, or from 2^-30 to 2^30 in magnitude"};
 static const proved_values offsets = {
@@ -141,14 +145,14 @@ static bool check_input_scales(const qc_case *whole, qc_error *error) {
 
 static const proved_values *proved_inputs(const qc_stage *stage) {
     if (qc_ref_op_of(stage->kernel->op)->has_rows) {
-        return &row_values;
+        return stage->schemes & QC_SCHEME_F16_ACTIVATION_SCALES ? &half_scaled : &row_values;
     }
     return stage->weights ? &factors : &floats;
 }
 
 /* The reference works them out as fp32, whose range they cannot pass. */
 static bool check_half_results(const qc_case *whole, qc_error *error) {
-    if (whole->stages->output->type != QC_TYPE_F16) {
+    if (whole->stages->output->type != QC_TYPE_F16 || whole->stages->output_scales) {
         return true;
     }
     qc_tensor output = *whole->stages->output;

@@ -229,6 +229,14 @@ static void read_schemes(qc_given_reader *self) {
     }
 }
 
+/* A linear has schemes in its place, and a dynquant's dump may show fp16 scales as its output. */
+static bool has_half_option(const qc_given_reader *self) {
+    const bool has_rows = qc_ref_op_of(self->spec.op->kernel_op)->has_rows;
+    return (qc_reader_has_type(self, "input_type", QC_TYPE_F16) &&
+            !qc_spec_is_linear(&self->spec)) ||
+           (qc_reader_has_type(self, "output_type", QC_TYPE_F16) && !has_rows);
+}
+
 static bool read_options(qc_given_reader *self) {
     const bool relu = qc_reader_key_is(self, "activation", "relu");
     if (qc_keys_have(self->keys, "activation") && !qc_reader_key_is(self, "activation", "none") &&
@@ -245,9 +253,7 @@ static bool read_options(qc_given_reader *self) {
     const bool may_lack_bias =
         self->name_parts.count == 0 || qc_reader_name_has(self, qc_option_name(QC_OPTION_NO_BIAS));
     bool present[QC_OPTION_COUNT] = {
-        [QC_OPTION_F16] = !qc_spec_is_linear(&self->spec) &&
-                          (qc_reader_has_type(self, "input_type", QC_TYPE_F16) ||
-                           qc_reader_has_type(self, "output_type", QC_TYPE_F16)),
+        [QC_OPTION_F16] = has_half_option(self),
         [QC_OPTION_ACCUMULATORS] = qc_reader_has_type(self, "output_type", QC_TYPE_I32),
         [QC_OPTION_ALPHA] =
             qc_keys_have(self->keys, "alpha") && qc_keys_number(self->keys, "alpha") != 1,

@@ -190,11 +190,24 @@ static void examine_linear(qc_given *given) {
     if (!fits_half(whole, stage->weight_scales) || !fits_half(whole, stage->weight_offsets)) {
         given->impossible |= QC_SCHEME_F16_SCALES;
     }
+    if (!stage->input_scales || !fits_half(whole, stage->input_scales)) {
+        given->impossible |= QC_SCHEME_F16_ACTIVATION_SCALES;
+    }
     const qc_tensor *zero_points = stage->input_zero_points;
     const int32_t middle = qc_type_least(stage->input->type) - INT8_MIN;
     given->off_centre = !zero_points && stage->input->zero_point != middle;
     for (size_t i = 0; zero_points && i < qc_tensor_elements(zero_points); i++) {
         given->off_centre |= value_of(whole, zero_points, i) != middle;
+    }
+}
+
+static void examine_dynquant(qc_given *given) {
+    const qc_tensor *input = given->whole.stages->input;
+    fix_schemes(given, QC_SCHEME_SYMMETRIC | QC_SCHEME_BLOCK_SCALES);
+    for (size_t i = 0; i < qc_tensor_elements(input); i++) {
+        if (fabs(value_of(&given->whole, input, i)) > QC_GIVEN_MOST_FOR_HALF_SCALES) {
+            given->impossible |= QC_SCHEME_F16_ACTIVATION_SCALES;
+        }
     }
 }
 
@@ -231,7 +244,7 @@ void qc_given_examine(qc_given *given) {
         examine_linear(given);
     }
     if (stage->output_scales) {
-        fix_schemes(given, QC_SCHEME_SYMMETRIC | QC_SCHEME_BLOCK_SCALES);
+        examine_dynquant(given);
     }
 }
 

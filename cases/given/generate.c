@@ -142,7 +142,8 @@ static void explain_refusal(const qc_given *given, const qc_spec *spec, qc_error
         {kernel->required_schemes & QC_SCHEME_SYMMETRIC && given->whole.stages->input_scales &&
              given->off_centre,
          "rows with no zero points"},
-        {unmet & QC_SCHEME_F16_SCALES, "scales that fp16 holds exactly"},
+        {unmet & (QC_SCHEME_F16_SCALES | QC_SCHEME_F16_ACTIVATION_SCALES),
+         "scales that fp16 holds"},
     };
     for (size_t i = 0; i < QC_COUNT(needs); i++) {
         if (needs[i].missed) {

@@ -7,6 +7,8 @@
 #include "cases/given/keys_json.h"
 
 #define QC_GIVEN_MOST_BIAS 0x1p30
+/* Of a dynquant's input, for fp16 to hold any scale of it. */
+#define QC_GIVEN_MOST_FOR_HALF_SCALES 0x1p22
 
 /* A folder's problem. It points into itself, so it stays where it was read. */
 typedef struct qc_given {

@@ -30,6 +30,12 @@ static const scheme_key weight_keys[] = {
      {{"i8", 0}, {"u8", 0}, {"f32", QC_SCHEME_F32_INPUT}, {"f16", QC_SCHEME_F16_INPUT}}},
     {0}};
 
+static const scheme_key activation_keys[] = {
+    {"activation_scale_type",
+     QC_SCHEME_F16_ACTIVATION_SCALES,
+     {{"f32", 0}, {"f16", QC_SCHEME_F16_ACTIVATION_SCALES}}},
+    {0}};
+
 static const scheme_key dynquant_keys[] = {
     {"range", QC_SCHEME_SYMMETRIC, {{"asymmetric", 0}, {"symmetric", QC_SCHEME_SYMMETRIC}}},
     {"code_type", QC_SCHEME_UINT8, {{"i8", 0}, {"u8", QC_SCHEME_UINT8}}},
@@ -57,7 +63,11 @@ static bool read_choices(qc_given_reader *self, const scheme_key *key) {
     return true;
 }
 
-static bool read_block_size(qc_given_reader *self) {
+/* How the activations' scales are given. */
+static bool read_blocks(qc_given_reader *self) {
+    if (!read_choices(self, activation_keys)) {
+        return false;
+    }
     if (!qc_keys_have(self->keys, "block_size")) {
         return true;
     }
@@ -81,7 +91,7 @@ static bool read_group_size(qc_given_reader *self) {
 
 static bool read_linear(qc_given_reader *self) {
     uint32_t *schemes = &self->spec.schemes;
-    if (!read_choices(self, weight_keys) || !read_group_size(self) || !read_block_size(self)) {
+    if (!read_choices(self, weight_keys) || !read_group_size(self) || !read_blocks(self)) {
         return false;
     }
     if (!(*schemes & QC_SCHEME_BLOCK_SCALES) &&
@@ -105,7 +115,7 @@ bool qc_matrix_keys_read(qc_given_reader *self) {
     case QC_OP_LINEAR:
         return read_linear(self);
     case QC_OP_DYNQUANT:
-        return read_choices(self, dynquant_keys) && read_block_size(self);
+        return read_choices(self, dynquant_keys) && read_blocks(self);
     case QC_OP_PACK4:
         return read_choices(self, weight_keys) &&
                (self->spec.schemes & QC_4BIT_WEIGHTS ||

@@ -83,7 +83,11 @@ class ImportTest(python_support.TestCase):
         wide = numpy.ones((600, 2), numpy.int8)
         self.node("MatMul", self.node("Unknown", "x"),
                   self.real(wide, [[1, 2], [3, 4]], wide[:2], axis=0, block_size=512), name="wide")
+        codes = self.node("DynamicQuantizeLinear", self.node("Unknown", "x"), name="chooser")
+        self.nodes[-1].output.extend(["scale", "zero point"])
+        self.node("MatMulInteger", codes, MATRIX, "zero point")
         _, layers = self.imported()
+        self.assertEqual(layers["chooser"]["input"].shape, (8,))
         self.assertEqual(layers["turned"]["input"].shape, (1, 1, 2, 8))
         self.assertEqual(layers["turned"]["weights"].tolist(), MATRIX.T.tolist())
         self.assertEqual(layers["turned"]["weight_scales"].tolist(), [1, 2, 3])
@@ -98,8 +102,8 @@ class ImportTest(python_support.TestCase):
         self.codes(self.conv("tiny", self.real(WEIGHTS, 1e-20)))
         self.codes(self.conv("short", self.real(numpy.int16(WEIGHTS), 1, numpy.int16(0))))
         self.codes(self.conv("moving", self.real("x")))
-        self.node("MatMul", self.real("x"), self.real(MATRIX, range(8), numpy.int8([0] * 8),
-                                                      axis=0), name="deep")
+        deep = self.real(MATRIX, range(8), numpy.int8([0] * 8), axis=0)
+        self.codes(self.node("MatMul", self.real("x"), deep, name="deep"))
         self.codes(self.conv("uneven", self.real(WEIGHTS, [1, 2], numpy.int8([0, 0]), axis=0)))
         said, layers = self.imported()
         self.assertEqual(list(layers), ["kept"])

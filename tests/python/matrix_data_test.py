@@ -50,7 +50,7 @@ class MatrixDataTest(python_support.TestCase):
         needs = {"own": ["uint4_weights", "row_scales"],
                  "signed": ["int4_weights", "high_nibble_first", "block_scales", "symmetric"],
                  "shifted": ["uint4_weights", "row_scales", "uint8", "channel_zero_points",
-                             "f16_scales", "batched_weights"],
+                             "f16_scales", "batched_weights", "f16_activation_scales"],
                  "wide": ["row_scales"], "floats": ["uint4_weights", "f32_input"],
                  "offsets": ["uint4_weights", "row_scales", "weight_offsets"]}
         kernels = {name: {"required_schemes": ["f32_output", "weight_groups", *schemes]}
@@ -119,6 +119,8 @@ class MatrixDataTest(python_support.TestCase):
                                     ({"op": "pack4", "weight_type": "i4"}, [7, 8], "-8 to 7"),
                                     ({"op": "dynquant", "range": "sym"}, [1], '"symmetric"'),
                                     ({"op": "dynquant"}, [1, numpy.inf], "2^60"),
+                                    ({"op": "dynquant", "activation_scale_type": "f16"}, [2**23],
+                                     "2^22"),
                                     ({"op": "dynquant"}, [2.0**-61], "2^-60")):
             self.save(keys, input=values)
             self.assert_refused(["list", "--data", "data"], cause)

@@ -51,12 +51,13 @@ class NetworkTest(python_support.TestCase):
         self.assert_each_passes(folders, "--backend", python_support.EXAMPLE / "backend.py",
                                 env={"QCONFORM_PYTHON": self.python})
         shapes = self.names("--shapes", "default/shapes.txt", "conv.strict.*")
-        self.assertEqual(len(shapes), 6)
+        self.assertEqual(len(shapes), 4)
         self.assertEqual(shapes[0].split(".")[3], "mb1ic3ih18iw17oc8oh9kh3kw3sh2sw2ph0pw1")
 
     def test_uint8_layers_run_on_lavapipe(self):
         device = ("--driver", support.lavapipe())
-        self.assert_each_passes(self.layers("channels"), "conv.direct-dot.*", "[adq]*", *device)
+        self.assert_each_passes(self.layers("channels"), "conv.direct-dot.*", "linear.auto.*",
+                                "[adq]*", *device)
         self.assert_each_passes(self.layers("unsigned"), *device)
 
     def test_the_operator_form_gives_layers_that_onnx_runtime_passes(self):
@@ -95,7 +96,15 @@ class NetworkTest(python_support.TestCase):
                                                      actual.ravel().clip(low.ravel(), high.ravel()))
 
     def test_a_model_with_no_such_layer_is_refused_with_the_reasons(self):
-        for model, reason in ("float", "image is not quantized"), ("dynamic", "at run time"):
-            done = self.qconform("import", self.models / f"{model}.onnx", code=2)
-            self.assertIn(reason, done.stdout)
-            self.assertIn("no quantized layer", done.stderr)
+        done = self.qconform("import", self.models / "float.onnx", code=2)
+        self.assertIn("image is not quantized", done.stdout)
+        self.assertIn("no quantized layer", done.stderr)
+
+    def test_a_dynamically_quantized_conv_gets_the_scales_that_follow_it(self):
+        self.qconform("import", self.models / "dynamic.onnx", "--out", "dynamic")
+        (stem,) = self.folder.glob("dynamic/*-stem_quant")
+        self.assertEqual(json.loads((stem / "case.json").read_text())["output_type"], "f32")
+        constants = onnx.load(str(self.models / "dynamic.onnx")).graph.initializer
+        (scale,) = [each for each in constants if each.name == "constant0_scale"]
+        self.assertEqual(numpy.load(stem / "weight_scales.npy").tolist(),
+                         [onnx.numpy_helper.to_array(scale).item()] * 8)

@@ -52,12 +52,14 @@ class RoundTripTest(python_support.TestCase):
         firsts = {(name.split(".")[0], word): name for name in reversed(names)
                   for word in name.split(".")[4:] if not word.startswith(("z", "from", "via"))}
         self.assertLessEqual({"u4w", "hifirst", "offsets", "batched", "blockscales", "f16in",
-                              "dynamic", "rows", "extreme"}, {word for _, word in firsts})
+                              "dynamic", "rows", "extreme", "f16actscales"},
+                             {word for _, word in firsts})
         self.check({*firsts.values(), *names[::20]}, *MATRICES)
 
     def test_a_dynquant_that_failed_in_any_step_fails_there_again(self):
         for name, result in (("one-more-level.nchw-nchw.3x70.blockscales", "output_scales"),
-                             ("range-without-zero.nchw-nchw.9x5.u8.f16.rows", "output_scales"),
+                             ("range-without-zero.nchw-nchw.9x5.u8.f16actscales.rows",
+                              "output_scales"),
                              ("truncation.nchw-nchw.3x70.sym", "output")):
             with self.subTest(name):
                 _, keys, arrays = self.dumped("first", f"dynquant.{name}", *MATRICES, code=1)

@@ -77,7 +77,7 @@ def session(model, level, path=""):
 
 def record(name, inputs):
     model = onnx.load(f"{name}.onnx")
-    values = [value for each in model.graph.node for value in each.output]
+    values = [value for each in model.graph.node for value in each.output if value]
     model.graph.output.extend(map(helper.make_empty_tensor_value_info, values))
     results = session(model, "ORT_DISABLE_ALL").run(values, inputs)
     numpy.savez(name, **inputs, **dict(zip(values, results)))

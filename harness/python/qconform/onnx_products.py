@@ -111,9 +111,13 @@ def integer_product_to_floats(graph: Graph, node: Any) -> Layer:
 
 def dynamic_quantization(graph: Graph, node: Any) -> Layer:
     """ONNX chooses one scale for the whole tensor, which is therefore one row."""
-    sizes = graph.open_shape(node.input[0])
-    if not sizes or not sizes[-1]:
-        sizes = graph.shape(node.input[0])
+    sizes = graph.open_shape(node.input[0]) or (0,)
+    if sizes[-1] == 0:
+        # Shapes are lost after an operator that ONNX does not know, but weights have the depth.
+        products = [user for user in graph.consumers[node.output[0]]
+                    if user.op_type.startswith("MatMulInteger")]
+        depth = graph.shape(products[0].input[1])[-2:][0] if products else None
+        sizes = (*sizes[:-1], depth) if depth else graph.shape(node.input[0])
     return layers.dynquant(math.prod(size or 1 for size in sizes))
 
 
