@@ -2,12 +2,10 @@
 
 import json
 import os
-import pathlib
-import subprocess
-import tempfile
 
 import numpy
 import onnx
+import onnx.numpy_helper
 
 import python_support
 import support
@@ -18,15 +16,8 @@ LAYERS = ["image", "stem", "depthwise", "pointwise", "residual", "grouped", "den
           "scores"]
 
 
-class NetworkTest(python_support.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.python = python_support.onnxruntime_python()
-        scratch = tempfile.TemporaryDirectory(prefix="qconform-test-")
-        cls.addClassCleanup(scratch.cleanup)
-        cls.models = pathlib.Path(scratch.name)
-        subprocess.run([cls.python, "-B", python_support.HERE / "network.py"], cwd=cls.models,
-                       check=True)
+class NetworkTest(python_support.ModelsTestCase):
+    script = "network.py"
 
     def layers(self, model):
         said = self.qconform("import", self.models / f"{model}.onnx", "--out", model,
@@ -88,7 +79,8 @@ class NetworkTest(python_support.TestCase):
                     if keys["op"] == "add":
                         inputs.append(node.input[1 if node.op_type == "Add" else 3])
                     given = [codes(name, lambda each: makers[each].input[0]) for name in inputs]
-                    low, high = self.accepted(layer, PLUGIN,
+                    backend = python_support.MATRICES if keys["op"] == "linear" else PLUGIN
+                    low, high = self.accepted(layer, backend,
                                               **dict(zip(("input", "input_b"), given)))
                     actual = codes(node.output[0], lambda each: users[each].output[0])
                     self.assertGreater(len(numpy.unique(actual)), 4)

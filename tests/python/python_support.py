@@ -2,7 +2,9 @@
 
 import os
 import pathlib
+import subprocess
 import sys
+import tempfile
 import unittest
 
 import numpy
@@ -37,3 +39,17 @@ class TestCase(support.TestCase):
         self.qconform("dump", "--data", layer, "--backend", backend, "--no-fork", "--out", "dump",
                       code=int(backend == IDLE))
         return [numpy.load(self.folder / f"dump/expected_{end}.npy") for end in ("lo", "hi")]
+
+
+class ModelsTestCase(TestCase):
+    """`script` writes its models into `self.models`, run by `self.python`."""
+
+    script = None
+
+    @classmethod
+    def setUpClass(cls):
+        cls.python = onnxruntime_python()
+        scratch = tempfile.TemporaryDirectory(prefix="qconform-test-")
+        cls.addClassCleanup(scratch.cleanup)
+        cls.models = pathlib.Path(scratch.name)
+        subprocess.run([cls.python, "-B", HERE / cls.script], cwd=cls.models, check=True)

@@ -1,9 +1,6 @@
 """Matrix products and transposed convs that ONNX Runtime quantized, against what it computes."""
 
 import json
-import pathlib
-import subprocess
-import tempfile
 
 import numpy
 import onnx
@@ -44,15 +41,8 @@ def quantize_dynamically(floats):
     return (numpy.rint(floats / scale) + zero_point).clip(0, 255), scale, zero_point
 
 
-class TransformerTest(python_support.TestCase):
-    @classmethod
-    def setUpClass(cls):
-        cls.python = python_support.onnxruntime_python()
-        scratch = tempfile.TemporaryDirectory(prefix="qconform-test-")
-        cls.addClassCleanup(scratch.cleanup)
-        cls.models = pathlib.Path(scratch.name)
-        subprocess.run([cls.python, "-B", python_support.HERE / "transformer.py"], cwd=cls.models,
-                       check=True)
+class TransformerTest(python_support.ModelsTestCase):
+    script = "transformer.py"
 
     def check_layer(self, inference, layer, keys):
         (node,) = [each for each in inference.nodes if each.name == keys["layer"]]
@@ -112,6 +102,6 @@ class TransformerTest(python_support.TestCase):
     def test_weights_in_blocks_pass_on_lavapipe_too(self):
         self.assertEqual(self.checked("packed"), ["MatMulNBits"] * 4)
         self.assertEqual(self.checked("blocked"), ["MatMul"] * 3)
-        results = self.run_cases("--data", "packed", "--data", "blocked", "linear.auto.*", "--driver", support.lavapipe(),
-                                 "--jobs", "1")
+        results = self.run_cases("--data", "packed", "--data", "blocked", "linear.auto.*",
+                                 "--driver", support.lavapipe(), "--jobs", "1")
         self.assertEqual(list(results.statuses.values()), ["Pass"] * 7)
