@@ -61,6 +61,8 @@ qc_add_mutant(last-word-dropped "the last, partial word of weights is left out" 
   "divide_up(depth, WORD_WEIGHTS)" "max(depth / WORD_WEIGHTS, 1)" vector_shared)
 qc_add_mutant(last-block-dropped "a step of K that holds one block is left out" linear/float_sums.glsl
   "blocks - (first_quad >> 1))" "(blocks - (first_quad >> 1)) & (blocks > 1 ? ~1 : ~0))" grouped_plain)
+qc_add_mutant(step-meets-next-filter "the last step of K runs on into the next filter" linear/tiled.comp
+  "is_inside ? next_rows[turn] : ivec4(0)" "next_rows[turn]" tiled_plain)
 qc_add_mutant(first-weights-for-batch "every matrix of a batch meets the first one's weights"
   linear/problem.glsl
   "matrix * ((outputs + 3) & ~3) + " "" tiled_plain)

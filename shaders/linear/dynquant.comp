@@ -128,7 +128,8 @@ void main() {
 void main() {
     int thread = int(gl_LocalInvocationID.x);
     int lanes = BY_BLOCKS ? BLOCK_THREADS : THREADS;
-    Share share = share_of(thread_index() / uint(lanes), thread & (lanes - 1), lanes);
+    uint index = BY_BLOCKS ? group_index() * GROUP_BLOCKS + thread / BLOCK_THREADS : group_index();
+    Share share = share_of(index, thread & (lanes - 1), lanes);
     ranges[thread] = own_range(share);
     barrier();
     for (int apart = lanes >> 1; apart > 0; apart >>= 1) {

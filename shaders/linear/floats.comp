@@ -29,6 +29,10 @@ void main() {
         }
     }
     [[dont_unroll]] for (int row = 0; row < min(ROWS, tile.end_row - tile.first_row); row++) {
-        store_floats(tile.first_row + row, tile.first_output, totals[row]);
+        store_floats(tile.first_row + row, tile.first_output, totals[0]);
+        // An index that is not constant would move the sums out of the registers.
+        [[unroll]] for (int next = 1; next < ROWS; next++) {
+            totals[next - 1] = totals[next];
+        }
     }
 }

@@ -30,17 +30,19 @@ const int ROW_TURNS = (TILE_PIXELS + ROWS_AT_ONCE - 1) / ROWS_AT_ONCE;
 int row_starts[ROW_TURNS];
 ivec4 next_rows[ROW_TURNS];
 
-// Codes past the depth meet weights of 0.
 void fetch_rows(int first_quad) {
     [[unroll]] for (int turn = 0; turn < ROW_TURNS; turn++) {
         next_rows[turn] = load_quad(row_starts[turn], 16 * (first_quad + own_column()));
     }
 }
 
-void stage_rows() {
+// Codes past the depth meet weights of 0 up to the end of a packed filter. After that they would
+// meet the next filter's.
+void stage_rows(int first_quad) {
+    bool is_inside = first_quad + own_column() < depth_quads;
     [[unroll]] for (int turn = 0; turn < ROW_TURNS; turn++) {
         if (has_row(turn, TILE_PIXELS)) {
-            stage_quad(own_row(turn), own_column(), next_rows[turn]);
+            stage_quad(own_row(turn), own_column(), is_inside ? next_rows[turn] : ivec4(0));
         }
     }
 }
@@ -81,7 +83,7 @@ void main() {
     // The next step's loads are under way while this one is multiplied. The first round only loads.
     [[dont_unroll]] for (int quad = -STEP_QUADS; quad < depth_quads; quad += STEP_QUADS) {
         if (quad >= 0) {
-            stage_rows();
+            stage_rows(quad);
             stage_weights(tile, quad);
             barrier();
         }

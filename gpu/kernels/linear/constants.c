@@ -30,7 +30,8 @@ static packer packer_of(const qc_stage *stage, qc_packing packing, qc_row_proble
     const int32_t packed_least = has_nibbles || has_float_input(stage) ? 0 : -half;
     const bool as_given = packing.order == QC_WEIGHTS_AS_GIVEN;
     const size_t quads =
-        as_given ? 0 : qc_round_up(qc_divide_up(stage->input->w, QUAD_WEIGHTS), packing.step_quads);
+        as_given ? 0
+                 : qc_round_up(qc_divide_up(stage->input->w, QUAD_WEIGHTS), packing.quad_multiple);
     problem->push.depth_quads = quads;
     return (packer){.stage = stage,
                     .packing = packing,

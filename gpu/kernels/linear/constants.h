@@ -15,7 +15,7 @@ typedef enum qc_weight_order {
  * 8-bit codes are signed. Zero points move with them, and the padding is 0. */
 typedef struct qc_packing {
     qc_weight_order order;
-    uint32_t step_quads;    /* a filter is padded to a multiple of this many times 16 weights */
+    uint32_t quad_multiple; /* a filter is padded to a multiple of this many times 16 weights */
     uint32_t spare_filters; /* a tile may load this many past the last */
     bool folds_scales;      /* the input's and the output's one scale go into the tables */
 } qc_packing;

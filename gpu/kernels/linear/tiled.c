@@ -57,13 +57,12 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
     const qc_tiling tiling = qc_tiling_first_filled(shader->tiles, &gemm, builder->traits, matrix);
 
     problem.push.blocks = shader->is_grouped ? problem.push.blocks : 1;
-    const qc_binding constants =
-        qc_constants_upload(builder, stage,
-                            (qc_packing){.order = QC_WEIGHTS_BY_FILTER,
-                                         .step_quads = tiling.step_quads,
-                                         .spare_filters = tiling.channels,
-                                         .folds_scales = !shader->is_grouped},
-                            &problem);
+    /* The last tile loads past the last filter, and its last step past the end of those. */
+    const qc_packing packing = {.order = QC_WEIGHTS_BY_FILTER,
+                                .quad_multiple = shader->is_grouped ? 2 : 1,
+                                .spare_filters = tiling.channels + 4 * tiling.step_quads,
+                                .folds_scales = !shader->is_grouped};
+    const qc_binding constants = qc_constants_upload(builder, stage, packing, &problem);
     problem.push.has_source_table = shader->is_grouped || stage->input_scales ||
                                     stage->weight_zero_points || problem.push.weight_zero_point;
     qc_dispatch dispatch = qc_row_dispatch(builder, stage, &problem,

@@ -9,7 +9,7 @@
 #define FLOAT_ROWS 4
 
 static qc_packing interleaved(void) {
-    return (qc_packing){.order = QC_WEIGHTS_INTERLEAVED, .step_quads = 2};
+    return (qc_packing){.order = QC_WEIGHTS_INTERLEAVED, .quad_multiple = 2};
 }
 
 static uint32_t weight_bits(const qc_row_problem *problem) {
