@@ -46,7 +46,7 @@ class CommandLine(scripted.TestCase):
             for option in command["options"]:
                 self.assertIn(f"  --{option['name']} ", text)
                 known.add("--" + option["name"])
-        benchdnn = {"--batch", "--conv", "--deconv"}
+        benchdnn = {"--batch", "--conv", "--deconv", "--dt", "--ip", "--matmul"}
         self.assertEqual(set(re.findall(r"--[a-z][a-z-]+", manual)) - benchdnn, known)
 
     def test_output_that_cannot_be_written_is_an_error(self):
