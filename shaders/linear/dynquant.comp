@@ -98,8 +98,8 @@ shared vec2 ranges[THREADS];
 #ifdef SUBGROUPS
 // A subgroup takes a block. It may have any size, and need not be full, so its lanes are counted.
 void quantize_blocks() {
-    int lane = subgroupExclusiveAdd(1);
-    int lanes = subgroupAdd(1);
+    int lane = int(subgroupExclusiveAdd(1u));
+    int lanes = int(subgroupAdd(1u));
     for (uint first = 0; first < GROUP_BLOCKS; first += gl_NumSubgroups) {
         uint block = first + gl_SubgroupID;
         uint index = block < GROUP_BLOCKS ? group_index() * GROUP_BLOCKS + block : rows * blocks;
