@@ -1,5 +1,5 @@
 # A wrong kernel: the real shaders, with `from` replaced by `to` in one file. The modules that follow
-# are compiled from that.
+# are compiled from that. After NEEDS come the features without which no case runs them.
 function(qc_add_mutant name description file from to)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${QC_SHADER_DIR}/${file})
   file(READ ${QC_SHADER_DIR}/${file} text)
@@ -11,7 +11,12 @@ function(qc_add_mutant name description file from to)
   set(overlay ${CMAKE_CURRENT_BINARY_DIR}/${name})
   file(CONFIGURE OUTPUT ${overlay}/${file} CONTENT "${text}" @ONLY)
 
-  foreach(module ${ARGN})
+  cmake_parse_arguments(mutant "" "" "NEEDS" ${ARGN})
+  set(features 0)
+  foreach(feature ${mutant_NEEDS})
+    string(APPEND features " | QC_FEATURE(${feature})")
+  endforeach()
+  foreach(module ${mutant_UNPARSED_ARGUMENTS})
     get_property(arguments GLOBAL PROPERTY qc_modules_${module}_arguments)
     if(NOT arguments)
       message(FATAL_ERROR "The mutant ${name} names the unknown module ${module}")
@@ -20,7 +25,7 @@ function(qc_add_mutant name description file from to)
   endforeach()
   string(CONCAT row
                "    {.name = \"${name}\", .sort = QC_FAULT_KERNEL, .description = \"${description}\",\n"
-               "     .transform = qc_transform_to_mutant},\n")
+               "     .transform = qc_transform_to_mutant, .features = ${features}},\n")
   set_property(GLOBAL APPEND_STRING PROPERTY qc_mutant_rows "${row}")
 endfunction()
 

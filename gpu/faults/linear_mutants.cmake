@@ -11,12 +11,15 @@ qc_add_mutant(float-nibbles-swapped "the two nibbles of a byte change places on 
   linear/float_weights.glsl
   "(weight & 4)" "(~weight & 4 & BITS)" vector_shared)
 qc_add_mutant(nibble-order-ignored "the low nibble always comes first" linear/vector_narrow.glsl
-  "== high_nibble_first" "== false" vector_narrow)
+  "== high_nibble_first" "== false"
+  vector_narrow NEEDS STORAGE_8BIT STORAGE_16BIT)
 qc_add_mutant(nibbles-unsigned "signed 4-bit values are not extended" linear/vector_narrow.glsl
   "codes = (codes ^ weight_sign_bit) - weight_sign_bit"
-  "codes = has_nibbles ? codes : (codes ^ weight_sign_bit) - weight_sign_bit" vector_narrow)
+  "codes = has_nibbles ? codes : (codes ^ weight_sign_bit) - weight_sign_bit"
+  vector_narrow NEEDS STORAGE_8BIT STORAGE_16BIT)
 qc_add_mutant(top-nibble-signed "the sign of a word spreads over its highest nibble" linear/constants.glsl
-  "(words >> 4) & 0x0F0F0F0F" "(words >> 4) & 0xFF0F0F0F" vector_dot)
+  "(words >> 4) & 0x0F0F0F0F" "(words >> 4) & 0xFF0F0F0F"
+  vector_dot NEEDS SUBGROUP_ARITHMETIC INTEGER_DOT_PRODUCT)
 qc_add_mutant(nibble-offset-7 "4-bit values lose an offset of 7, not of 8" linear/constants.glsl
   "ivec4(weight_zero_point)" "ivec4(weight_zero_point - int(has_nibbles))" floats)
 
@@ -41,7 +44,7 @@ qc_add_mutant(matrix-scales-transposed "the rows' scales are loaded along the co
   linear/scale_matrices.glsl
   "LOAD_ROWS(input_scales, SCALES)"
   "coopMatLoad(input_scales, row_terms, row_term(SCALES, block, 0), 0, gl_CooperativeMatrixLayoutRowMajor)"
-  grouped_coop)
+  grouped_coop NEEDS COOPERATIVE_MATRIX)
 
 # ---- Zero points and offsets ----
 qc_add_mutant(input-correction-lost "a row's own zero point is not taken out of the sums"
@@ -71,16 +74,21 @@ qc_add_mutant(tree-loses-a-lane "a tree in shared memory leaves out its last inv
   "partial_sums[thread * FOURS + i] = thread == THREADS - 1 ? vec4(0.0) : totals[i]" vector_shared)
 qc_add_mutant(subgroup-sum-loses-a-lane "a subgroup's sum leaves out its last lane" linear/vector.comp
   "subgroupAdd(totals[i])"
-  "subgroupAdd(gl_SubgroupInvocationID == gl_SubgroupSize - 1 ? vec4(0.0) : totals[i])" vector_subgroup)
+  "subgroupAdd(gl_SubgroupInvocationID == min(gl_SubgroupSize, THREADS) - 1 ? vec4(0.0) : totals[i])"
+  vector_subgroup NEEDS SUBGROUP_ARITHMETIC)
 qc_add_mutant(last-subgroup-lost "the sum of the last subgroup is not added" linear/vector.comp
-  "subgroup < gl_NumSubgroups" "subgroup < gl_NumSubgroups - 1" vector_dot)
+  "subgroup < gl_NumSubgroups" "subgroup < gl_NumSubgroups - 1"
+  vector_dot NEEDS SUBGROUP_ARITHMETIC INTEGER_DOT_PRODUCT)
 
 # ---- dynquant ----
 qc_add_mutant(range-loses-a-lane "a row's range leaves out the last invocation" linear/dynquant.comp
   "ranges[thread] = own_range(share)"
   "ranges[thread] = !BY_BLOCKS && thread == THREADS - 1 ? vec2(0.0) : own_range(share)" dynquant_shared)
-qc_add_mutant(range-of-own-subgroup "each subgroup keeps its own range of a row" linear/dynquant.comp
-  "range = max(range, ranges[subgroup])" "range = max(range, ranges[gl_SubgroupID])" dynquant_subgroup)
+qc_add_mutant(subgroup-range-loses-a-lane "a subgroup's range of a row leaves out its fourth lane"
+  linear/dynquant.comp
+  "range = subgroupMax(own_range(share))"
+  "range = subgroupMax(gl_SubgroupInvocationID == 3 ? vec2(0.0) : own_range(share))"
+  dynquant_subgroup NEEDS SUBGROUP_ARITHMETIC)
 qc_add_mutant(range-of-first-block "all blocks of a workgroup take the first one's range" linear/dynquant.comp
   "ranges[thread - share.lane]" "ranges[0]" dynquant_shared)
 qc_add_mutant(range-without-zero "the range of a row of one sign does not reach 0" linear/dynquant.comp

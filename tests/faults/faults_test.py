@@ -45,8 +45,9 @@ class FaultsTest(support.TestCase):
         self.assertEqual(planted.statuses, {name: "Fail"})
 
     def test_a_missing_feature_is_listed_apart_and_proves_nothing(self):
-        done = self.qconform("selftest", "int8-widens-unsigned", "--driver",
-                             support.driver("SWIFTSHADER"), code=1)
+        done = self.qconform("selftest", "int8-widens-unsigned", "matrix-scales-transposed",
+                             "--driver", support.driver("SWIFTSHADER"), code=1)
+        self.assertRegex(done.stdout, "not shown .* lacks cooperativeMatrix")
         self.assertRegex(done.stdout, "not shown .* lacks shaderInt8")
 
     def test_unknown_faults_are_refused(self):
