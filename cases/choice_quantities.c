@@ -175,7 +175,8 @@ static const char *const scheme_names[QC_SCHEME_COUNT] = {"the option u8",
                                                           "the option f16in",
                                                           "the option rowscales",
                                                           "the option blockscales",
-                                                          "the option f16actscales"};
+                                                          "the option f16actscales",
+                                                          "the option signedscales"};
 
 static int64_t get_scheme(const qc_reading *reading, int which) {
     return (reading->stage->schemes & QC_BIT(which)) != 0;

@@ -32,6 +32,7 @@ void qc_kernel_limits(const qc_kernel *kernel, qc_limit_sink *sink, void *user) 
         {"whole_bias", flags & QC_KERNEL_WHOLE_BIAS, 1},
         {"no_extreme_scales", flags & QC_KERNEL_NO_EXTREME_SCALES, 1},
         {"one_row", flags & QC_KERNEL_ONE_ROW, 1},
+        {"no_bias", flags & QC_KERNEL_NO_BIAS, 1},
         {"whole_groups", needs & QC_NEEDS_WHOLE_GROUPS, 1},
         {"equal_pads", needs & QC_NEEDS_EQUAL_PADS, 1},
         {"no_output_padding", needs & QC_NEEDS_NO_OUTPUT_PADDING, 1},

@@ -39,6 +39,7 @@ static const struct {
     {"row", "Each row of the input has a scale."},
     {"block", "Each block of 32 inputs has a scale."},
     {"f16", "The activations' scales are fp16."},
+    {"yes", "Some of the weights' scales are negative."},
 };
 
 /* For each group: its facet, and the value where the case has none of the group. */
@@ -56,7 +57,8 @@ static const struct {
                                          {"broadcast", "no"},
                                          {"nibble_order", "low first"},
                                          {"batched_weights", "no"},
-                                         {"activation_scale_type", "f32"}};
+                                         {"activation_scale_type", "f32"},
+                                         {"signed_scales", "no"}};
 
 static bool parse_axes(const char *part, qc_spec *spec, qc_error *error) {
     const char *axes = part + strlen(qc_scheme_name(QC_SCHEME_BROADCAST));

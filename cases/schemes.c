@@ -22,14 +22,15 @@ const uint32_t qc_scheme_groups[QC_SCHEME_GROUP_COUNT + 1] = {
     QC_SCHEME_HIGH_NIBBLE_FIRST,
     QC_SCHEME_BATCHED_WEIGHTS,
     QC_SCHEME_F16_ACTIVATION_SCALES,
+    QC_SCHEME_SIGNED_SCALES,
     0};
 
 const char *qc_scheme_name(uint32_t scheme) {
     static const char *const names[QC_SCHEME_COUNT] = {
-        "u8",    "u8in",     "u8out",     "sym",         "u8w",         "wzp",     "wzps",
-        "symw",  "onescale", "i32bias",   "f32out",      "f16out",      "clamp",   "bcast",
-        "i4w",   "u4w",      "hifirst",   "group",       "f16scales",   "offsets", "batched",
-        "f32in", "f16in",    "rowscales", "blockscales", "f16actscales"};
+        "u8",    "u8in",     "u8out",     "sym",         "u8w",          "wzp",         "wzps",
+        "symw",  "onescale", "i32bias",   "f32out",      "f16out",       "clamp",       "bcast",
+        "i4w",   "u4w",      "hifirst",   "group",       "f16scales",    "offsets",     "batched",
+        "f32in", "f16in",    "rowscales", "blockscales", "f16actscales", "signedscales"};
     return names[__builtin_ctz(scheme)];
 }
 
@@ -64,6 +65,7 @@ static uint32_t meaningless(uint32_t schemes, bool has_weights, bool has_bias, b
            (is_quantized ? 0 : QC_SCHEME_CLAMP | QC_SCHEME_UINT8_OUTPUT) |
            (schemes & QC_FLOAT_INPUTS ? ACTIVATIONS : 0) |
            (has_weights && !(schemes & QC_INPUT_SCALES) ? QC_SCHEME_F16_ACTIVATION_SCALES : 0) |
+           (float_sums ? 0 : QC_SCHEME_SIGNED_SCALES) |
            (schemes & QC_4BIT_WEIGHTS ? 0 : QC_SCHEME_HIGH_NIBBLE_FIRST);
 }
 
@@ -101,6 +103,9 @@ static bool refuse_meaningless(const qc_spec *spec, uint32_t scheme, qc_error *e
     }
     if (scheme == QC_SCHEME_F16_ACTIVATION_SCALES) {
         return qc_error_set(error, "%s goes with rowscales or blockscales", name);
+    }
+    if (scheme == QC_SCHEME_SIGNED_SCALES) {
+        return qc_error_set(error, "%s goes with sums in floats, as group32 gives them", name);
     }
     if (scheme & qc_schemes_meaningless(spec, 0)) {
         return exclude(name, qc_option_name(QC_OPTION_ACCUMULATORS), error);

@@ -4,8 +4,8 @@
 
 #include "cases/op.h"
 
-#define QC_SCHEME_COUNT 26
-#define QC_SCHEME_GROUP_COUNT 13
+#define QC_SCHEME_COUNT 27
+#define QC_SCHEME_GROUP_COUNT 14
 
 #define QC_FLOAT_OUTPUTS (QC_SCHEME_F32_OUTPUT | QC_SCHEME_F16_OUTPUT)
 /* Those that every op with 8-bit activations has. */

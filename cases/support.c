@@ -36,6 +36,7 @@ static const char *unsupported(const qc_spec *spec, const qc_stage *stage) {
         {crops(height) || crops(width), QC_KERNEL_NO_CROPPING, 0, "negative pads"},
         {stage->input->n > 1, QC_KERNEL_NO_BATCH, 0, "a batch"},
         {stage->input->h > 1, QC_KERNEL_ONE_ROW, 0, "more than one row"},
+        {stage->bias != NULL, QC_KERNEL_NO_BIAS, 0, "a bias"},
         {qc_spec_has(spec, QC_OPTION_ALPHA), QC_KERNEL_NO_ALPHA, 0, "alpha"},
         {stage->bias && stage->bias->type != QC_TYPE_I32 &&
              !qc_spec_has(spec, QC_OPTION_WHOLE_BIAS) && !(stage->schemes & QC_FLOAT_SUMS),

@@ -134,6 +134,9 @@ static void examine_filters(qc_given *given) {
         if (zero_point != qc_given_weight_zero_point(whole, 0)) {
             given->impossible |= QC_SCHEME_WEIGHT_ZERO_POINT;
         }
+        if (value_of(whole, stage->weight_scales, index) <= 0) {
+            given->needed |= QC_SCHEME_SIGNED_SCALES;
+        }
         if (step_of(whole, index) != step_of(whole, 0)) {
             given->impossible |= QC_SCHEME_ONE_WEIGHT_SCALE;
         }

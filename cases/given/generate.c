@@ -144,6 +144,8 @@ static void explain_refusal(const qc_given *given, const qc_spec *spec, qc_error
          "rows with no zero points"},
         {unmet & (QC_SCHEME_F16_SCALES | QC_SCHEME_F16_ACTIVATION_SCALES),
          "scales that fp16 holds"},
+        {given->needed & QC_SCHEME_SIGNED_SCALES & ~qc_kernel_schemes(kernel),
+         "the weights' scales to be positive"},
     };
     for (size_t i = 0; i < QC_COUNT(needs); i++) {
         if (needs[i].missed) {

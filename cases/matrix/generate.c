@@ -94,6 +94,10 @@ static void draw_schemes(matrix_draw *draw) {
 }
 
 static void suit_data(qc_spec *spec) {
+    if (spec->schemes & QC_FLOAT_SUMS && qc_spec_has(spec, QC_OPTION_NO_BIAS)) {
+        /* Zero points give most results one sign, and no bias lifts them above ReLU. */
+        spec->options &= ~QC_BIT(QC_OPTION_RELU);
+    }
     if (spec->data != QC_DATA_EXACT || !(spec->schemes & QC_FLOAT_SUMS)) {
         return;
     }
@@ -115,6 +119,9 @@ static void emit(qc_generator *generator, qc_suite suite, matrix_draw *draw) {
     }
     if (spec->kernel->flags & QC_KERNEL_ONE_ROW) {
         qc_matrix_resize(&spec->shape, QC_MATRIX_ROWS, 1);
+    }
+    if (spec->kernel->flags & QC_KERNEL_NO_BIAS) {
+        spec->options |= QC_BIT(QC_OPTION_NO_BIAS);
     }
     qc_layouts_choose(spec, suite, draw->number);
     qc_draw_zero_points(spec, &draw->random);

@@ -111,7 +111,10 @@ static void generate_small(qc_generator *generator, const qc_kernel *kernel) {
         const int32_t rank = draw % 5 == 0 ? 4 : 2;
         const int32_t batch = rank == 4 ? qc_random_between(&random, 1, 3) : 1;
         const int32_t channels = rank == 4 ? qc_random_between(&random, 1, 3) : 1;
-        const int32_t rows = qc_random_between(&random, 1, 18);
+        qc_spec_set_schemes(&spec, qc_scheme_mixture(&spec, &random));
+        /* An fp16 scale can give a fifth of its codes two answers, so one alone proves little. */
+        const int32_t least_rows = spec.schemes & QC_SCHEME_F16_ACTIVATION_SCALES ? 9 : 1;
+        const int32_t rows = qc_random_between(&random, least_rows, 18);
         spec.shape = qc_shape_plain(batch, channels, rows, draw_width(kernel, &random, draw));
         spec.shape.rank = rank;
         spec.data = kinds[draw % QC_COUNT(kinds)];
@@ -120,7 +123,6 @@ static void generate_small(qc_generator *generator, const qc_kernel *kernel) {
         }
         spec.options |= qc_random_one_in(&random, 32) ? QC_BIT(QC_OPTION_REPEAT) : 0;
         qc_layouts_choose(&spec, suite, draw);
-        qc_spec_set_schemes(&spec, qc_scheme_mixture(&spec, &random));
         qc_generator_emit(generator, suite, spec);
     }
 }

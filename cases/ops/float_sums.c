@@ -207,6 +207,15 @@ static void draw_group_codes(const linear_data *linear, size_t output, size_t fi
     }
 }
 
+/* A quantizer that maps a group's largest weight to the least code gives scales of both signs, and
+ * 0 for a group of zeros. That would hide its weights, so it is rare, and not in exact data. */
+static double draw_scale_sign(const linear_data *linear, size_t index) {
+    if (!(linear->stage->schemes & QC_SCHEME_SIGNED_SCALES)) {
+        return 1;
+    }
+    return linear->data != QC_DATA_EXACT && index % 13 == 5 ? 0 : qc_random_sign(linear->random);
+}
+
 static void draw_weights(const linear_data *linear) {
     const qc_stage *stage = linear->stage;
     qc_tensor *weights = qc_case_writable(linear->built, stage->weights);
@@ -223,6 +232,7 @@ static void draw_weights(const linear_data *linear) {
         if (index == 0 || !(stage->schemes & QC_SCHEME_ONE_WEIGHT_SCALE)) {
             scale =
                 draw_scale(linear, linear->weight_exponent, linear->exact.weight_scale, &before);
+            scale *= draw_scale_sign(linear, index);
         }
         set_value(linear, stage->weight_scales, index, scale);
         const bool has_own = stage->weight_zero_points || stage->weight_offsets;

@@ -134,6 +134,9 @@ static void take_product(qc_spec *spec, bool batched_weights) {
 }
 
 static void take_shape(qc_spec *spec) {
+    if (spec->kernel->flags & QC_KERNEL_NO_BIAS) {
+        spec->options |= QC_BIT(QC_OPTION_NO_BIAS);
+    }
     if (!((spec->schemes | spec->kernel->required_schemes) & QC_FLOAT_SUMS)) {
         qc_window_suit_bias(spec);
     }
@@ -216,7 +219,8 @@ const qc_case_op qc_case_linear = {
                QC_BIT(QC_OPTION_REPEAT),
     .schemes = QC_CHAIN_SCHEMES | QC_SCHEME_UINT8_INPUT | QC_SCHEME_UINT8_OUTPUT |
                QC_FLOAT_OUTPUTS | QC_FLOAT_SUMS | QC_SCHEME_HIGH_NIBBLE_FIRST |
-               QC_SCHEME_BATCHED_WEIGHTS | QC_SCHEME_F16_ACTIVATION_SCALES,
+               QC_SCHEME_BATCHED_WEIGHTS | QC_SCHEME_F16_ACTIVATION_SCALES |
+               QC_SCHEME_SIGNED_SCALES,
     .data = QC_BIT(QC_DATA_EXACT) | QC_BIT(QC_DATA_CLOSE) | QC_BIT(QC_DATA_RUNS) |
             QC_BIT(QC_DATA_PEAK) | QC_BIT(QC_DATA_CANCEL) | QC_BIT(QC_DATA_SATURATE) |
             QC_BIT(QC_DATA_HALVES) | QC_BIT(QC_DATA_THRESHOLD) | QC_BIT(QC_DATA_BOUNDS) |

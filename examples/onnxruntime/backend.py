@@ -222,10 +222,10 @@ class Backend:
                flags=["one_row", "no_batch"], schemes=[*MATRIX, "uint8_weights"],
                required_schemes=["f32_output", "uint8", "row_scales"]),
         kernel("linear", "nbits-f32", grouped_product, family="nbits",
-               schemes="channel_zero_points",
+               schemes=["channel_zero_points", "signed_scales"],
                required_schemes=[*GROUPS, "f32_input", "f32_output"]),
         kernel("linear", "nbits-f16", grouped_product, family="nbits",
-               schemes="channel_zero_points",
+               schemes=["channel_zero_points", "signed_scales"],
                required_schemes=[*GROUPS, "f16_input", "f16_output", "f16_scales"]),
         kernel("dynquant", "linear", dynquant, schemes="block_scales", required_schemes="uint8"),
         kernel("pack4", "linear", pack4, schemes=["int4_weights", "uint4_weights"])]

@@ -12,7 +12,7 @@
     WORDS("only_pointwise", "only_depthwise", "no_groups", "no_stride", "no_dilation",             \
           "no_padding", "no_cropping", "no_batch", "no_alpha", "whole_bias", "accumulators",       \
           "constant_b", "shows_columns", "zero_padding", "divides", "all_depth_orders", "resizes", \
-          "infinite_inputs", "no_extreme_scales", "one_row")
+          "infinite_inputs", "no_extreme_scales", "one_row", "no_bias")
 #define NEEDS                                                                                      \
     WORDS("equal_pads", "square_window", "equal_strides", "equal_dilations", "no_multiplier",      \
           "input_zero_point", "output_zero_point", "no_output_padding", "whole_groups")
@@ -22,7 +22,7 @@
           "int32_bias", "f32_output", "f16_output", "clamp", "broadcast", "int4_weights",          \
           "uint4_weights", "high_nibble_first", "weight_groups", "f16_scales", "weight_offsets",   \
           "batched_weights", "f32_input", "f16_input", "row_scales", "block_scales",               \
-          "f16_activation_scales")
+          "f16_activation_scales", "signed_scales")
 
 /* The first members of a row. */
 #define AT(type, member, member_kind)                                                              \

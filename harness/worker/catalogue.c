@@ -12,7 +12,7 @@
 #define MAX_NAME 47
 #define MAX_TILE 4096
 #define ALL_LAYOUTS (2 * QC_BIT(QC_LAYOUT_TEXELS) - 1)
-#define ALL_KERNEL_FLAGS (2 * QC_KERNEL_ONE_ROW - 1)
+#define ALL_KERNEL_FLAGS (2 * QC_KERNEL_NO_BIAS - 1)
 #define ALL_NEEDS (2 * QC_NEEDS_WHOLE_GROUPS - 1)
 #define ALL_ROUNDINGS (2 * QC_ROUNDING_FP32_FACTOR - 1)
 #define ALL_GROUP_SIZES (2 * QC_BIT(QC_GREATEST_GROUP / QC_GROUP_STEP) - 2)
@@ -73,8 +73,8 @@ static const char *fixed_point_flaw(const qc_kernel *kernel) {
 
 static const char *matrix_flaw(const qc_kernel *kernel) {
     const uint32_t schemes = qc_kernel_schemes(kernel);
-    if (kernel->flags & QC_KERNEL_ONE_ROW && kernel->op != QC_OP_LINEAR) {
-        return "QC_KERNEL_ONE_ROW is for a linear";
+    if (kernel->flags & (QC_KERNEL_ONE_ROW | QC_KERNEL_NO_BIAS) && kernel->op != QC_OP_LINEAR) {
+        return "QC_KERNEL_ONE_ROW and QC_KERNEL_NO_BIAS are for a linear";
     }
     if (kernel->group_sizes & ~(schemes & QC_SCHEME_WEIGHT_GROUPS ? ALL_GROUP_SIZES : 0)) {
         return "its group_sizes may hold only QC_BIT(1) to QC_BIT(8), for groups of 32 to 256, and "

@@ -211,8 +211,10 @@ typedef enum qc_scheme {
     QC_SCHEME_F16_INPUT = 1 << 22,
     QC_SCHEME_ROW_SCALES = 1 << 23, /* the stage has input_scales, one for each row */
     /* linear and dynquant */
-    QC_SCHEME_BLOCK_SCALES = 1 << 24,         /* one for every QC_BLOCK_SIZE elements of a row */
-    QC_SCHEME_F16_ACTIVATION_SCALES = 1 << 25 /* input_scales and output_scales are QC_TYPE_F16 */
+    QC_SCHEME_BLOCK_SCALES = 1 << 24,          /* one for every QC_BLOCK_SIZE elements of a row */
+    QC_SCHEME_F16_ACTIVATION_SCALES = 1 << 25, /* input_scales and output_scales are QC_TYPE_F16 */
+    /* linear, where it sums in floats */
+    QC_SCHEME_SIGNED_SCALES = 1 << 26 /* weight_scales may be negative, or 0 */
 } qc_scheme;
 
 #define QC_BLOCK_SIZE 32
@@ -325,7 +327,8 @@ typedef enum qc_kernel_flag {
     /* Since interface 2, and implied before it. No scales near 2^-30 and 2^30, the ends of the
      * range that docs/numerics.md allows. */
     QC_KERNEL_NO_EXTREME_SCALES = 1 << 18,
-    QC_KERNEL_ONE_ROW = 1 << 19 /* since interface 2: linear takes only a vector */
+    QC_KERNEL_ONE_ROW = 1 << 19, /* since interface 2: linear takes only a vector */
+    QC_KERNEL_NO_BIAS = 1 << 20  /* since interface 2: linear has none */
 } qc_kernel_flag;
 
 /* Since interface 2. What a kernel needs of every problem. */

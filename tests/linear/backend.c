@@ -31,6 +31,7 @@ typedef enum slip {
     NO_DEPTH_TAIL,
     SPARE_NIBBLE, /* that of an odd depth is used, or left unclear */
     SHARED_WEIGHTS,
+    UNSIGNED_SCALES,
     HALF_SUMS,
     HALF_SCALES,
     RANGE_WITHOUT_ZERO,
@@ -70,6 +71,7 @@ static const row rows[] = {
     SLIP("no-depth-tail", LINEAR, NO_DEPTH_TAIL),
     SLIP("spare-nibble", LINEAR, SPARE_NIBBLE),
     SLIP("shared-weights", LINEAR, SHARED_WEIGHTS),
+    SLIP("unsigned-scales", LINEAR, UNSIGNED_SCALES),
     SLIP("half-sums", LINEAR, HALF_SUMS),
     SLIP("half-scales", LINEAR, HALF_SCALES),
     SLIP("range-without-zero", DYNQUANT, RANGE_WITHOUT_ZERO),
@@ -175,6 +177,7 @@ static parameters of_weights(const qc_stage *stage, size_t output, size_t k) {
         found.offset = load(stage->weight_offsets, index);
     }
     found.scale = slips(stage, HALF_SCALES) ? to_11_bits(found.scale) : found.scale;
+    found.scale = slips(stage, UNSIGNED_SCALES) ? fabsf(found.scale) : found.scale;
     return found;
 }
 
@@ -395,7 +398,7 @@ static qc_kernel kernel_of(const row *one) {
                         .user = one,
                         .schemes = NIBBLES | QC_SCHEME_HIGH_NIBBLE_FIRST};
     if (one->op == QC_OP_LINEAR) {
-        kernel.schemes = 2 * QC_SCHEME_F16_ACTIVATION_SCALES - 1 - QC_SCHEME_BROADCAST;
+        kernel.schemes = 2 * QC_SCHEME_SIGNED_SCALES - 1 - QC_SCHEME_BROADCAST;
         kernel.flags = QC_KERNEL_ACCUMULATORS;
     } else if (one->op == QC_OP_DYNQUANT) {
         kernel.schemes = QC_SCHEME_UINT8 | QC_SCHEME_SYMMETRIC | QC_SCHEME_BLOCK_SCALES |
@@ -405,13 +408,16 @@ static qc_kernel kernel_of(const row *one) {
     if (one->slip == NO_SLIP && one->direction == 0) {
         kernel.flags |= QC_KERNEL_RESIZES;
     }
-    /* The first has every size of groups, and the second a backend's usual limits. */
+    /* The first has every size of groups, and two others a backend's usual limits. */
     if (one == rows) {
         kernel.group_sizes = QC_BIT(9) - 2;
     } else if (one == rows + 1) {
+        kernel.flags |= QC_KERNEL_NO_BIAS;
         kernel.needs = QC_NEEDS_WHOLE_GROUPS;
         kernel.input_channel_multiple = 8;
         kernel.output_channel_multiple = 4;
+    } else if (one->method == EXPANDED) {
+        kernel.flags |= QC_KERNEL_ONE_ROW;
     }
     return kernel;
 }

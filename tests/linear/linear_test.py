@@ -4,6 +4,7 @@ import collections
 import itertools
 import json
 import os
+import re
 
 import numpy
 import support
@@ -18,6 +19,7 @@ FACETS = {"input_scaling": {"tensor", "row", "block", "f32", "f16"},
           "partial_group": {"no", "yes"},
           "scale_type": {"f32", "f16"},
           "activation_scale_type": {"f32", "f16"},
+          "signed_scales": {"no", "yes"},
           "nibble_order": {"low first", "high first"},
           "batched_weights": {"no", "yes"},
           "float_output": {"no", "f32", "f16"},
@@ -41,7 +43,7 @@ class LinearTest(support.TestCase):
         for case in results.cases.values():
             self.assertIn(case["status"], ("Pass", "Fail"))
             failures[case["facets"]["kernel"]] += case["status"] == "Fail"
-        self.assertEqual(len(failures), 29)
+        self.assertEqual(len(failures), 30)
         self.assertEqual({kernel: count for kernel, count in failures.items()
                           if (count > 0 if kernel.startswith("ok-") else count < 2)}, {})
         linears = [case["facets"] for name, case in results.cases.items() if LINEAR in name]
@@ -57,6 +59,19 @@ class LinearTest(support.TestCase):
         wanted = {pair for a, b in itertools.combinations(kinds, 2)
                   for pair in itertools.product(a, b)}
         self.assertEqual(wanted - found, set())
+
+    def test_a_kernel_with_limits_gets_as_many_cases_within_them(self):
+        unlimited, limited, vector = (
+            self.names(*PLUGIN, "--suite", "smoke", f"linear.{kernel}.*")
+            for kernel in ("half-sums", "ok-dequantized-up", "ok-expanded-down"))
+        self.assertGreater(min(len(limited), len(vector)), 0.95 * len(unlimited))
+        for name in limited:
+            self.assertRegex(name, r"\.(nobias|acc)\b")
+            group = re.search(r"group(\d+)", name)
+            depth = int(re.search(r"\dk(\d+)", name)[1])
+            self.assertEqual(depth % int(group[1] if group else 8), 0)
+        for name in vector:
+            self.assertRegex(name, r"m1n\d")
 
     def test_a_dump_has_all_that_the_formula_needs(self):
         arrays, case = self.dump(

@@ -4,8 +4,8 @@ from qconform import Kernel
 
 CONV = ["uint8", "uint8_input", "uint8_output", "uint8_weights", "weight_zero_point",
         "channel_zero_points", "int32_bias", "f32_output", "f16_output", "clamp"]
-LINEAR = [*CONV, "int4_weights", "uint4_weights", "weight_groups", "f16_scales", "weight_offsets",
-          "batched_weights", "f32_input", "f16_input"]
+LINEAR = [*CONV, "int4_weights", "uint4_weights", "weight_groups", "signed_scales", "f16_scales",
+          "weight_offsets", "batched_weights", "f32_input", "f16_input"]
 
 
 class Backend:

@@ -53,10 +53,12 @@ class MatrixDataTest(python_support.TestCase):
                              "f16_scales", "batched_weights", "f16_activation_scales"],
                  "wide": ["row_scales"], "floats": ["uint4_weights", "f32_input"],
                  "offsets": ["uint4_weights", "row_scales", "weight_offsets"]}
-        kernels = {name: {"required_schemes": ["f32_output", "weight_groups", *schemes]}
+        kernels = {name: {"required_schemes": ["f32_output", "weight_groups", *schemes],
+                          "schemes": "signed_scales"}
                    for name, schemes in needs.items()}
         kernels["small"] = {**kernels["own"], "group_sizes": [32, 96]}
         kernels["large"] = {**kernels["own"], "group_sizes": [128]}
+        kernels["positive"] = {**kernels["own"], "schemes": []}
         names = [name.split(".") for name in self.names(*self.declare("linear", **kernels))]
         self.assertEqual([name[1] for name in names], ["own", "signed", "shifted", "small"])
         self.assertIn("group32", names[-1])

@@ -74,7 +74,7 @@ const qc_kernel_row qc_linear_auto_rows[] = {
                 .schemes = QC_TILED_SCHEMES | QC_NIBBLE_SCHEMES | QC_SCHEME_HIGH_NIBBLE_FIRST |
                            QC_SCHEME_WEIGHT_GROUPS | QC_SCHEME_F16_SCALES |
                            QC_SCHEME_WEIGHT_OFFSETS | QC_SCHEME_BLOCK_SCALES |
-                           QC_FLOAT_INPUT_SCHEMES,
+                           QC_FLOAT_INPUT_SCHEMES | QC_SCHEME_SIGNED_SCALES,
                 .group_sizes = QC_ALL_GROUP_SIZES},
      .plan = plan},
     {.plan = NULL},

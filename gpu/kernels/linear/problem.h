@@ -17,7 +17,7 @@
 /* What every kernel with float sums takes, whatever the width of its weights. */
 #define QC_GROUP_SCHEMES                                                                           \
     (QC_SCHEME_WEIGHT_GROUPS | QC_SCHEME_F16_SCALES | QC_WEIGHT_ZERO_POINT_SCHEMES |               \
-     QC_SCHEME_WEIGHT_OFFSETS | QC_SCHEME_BATCHED_WEIGHTS)
+     QC_SCHEME_WEIGHT_OFFSETS | QC_SCHEME_BATCHED_WEIGHTS | QC_SCHEME_SIGNED_SCALES)
 #define QC_ANY_WEIGHT_SCHEMES                                                                      \
     (QC_GROUP_SCHEMES | QC_NIBBLE_SCHEMES | QC_SCHEME_HIGH_NIBBLE_FIRST | QC_SCHEME_UINT8_WEIGHTS)
 
