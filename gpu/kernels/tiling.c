@@ -162,7 +162,8 @@ qc_tiling qc_tiling_first_filled(const qc_tile_shape *shapes, const qc_gemm *gem
                                  const qc_traits *traits, const qc_matrix_size *matrix) {
     for (const qc_tile_shape *shape = shapes; shape->pixels; shape++) {
         qc_tiling tiling = for_device(*shape, gemm, traits, matrix);
-        bool is_filled = gemm->pixels >= shape->pixels && gemm->channels >= shape->channels;
+        bool is_filled = gemm->pixels >= shape->pixels && gemm->channels >= shape->channels &&
+ gemm->depth_quads > 2 * shape->step_quads;
         if ((is_filled || !shape[1].pixels) && runs_on(&tiling, traits)) {
             return tiling;
         }

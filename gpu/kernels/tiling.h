@@ -47,8 +47,9 @@ qc_outcome qc_tiling_skip(qc_builder *builder, const char *module, const char *m
 qc_tiling qc_tiling_choose(const qc_gemm *gemm, const qc_traits *traits,
                            const qc_matrix_size *matrix);
 
-/* The first of the shapes that the device runs and the problem fills, or else the last. They end
- * with one of zeros, and count as listed, so that a case takes the same one at any matrix size. */
+/* The first of the shapes that the device runs and that the problem fills for more than two steps,
+ * or else the last. They end with one of zeros, and count as listed, so that a case takes the same
+ * one at any matrix size. */
 qc_tiling qc_tiling_first_filled(const qc_tile_shape *shapes, const qc_gemm *gemm,
                                  const qc_traits *traits, const qc_matrix_size *matrix);
 

@@ -89,7 +89,7 @@ UNIT_TEST(no_matrix_or_step_of_a_grouped_kernel_cuts_across_a_block) {
         qc_traits traits = least_gpu();
         traits.matrices[0] = (qc_matrix_configuration)INT8_MATRIX(16, 16, k);
         traits.matrices[1] = (qc_matrix_configuration)INT8_MATRIX(16, 16, 8);
-        planned *plan = plan_name("linear.grouped-coop.4w-4w.m200n200k64.f32out.group32", &traits);
+        planned *plan = plan_name("linear.grouped-coop.4w-4w.m200n200k256.f32out.group32", &traits);
         assert_int_equal(plan->outcome, QC_OK);
         assert_int_equal(last_pipeline(plan)->constants[MATRIX_K], k == 64 ? 8 : k);
         assert_int_equal(last_pipeline(plan)->constants[STEP_QUADS] % 2, 0);

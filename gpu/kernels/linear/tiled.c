@@ -53,6 +53,7 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
     qc_row_problem problem = qc_row_problem_of(stage);
     const qc_gemm gemm = {.pixels = problem.push.span,
                           .channels = problem.push.outputs,
+                          .depth_quads = qc_divide_up(problem.push.depth, QC_QUAD_BYTES),
                           .scales_blocks = shader->is_grouped};
     const qc_tiling tiling = qc_tiling_first_filled(shader->tiles, &gemm, builder->traits, matrix);
 
