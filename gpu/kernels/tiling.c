@@ -163,7 +163,7 @@ qc_tiling qc_tiling_first_filled(const qc_tile_shape *shapes, const qc_gemm *gem
     for (const qc_tile_shape *shape = shapes; shape->pixels; shape++) {
         qc_tiling tiling = for_device(*shape, gemm, traits, matrix);
         bool is_filled = gemm->pixels >= shape->pixels && gemm->channels >= shape->channels &&
- gemm->depth_quads > 2 * shape->step_quads;
+                         gemm->depth_quads > 2 * shape->step_quads;
         if ((is_filled || !shape[1].pixels) && runs_on(&tiling, traits)) {
             return tiling;
         }
