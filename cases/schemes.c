@@ -248,7 +248,11 @@ const qc_kernel *qc_kernel_for_stage(const qc_catalogue *catalogue, qc_op op,
     for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
         const qc_kernel *kernel = catalogue->kernels[index];
         qc_error ignored;
-        if (kernel->op == op && kernel->input_layouts & QC_BIT(stage->input->layout) &&
+        /* Not for the stages of a chain, whose released lists were made without this check. */
+        const bool reads_input =
+            op != QC_OP_DYNQUANT || qc_kernel_float_types(kernel) & QC_BIT(stage->input->type);
+        if (kernel->op == op && reads_input &&
+            kernel->input_layouts & QC_BIT(stage->input->layout) &&
             kernel->output_layouts & QC_BIT(stage->output->layout) &&
             !qc_schemes_refused(kernel, stage, &ignored) &&
             (!found || qc_kernel_since(kernel) < qc_kernel_since(found))) {

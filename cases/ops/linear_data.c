@@ -2,6 +2,7 @@
 
 #include "cases/ops/conv_data.h"
 #include "cases/ops/float_sums.h"
+#include "ref/columns.h"
 #include "ref/matrices.h"
 #include "util/memory.h"
 
@@ -29,6 +30,23 @@ static void fill_as_conv(qc_case *built, qc_stage *stage, qc_random *random) {
     }
 }
 
+/* A shuffle keeps each group's sum, and a kernel that corrects for the input's zero point with the
+ * first matrix's sums would pass. So one code moves by a step: toward its zero point, where it can
+ * make no accumulator overflow. */
+static void change_sum(const qc_stage *stage, uint8_t *codes, size_t first, size_t end,
+                       double zero_point) {
+    const int32_t least =
+        qc_weight_least(stage->schemes) + ((stage->schemes & QC_SCHEME_SYMMETRIC_WEIGHTS) != 0);
+    for (size_t k = first; k < end; k++) {
+        const int32_t code = qc_weight_code(stage->schemes, codes, k);
+        const int32_t moved = code + (code < zero_point) - (code > zero_point);
+        if (moved != code && moved >= least) {
+            qc_weight_code_set(stage->schemes, codes, k, moved);
+            return;
+        }
+    }
+}
+
 /* The later matrices are the first, shuffled within each group, so all that was fitted to the first
  * suits them too. */
 static void shuffle_batch(const qc_case *built, const qc_stage *stage, qc_random *random) {
@@ -45,6 +63,11 @@ static void shuffle_batch(const qc_case *built, const qc_stage *stage, qc_random
             qc_weight_code_set(stage->schemes, codes, k,
                                qc_weight_code(stage->schemes, codes, other));
             qc_weight_code_set(stage->schemes, codes, other, code);
+        }
+        for (size_t k = 0; k < depth; k += group) {
+            change_sum(stage, codes, k, qc_least(k + group, depth),
+                       qc_weight_quantization(stage, built->values, row % weights->h, k / group)
+                           .zero_point);
         }
     }
 }

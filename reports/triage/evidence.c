@@ -199,12 +199,14 @@ static void tell_patterns(qc_group *group) {
 static void tell_place(qc_group *group, const qc_table *table, const qc_row_list *failures) {
     qc_dictionary phases = {0};
     qc_dictionary stages = {0};
+    qc_dictionary tensors = {0};
     bool all_have_phases = true;
     size_t stride = (failures->count + DETAIL_SAMPLES - 1) / DETAIL_SAMPLES;
     for (size_t i = 0; i < failures->count; i += stride) {
         qc_record details = qc_row_details(table, failures->rows[i]);
         if (details.mismatch && details.mismatch->stages > 1) {
             qc_dictionary_add(&stages, details.mismatch->op);
+            qc_dictionary_add(&tensors, details.mismatch->tensor);
         }
         all_have_phases &=
             !details.mismatch && qc_dictionary_add(&phases, qc_or_empty(qc_record_phase(&details)));
@@ -218,12 +220,16 @@ static void tell_place(qc_group *group, const qc_table *table, const qc_row_list
     }
     if (stages.count == 1) {
         group->stage_op = qc_duplicate(stages.texts[0]);
-        qc_sentences_add(&group->evidence,
-                         "In every%s case with several stages, the first wrong stage is the %s.",
-                         sampled, group->stage_op);
+        /* The stages of a dynquant are its three outputs. */
+        const bool by_output = tensors.count == 1 && strcmp(group->stage_op, "dynquant") == 0;
+        qc_sentences_add(
+            &group->evidence,
+            "In every%s case with several stages, the first wrong stage is the %s%s%s.", sampled,
+            group->stage_op, by_output ? ", in its " : "", by_output ? tensors.texts[0] : "");
     }
     qc_dictionary_free(&phases);
     qc_dictionary_free(&stages);
+    qc_dictionary_free(&tensors);
 }
 
 /* ---- The whole ---- */

@@ -31,6 +31,7 @@ typedef enum slip {
     NO_DEPTH_TAIL,
     SPARE_NIBBLE, /* that of an odd depth is used, or left unclear */
     SHARED_WEIGHTS,
+    SHARED_SUMS, /* of the weights, with which it corrects for the input's zero point */
     UNSIGNED_SCALES,
     HALF_SUMS,
     HALF_SCALES,
@@ -71,6 +72,7 @@ static const row rows[] = {
     SLIP("no-depth-tail", LINEAR, NO_DEPTH_TAIL),
     SLIP("spare-nibble", LINEAR, SPARE_NIBBLE),
     SLIP("shared-weights", LINEAR, SHARED_WEIGHTS),
+    SLIP("shared-sums", LINEAR, SHARED_SUMS),
     SLIP("unsigned-scales", LINEAR, UNSIGNED_SCALES),
     SLIP("half-sums", LINEAR, HALF_SUMS),
     SLIP("half-scales", LINEAR, HALF_SCALES),
@@ -237,13 +239,14 @@ static float add_block(const qc_stage *stage, size_t line, size_t output, size_t
 static int32_t accumulate(const qc_stage *stage, size_t line, size_t output) {
     const int32_t zero_point = (int32_t)of_weights(stage, output, 0).zero_point;
     const size_t weights = weight_line(stage, line, output);
-    int32_t sum = 0;
+    const size_t summed = slips(stage, SHARED_SUMS) ? output : weights;
+    int64_t sum = 0;
     for (size_t k = 0; k < stage->input->w; k++) {
-        sum +=
-            ((int32_t)load(stage->input, line * stage->input->w + k) - stage->input->zero_point) *
-            ((int32_t)weight_code(stage, weights, k) - zero_point);
+        sum += (int64_t)load(stage->input, line * stage->input->w + k) *
+               ((int32_t)weight_code(stage, weights, k) - zero_point);
+        sum -= stage->input->zero_point * ((int64_t)weight_code(stage, summed, k) - zero_point);
     }
-    return sum;
+    return (int32_t)sum;
 }
 
 static void run_linear(const qc_stage *stage, size_t line, size_t output) {
@@ -403,7 +406,9 @@ static qc_kernel kernel_of(const row *one) {
     } else if (one->op == QC_OP_DYNQUANT) {
         kernel.schemes = QC_SCHEME_UINT8 | QC_SCHEME_SYMMETRIC | QC_SCHEME_BLOCK_SCALES |
                          QC_SCHEME_F16_ACTIVATION_SCALES;
-        kernel.float_types = QC_BIT(QC_TYPE_F16) | QC_BIT(QC_TYPE_F32);
+        /* One has no fp16, so that a dynamic linear has to look past it. */
+        kernel.float_types = QC_BIT(QC_TYPE_F32);
+        kernel.float_types |= one->direction == FE_UPWARD ? 0 : QC_BIT(QC_TYPE_F16);
     }
     if (one->slip == NO_SLIP && one->direction == 0) {
         kernel.flags |= QC_KERNEL_RESIZES;

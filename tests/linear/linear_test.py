@@ -43,7 +43,7 @@ class LinearTest(support.TestCase):
         for case in results.cases.values():
             self.assertIn(case["status"], ("Pass", "Fail"))
             failures[case["facets"]["kernel"]] += case["status"] == "Fail"
-        self.assertEqual(len(failures), 30)
+        self.assertEqual(len(failures), 31)
         self.assertEqual({kernel: count for kernel, count in failures.items()
                           if (count > 0 if kernel.startswith("ok-") else count < 2)}, {})
         linears = [case["facets"] for name, case in results.cases.items() if LINEAR in name]
@@ -103,6 +103,16 @@ class LinearTest(support.TestCase):
         results = self.run_cases(*PLUGIN, *causes, code=1)
         for name, cause in causes.items():
             self.assertIn(cause, json.dumps(results.cases[name]["mismatch"]["patterns"]))
+
+    def test_a_group_names_the_wrong_output_of_a_dynquant(self):
+        names = [f"dynquant.one-more-level.nchw-nchw.{rows}x40" for rows in (3, 4)]
+        (group,) = self.run_cases(*PLUGIN, *names, code=1).json["groups"]
+        self.assertIn("the dynquant, in its output_scales.", json.dumps(group))
+
+    def test_a_dynamic_linear_gets_a_dynquant_that_reads_its_type(self):
+        name = LINEAR + "m2n3k40.f32out.rowscales.f16.dynamic"
+        results = self.run_cases(*PLUGIN, name, env={"KERNELS": "ok-blocks,ok-inverse"})
+        self.assertEqual(results.cases[name]["status"], "Pass")
 
     def test_shrinking_keeps_only_what_the_fault_needs(self):
         options = "u4w.hifirst.wzps.group128.f16scales.blockscales.f16out.dynamic.relu"
