@@ -13,6 +13,9 @@
 /* The terms' sizes in one sum of exact data, in its least units. The rest of 2^24 is the bias's. */
 #define EXACT_UNITS 0x1.fp23
 #define MOST_BIAS_UNITS 100
+/* How far a bias may lift exact results above ReLU beside that, for fp32 and for fp16. */
+#define MOST_LIFT_UNITS 0x1p17
+#define MOST_HALF_LIFT_UNITS 0x1p8
 #define SAMPLED_ROWS 4
 
 /* Exact data is made of whole numbers, times one power of two for each operand. These are the
@@ -326,15 +329,18 @@ static void draw_bias(const linear_data *linear) {
     const double unit = ldexp(1, linear->input_exponent + linear->weight_exponent);
     const double spread =
         unit * sqrt((double)linear->depth) * 32 * qc_weight_levels(stage->schemes);
-    /* Zero points give most results one sign, which ReLU would cut off. */
     const bool is_exact = linear->data == QC_DATA_EXACT;
-    const bool centres = linear->data == QC_DATA_CANCEL || (stage->relu && !is_exact);
+    /* Zero points give most results one sign, which ReLU would cut off. */
+    const bool centres = linear->data == QC_DATA_CANCEL || stage->relu;
+    const double lift = stage->output->type == QC_TYPE_F16 ? MOST_HALF_LIFT_UNITS : MOST_LIFT_UNITS;
+    const double most = is_exact ? unit * lift : INFINITY;
     for (size_t output = 0; output < linear->outputs; output++) {
         const double drawn =
-            is_exact ? unit * draw_step(linear->random, stage->relu ? 1 : MOST_BIAS_UNITS,
+            is_exact ? unit * draw_step(linear->random, MOST_BIAS_UNITS / (stage->relu ? 2 : 1),
                                         MOST_BIAS_UNITS)
                      : spread * qc_random_real(linear->random, -0.25, 0.5);
-        set_value(linear, stage->bias, output, drawn - (centres ? low_result(linear, output) : 0));
+        const double low = centres ? fmax(fmin(low_result(linear, output), most), -most) : 0;
+        set_value(linear, stage->bias, output, drawn - low);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "harness/judge/proof.h"
 #include "ref/accumulate.h"
+#include "ref/matrices.h"
 #include "tests/cases/made.h"
 #include "tests/unit.h"
 
@@ -43,6 +44,15 @@ static void assert_within(double value, double least, double most) {
     assert_true(fabs(value) >= least && fabs(value) <= most);
 }
 
+static void assert_all_within(const qc_case *built, const qc_tensor *tensor, bool may_be_zero,
+                              double least, double most) {
+    const bool has_floats = tensor && qc_type_is_float(tensor->type);
+    for (size_t index = 0; has_floats && index < qc_tensor_elements(tensor); index++) {
+        const float value = ((const float *)built->values[tensor->index])[index];
+        assert_within(value, may_be_zero && value == 0 ? 0 : least, most);
+    }
+}
+
 /* Outside these the error bounds are not known to hold. */
 static void assert_bounds_apply(const qc_case *built) {
     for (uint32_t index = 0; index < built->tensor_count; index++) {
@@ -50,13 +60,11 @@ static void assert_bounds_apply(const qc_case *built) {
     }
     for (const qc_stage *stage = built->stages; stage < built->stages + built->stage_count;
          stage++) {
-        for (uint32_t filter = 0; stage->weight_scales && filter < stage->output->c; filter++) {
-            const float *scales = built->values[stage->weight_scales->index];
-            const bool is_float = stage->bias && stage->bias->type == QC_TYPE_F32;
-            const float bias = is_float ? ((float *)built->values[stage->bias->index])[filter] : 0;
-            assert_within(scales[filter], 0x1p-30, 0x1p30);
-            assert_within(bias, bias == 0 ? 0 : 0x1p-60, 0x1p30);
-        }
+        const bool float_sums = (stage->schemes & QC_FLOAT_SUMS) != 0;
+        assert_all_within(built, stage->weight_scales, stage->schemes & QC_SCHEME_SIGNED_SCALES,
+                          0x1p-30, 0x1p30);
+        assert_all_within(built, stage->weight_offsets, true, 0x1p-60, 0x1p30);
+        assert_all_within(built, stage->bias, true, 0x1p-60, float_sums ? 0x1p90 : 0x1p30);
         if (stage->kernel->op == QC_OP_DEQUANTIZE && stage->output->type == QC_TYPE_F16) {
             assert_within(255 * stage->input->scale, 0, 65504);
         }
