@@ -52,7 +52,7 @@ class ShapeFilesTest(support.TestCase):
     def problems(self, text, *options, glob="[cdl]*"):
         """Each op with each of its shapes and options, once."""
         names = self.names("--shapes", self.write("in/shapes", text), glob, *options,
-                           env={"KERNELS": "ok-"})
+                           env={"KERNELS": "ok-blocks,ok-dividing,ok-packing"})
         return list(dict.fromkeys(re.sub(r"\.[^.]*\.[^.]*\.", " ", name, 1) for name in names))
 
     def products(self, text, *options):
