@@ -35,11 +35,14 @@ int first_pixel(ivec3 place, int matrix) {
     return (matrix * WORKERS_DOWN + place.x) * MATRIX_M;
 }
 
-void multiply_turns(int first_turn, int turns) {
+void multiply_step() {
     ivec3 place = worker_place(gl_SubgroupID);
     int first_filter = TILE_PIXELS + place.y * WORKER_CHANNELS;
-    for (int turn = 0; turn < turns; turn++) {
-        int column = ((first_turn + turn) * SLICES + place.z) * MATRIX_QUADS;
+#ifdef ROLLED_TURNS
+    [[dont_unroll]]
+#endif
+    for (int turn = 0; turn < MULTIPLIED_QUADS * 16 / MATRIX_K / SLICES; turn++) {
+        int column = STAGE_COLUMN((turn * SLICES + place.z) * MATRIX_QUADS);
         FilterMatrix filters[MATRICES_ACROSS];
         [[unroll]] for (int j = 0; j < MATRICES_ACROSS; j++) {
             coopMatLoad(filters[j], stage, (first_filter + j * MATRIX_N) * ROW_QUADS + column,
@@ -55,10 +58,6 @@ void multiply_turns(int first_turn, int turns) {
             }
         }
     }
-}
-
-void multiply_step() {
-    multiply_turns(0, STEP_QUADS * 16 / MATRIX_K / SLICES);
 }
 
 void stage_sums(int part) {

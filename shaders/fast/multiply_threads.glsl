@@ -26,11 +26,11 @@ void clear_sums() {
 }
 
 // A thread's pixels lie WORKERS_DOWN apart, so that neighbouring threads read neighbouring rows.
-void multiply_turns(int first_turn, int turns) {
+void multiply_step() {
     ivec3 place = worker_place(gl_LocalInvocationID.x);
     int first_filter = TILE_PIXELS + place.y * WORKER_CHANNELS;
-    for (int turn = 0; turn < turns; turn++) {
-        int column = (first_turn + turn) * SLICES + place.z;
+    for (int turn = 0; turn < MULTIPLIED_QUADS / SLICES; turn++) {
+        int column = STAGE_COLUMN(turn * SLICES + place.z);
         ivec4 pixels[WORKER_PIXELS];
         [[unroll]] for (int p = 0; p < WORKER_PIXELS; p++) {
             pixels[p] = stage[(place.x + p * WORKERS_DOWN) * ROW_QUADS + column];
@@ -45,10 +45,6 @@ void multiply_turns(int first_turn, int turns) {
             }
         }
     }
-}
-
-void multiply_step() {
-    multiply_turns(0, STEP_QUADS / SLICES);
 }
 
 void stage_sums(int part) {

@@ -27,6 +27,16 @@ const int WORKERS_ACROSS = TILE_CHANNELS / WORKER_CHANNELS;
 
 shared ivec4 stage[STAGE_QUADS];
 
+// multiply_step() takes a whole step, or with GROUPED the one block of 32 that `step_block` names.
+#ifdef GROUPED
+int step_block;
+#define MULTIPLIED_QUADS 2
+#define STAGE_COLUMN(column) (step_block * MULTIPLIED_QUADS * SPREAD + (column))
+#else
+#define MULTIPLIED_QUADS STEP_QUADS
+#define STAGE_COLUMN(column) (column)
+#endif
+
 void stage_quad(int row, int column, ivec4 quad) {
     stage[row * ROW_QUADS + column * SPREAD] = quad;
     if (SPREAD == 2) {

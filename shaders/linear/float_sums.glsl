@@ -92,7 +92,8 @@ void add_step(int first_quad) {
     int count = min(STEP_BLOCKS, blocks - (first_quad >> 1));
     [[dont_unroll]] for (int block = 0; block < count; block++) {
         clear_sums();
-        multiply_turns(block * BLOCK_TURNS, BLOCK_TURNS);
+        step_block = block;
+        multiply_step();
         add_block(block);
     }
 }

@@ -1,8 +1,6 @@
 // A subgroup converts and scales its sums of one block as matrices. With a stride of 0, a load
 // repeats a term of the rows in every column, or a term of the outputs in every row.
 
-const int BLOCK_TURNS = 32 / MATRIX_K;
-
 #define LOAD_ROWS(matrix, term)                                                                    \
     coopMatLoad(matrix, row_terms, row_term(term, block, row), 0,                                  \
                 gl_CooperativeMatrixLayoutColumnMajor)

@@ -1,7 +1,5 @@
 // Each invocation scales its own sums of one block.
 
-const int BLOCK_TURNS = 2;
-
 vec4 totals[WORKER_PIXELS * WORKER_BLOCKS];
 
 void begin_sums() {

@@ -14,6 +14,8 @@
 #include "fast/load_filters.glsl"
 
 #ifdef MATRICES
+// Shallow matrices take many turns for a step. Unrolled, those double the time to build a pipeline.
+#define ROLLED_TURNS
 #include "fast/multiply_matrices.glsl"
 #else
 #include "fast/multiply_threads.glsl"
