@@ -2,6 +2,7 @@
 #include "gpu/faults/faults.h"
 
 #include <float.h>
+#include <math.h>
 
 #define HALF_LEAST_NORMAL 0x1p-14F
 /* Splits a float into two halves whose products are exact. */
@@ -207,6 +208,25 @@ static uint32_t flushed(qc_rewriter *rewriter, uint32_t type, uint32_t value, fl
     return zero_where(rewriter, type, is_below(rewriter, type, value, least_normal), true, value);
 }
 
+/* The comparison is made in fp32, since a module with 16-bit storage alone cannot compute in fp16.
+ */
+static uint32_t flushed_conversion(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
+    const uint32_t type = instruction->type;
+    const uint32_t value = instruction->operands[0];
+    const uint32_t from = qc_spirv_definition(rewriter, value).type;
+    const uint32_t from_bits = qc_spirv_width(rewriter, from, SpvOpTypeFloat);
+    const uint32_t to_bits = qc_spirv_width(rewriter, type, SpvOpTypeFloat);
+    if (from_bits == 32 && to_bits == 16) {
+        const uint32_t normal = flushed(rewriter, from, value, HALF_LEAST_NORMAL);
+        return QC_EMIT(rewriter, SpvOpFConvert, type, normal);
+    }
+    if (from_bits == 16 && to_bits == 32) {
+        const uint32_t wide = QC_EMIT(rewriter, SpvOpFConvert, type, value);
+        return flushed(rewriter, type, wide, HALF_LEAST_NORMAL);
+    }
+    return 0;
+}
+
 static bool flush_denormals(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
     const uint32_t type = instruction->type;
     const uint32_t function = qc_spirv_glsl_function(rewriter, instruction);
@@ -219,6 +239,8 @@ static bool flush_denormals(qc_rewriter *rewriter, const qc_spirv_instruction *i
         const uint32_t normal =
             flushed(rewriter, qc_spirv_definition(rewriter, pair).type, pair, HALF_LEAST_NORMAL);
         result = QC_EMIT_GLSL(rewriter, function, type, normal);
+    } else if (instruction->opcode == SpvOpFConvert) {
+        result = flushed_conversion(rewriter, instruction);
     } else if (qc_is_float_product(rewriter, instruction)) {
         uint32_t factors[2];
         qc_float_factors(rewriter, instruction, factors);
@@ -228,6 +250,23 @@ static bool flush_denormals(qc_rewriter *rewriter, const qc_spirv_instruction *i
                          precisely(rewriter, SpvOpFMul, type, factors[0], factors[1]), FLT_MIN);
     }
     return result != 0 && qc_spirv_replace(rewriter, instruction, result);
+}
+
+/* A compiler may assume that no float is a NaN or an infinity. Here the side of a choice that is
+ * not taken spoils the result if it is one, as it does in a * 1 + b * 0. */
+static bool assume_finite(qc_rewriter *rewriter, const qc_spirv_instruction *instruction) {
+    const uint32_t type = instruction->type;
+    if (instruction->opcode != SpvOpSelect ||
+        qc_spirv_width(rewriter, type, SpvOpTypeFloat) != 32) {
+        return false;
+    }
+    const uint32_t *operands = instruction->operands;
+    const uint32_t chosen = qc_spirv_emit_as(rewriter, instruction, SpvOpSelect);
+    const uint32_t other =
+        QC_EMIT(rewriter, SpvOpSelect, type, operands[0], operands[2], operands[1]);
+    const uint32_t is_finite = is_below(rewriter, type, other, INFINITY);
+    return qc_spirv_replace(rewriter, instruction,
+                            QC_EMIT(rewriter, SpvOpSelect, type, is_finite, chosen, other));
 }
 
 #define VARIATION(variation_name, text, rewrite, direction)                                        \
@@ -245,4 +284,6 @@ const qc_fault qc_variations[] = {
     VARIATION("away-from-zero", "products, sums and conversions round away from zero",
               round_one_way, AWAY_FROM_ZERO),
     VARIATION("flushed", "denormals of fp32 and fp16 become zero", flush_denormals, 0),
+    VARIATION("finite", "a NaN or an infinity spoils a choice that does not take it", assume_finite,
+              0),
     {0}};

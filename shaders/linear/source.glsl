@@ -72,31 +72,35 @@ float load_float(int index) {
 #endif
 }
 
-vec4 gather_floats(ivec4 at) {
-    return vec4(load_float(at.x), load_float(at.y), load_float(at.z), load_float(at.w));
+// From a plain layout. Those past the end are 0.
+vec4 gather_floats(int row_start, int column) {
+    ivec4 at = plain_indices(row_start, column);
+    vec4 values = vec4(load_float(at.x), load_float(at.y), load_float(at.z), load_float(at.w));
+    return mix(vec4(0.0), values, within_depth(column));
 }
 
 vec4 unpack_halves(uvec2 pair) {
     return vec4(unpackHalf2x16(pair.x), unpackHalf2x16(pair.y));
 }
 
-vec4 load_lanes(int row_start, int column) {
+// Four floats. Those past the end are 0. A padding lane may hold the bits of a NaN, and a compiler
+// may assume that no float is one, so the lanes are masked while they are integers.
+vec4 load_floats(int row_start, int column) {
 #ifdef NARROW
-    return gather_floats(plain_indices(row_start, column));
+    return gather_floats(row_start, column);
 #else
 #ifdef UNALIGNED_FLOATS
     if (!source_is_aligned) {
-        return gather_floats(plain_indices(row_start, column));
+        return gather_floats(row_start, column);
     }
 #endif
     int four = packed_index(row_start, column) >> 2;
-    return source_is_half ? unpack_halves(source_pairs[four]) : intBitsToFloat(source_quads[four]);
+    ivec4 kept = -ivec4(within_depth(column));
+    if (source_is_half) {
+        return unpack_halves(source_pairs[four] & uvec2((kept.xz & 0xFFFF) | (kept.yw << 16)));
+    }
+    return intBitsToFloat(source_quads[four] & kept);
 #endif
-}
-
-// Four floats. Those past the end are 0, since a padding lane may hold a NaN.
-vec4 load_floats(int row_start, int column) {
-    return mix(vec4(0.0), load_lanes(row_start, column), within_depth(column));
 }
 
 #endif

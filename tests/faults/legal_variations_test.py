@@ -24,6 +24,20 @@ class LegalVariationsTest(support.TestCase):
                 self.assertGreater(len(results.named("Pass")), 200)
                 self.assertEqual(results.json["conformance"]["verdict"], "none")
 
+    def test_padding_lanes_never_become_floats(self):
+        # Random padding holds the bits of a NaN in one of 32 fp16 lanes, and one of 256 fp32 lanes.
+        names = [f"linear.{kernel}.4w-4w.m600n4k33.f32out.i4w.group32.{floats}"
+                 for kernel in ("vector-shared", "floats-plain") for floats in ("f16in", "f32in")]
+        results = self.run_cases(*names, "dynquant.shared.nchw-4w.9x33", "--driver",
+                                 support.lavapipe(), "--backend-option", "variation=finite")
+        self.assertEqual(len(results.named("Pass")), 5)
+
+    def test_conversions_may_flush_fp16_denormals(self):
+        name = "dynquant.narrow.nchw-nchw.64x33.f16actscales.extreme"
+        results = self.run_cases(name, "--driver", support.lavapipe(),
+                                 "--backend-option", "variation=flushed")
+        self.assertEqual(results.statuses, {name: "Pass"})
+
     def test_directed_rounding_really_moves_results(self):
         outputs = set()
         for option in ("limits=minimum", "variation=toward-zero", "variation=away-from-zero"):
