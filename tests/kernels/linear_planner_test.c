@@ -1,5 +1,6 @@
 /* The planners of linear and dynquant, on made-up devices. */
 #include "cases/cases.h"
+#include "cases/limits.h"
 #include "gpu/kernels/kernels.h"
 #include "tests/kernels/planned.h"
 #include "tests/unit.h"
@@ -115,6 +116,29 @@ UNIT_TEST(the_source_table_is_made_only_where_a_product_needs_it) {
     }
 }
 
+/* Their tensors get no memory, since the planner must refuse them before it reads any. */
+UNIT_TEST(a_tensor_whose_padding_would_overflow_an_index_is_a_skip) {
+    static const char *const names[] = {
+        "linear.tiled-dot.4h4w-4w.mb200000000m1n1k1",
+        "linear.tiled-dot.4w-4h4w.mb200000000m1n1k1",
+        "linear.vector-dot.4h4w-4w.mb135000000m1n1k1.sym.f16out.i4w.group32.rowscales",
+        "dynquant.narrow.nchw-4h4w.135000000x1x1x1", "pack4.word.4h4w-4w.200000000x1x1x1.i4w"};
+    const qc_traits traits = large_gpu();
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        qc_spec spec;
+        qc_error error;
+        assert_true(qc_spec_parse(qc_kernels_catalogue(), names[i], &spec, &error));
+        qc_case built;
+        qc_case_build(&built, &spec);
+        qc_case_problem made;
+        qc_case_problem_make(&made, &built, names[i]);
+        qc_job job = {0};
+        assert_int_equal(qc_kernels_plan(&made.problem, &traits, &job, &error), QC_SKIP_LIMIT);
+        assert_non_null(strstr(error.text, "a padded tensor"));
+        qc_job_free(&job);
+    }
+}
+
 /* Adds "MODULE ROWSxOUTPUTS" for a case that has a whole tile and a partial one along both axes. */
 static void note_tiling(void *reached, const qc_spec *spec) {
     const char *family = spec->kernel->family;
@@ -165,6 +189,7 @@ int main(void) {
         cmocka_unit_test(matrices_are_scaled_only_where_the_device_lists_fp32_sums_of_their_size),
         cmocka_unit_test(no_matrix_or_step_of_a_grouped_kernel_cuts_across_a_block),
         cmocka_unit_test(the_source_table_is_made_only_where_a_product_needs_it),
+        cmocka_unit_test(a_tensor_whose_padding_would_overflow_an_index_is_a_skip),
         cmocka_unit_test(standard_reaches_every_tiling_with_tails),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,6 +5,9 @@
 #define THREAD_ELEMENTS 4
 
 static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kernel_row *row) {
+    if (!qc_rows_fit(stage, builder->error)) {
+        return QC_SKIP_LIMIT;
+    }
     const bool by_blocks = (stage->schemes & QC_SCHEME_BLOCK_SCALES) != 0;
     qc_row_problem problem = qc_row_problem_of(stage);
     problem.push.blocks = stage->output_scales->w;

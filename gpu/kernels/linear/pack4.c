@@ -3,6 +3,9 @@
 #include "gpu/kernels/metadata.h"
 
 static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kernel_row *row) {
+    if (!qc_rows_fit(stage, builder->error)) {
+        return QC_SKIP_LIMIT;
+    }
     qc_row_problem problem = qc_row_problem_of(stage);
     /* The bytes are no numbers, so they are neither flipped nor clamped. */
     problem.push.source_flip = problem.rest.target_flip = 0;

@@ -64,6 +64,17 @@ qc_row_problem qc_row_problem_of(const qc_stage *stage) {
                  .is_symmetric = (stage->schemes & QC_SCHEME_SYMMETRIC) != 0}};
 }
 
+static bool is_countable(const qc_tensor *tensor, qc_error *error) {
+    const size_t elements = (size_t)view_of(tensor).matrix * tensor->n * tensor->c;
+    return elements <= INT32_MAX ||
+           qc_error_set(error, "the kernel counts up to %d elements, and a padded tensor has %zu",
+                        INT32_MAX, elements);
+}
+
+bool qc_rows_fit(const qc_stage *stage, qc_error *error) {
+    return is_countable(stage->input, error) && is_countable(stage->output, error);
+}
+
 qc_dispatch qc_row_dispatch(qc_builder *builder, const qc_stage *stage,
                             const qc_row_problem *problem, qc_job_pipeline pipeline) {
     qc_dispatch dispatch = {.pipeline = qc_builder_pipeline(builder, pipeline), .binding_count = 3};

@@ -53,6 +53,9 @@ typedef struct qc_row_problem {
  */
 qc_row_problem qc_row_problem_of(const qc_stage *stage);
 
+/* The shaders count elements in an int, and padding can give a tensor more than a name may have. */
+bool qc_rows_fit(const qc_stage *stage, qc_error *error);
+
 /* The push constants, and bindings 0 to 2: the uniform buffer, the output and the input. */
 qc_dispatch qc_row_dispatch(qc_builder *builder, const qc_stage *stage,
                             const qc_row_problem *problem, qc_job_pipeline pipeline);

@@ -50,6 +50,9 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
                                   ? ", with a K up to 32, and fp32 sums of the same M and N"
                                   : "");
     }
+    if (!qc_rows_fit(stage, builder->error)) {
+        return QC_SKIP_LIMIT;
+    }
     qc_row_problem problem = qc_row_problem_of(stage);
     const qc_gemm gemm = {.pixels = problem.push.span,
                           .channels = problem.push.outputs,

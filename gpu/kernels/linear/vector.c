@@ -18,6 +18,9 @@ static uint32_t weight_bits(const qc_row_problem *problem) {
 
 static qc_outcome plan_vector(qc_builder *builder, const qc_stage *stage,
                               const qc_kernel_row *row) {
+    if (!qc_rows_fit(stage, builder->error)) {
+        return QC_SKIP_LIMIT;
+    }
     const bool is_narrow = (row->features & QC_NARROW_STORAGE) != 0;
     qc_row_problem problem = qc_row_problem_of(stage);
     const qc_binding constants = qc_constants_upload(
