@@ -1,5 +1,7 @@
 """What Vulkan allows a driver to do must pass."""
 
+import numpy
+
 import support
 
 # Every op with float arithmetic, and each source of a conv's epilogue.
@@ -32,11 +34,19 @@ class LegalVariationsTest(support.TestCase):
                                  support.lavapipe(), "--backend-option", "variation=finite")
         self.assertEqual(len(results.named("Pass")), 5)
 
-    def test_conversions_may_flush_fp16_denormals(self):
-        name = "dynquant.narrow.nchw-nchw.64x33.f16actscales.extreme"
-        results = self.run_cases(name, "--driver", support.lavapipe(),
-                                 "--backend-option", "variation=flushed")
-        self.assertEqual(results.statuses, {name: "Pass"})
+    def test_an_fp16_scale_that_is_a_denormal_may_be_flushed(self):
+        driver = ("--driver", support.lavapipe())
+        self.qconform("dump", "dynquant.narrow.nchw-nchw.16x33.f16actscales", *driver,
+                      "--out", "small")
+        rows = numpy.load(self.folder / "small/input.npy")
+        rows /= 1024 * abs(rows).max(-1, keepdims=True)
+        numpy.save(self.folder / "small/input.npy", rows)
+        name = self.names("--data", "small")[0]
+        for variation, zeros in (("fused", 0), ("flushed", 16)):
+            self.qconform("dump", name, "--data", "small", *driver,
+                          "--backend-option", f"variation={variation}", "--out", variation)
+            scales = numpy.load(self.folder / variation / "output_scales.npy")
+            self.assertEqual((scales == 0).sum(), zeros)
 
     def test_directed_rounding_really_moves_results(self):
         outputs = set()

@@ -119,8 +119,7 @@ UNIT_TEST(the_source_table_is_made_only_where_a_product_needs_it) {
 /* Their tensors get no memory, since the planner must refuse them before it reads any. */
 UNIT_TEST(a_tensor_whose_padding_would_overflow_an_index_is_a_skip) {
     static const char *const names[] = {
-        "linear.tiled-dot.4h4w-4w.mb200000000m1n1k1",
-        "linear.tiled-dot.4w-4h4w.mb200000000m1n1k1",
+        "linear.tiled-dot.4h4w-4w.mb200000000m1n1k1", "linear.tiled-dot.4w-4h4w.mb200000000m1n1k1",
         "linear.vector-dot.4h4w-4w.mb135000000m1n1k1.sym.f16out.i4w.group32.rowscales",
         "dynquant.narrow.nchw-4h4w.135000000x1x1x1", "pack4.word.4h4w-4w.200000000x1x1x1.i4w"};
     const qc_traits traits = large_gpu();
