@@ -8,14 +8,18 @@
 
 typedef enum qc_suite { QC_SUITE_SMOKE, QC_SUITE_STANDARD, QC_SUITE_FULL } qc_suite;
 
+/* Whether the cases whose names start with that op and that kernel are wanted. */
+typedef bool qc_kernel_filter(void *user, const qc_case_op *op, const qc_kernel *kernel);
+
 typedef struct qc_generator {
     const qc_catalogue *catalogue; /* only the kernels up to `version`, the oldest first */
     const qc_catalogue *whole_catalogue;
     const qc_case_op *op;
     qc_suite suite;
-    uint32_t version;   /* whose additions are being drawn */
-    uint64_t variation; /* 0 for the suites themselves; any other gives other draws */
-    bool as_drawn;      /* no case is redrawn for the backend's limits */
+    uint32_t version;         /* whose additions are being drawn */
+    uint64_t variation;       /* 0 for the suites themselves; any other gives other draws */
+    bool as_drawn;            /* no case is redrawn for the backend's limits */
+    qc_kernel_filter *wanted; /* NULL wants every kernel */
     qc_spec_sink *sink;
     void *user;
     qc_dictionary names; /* of the cases so far */

@@ -22,7 +22,8 @@ static bool is_due(const qc_generator_kind *kind, const qc_kernel *kernel, uint3
 static void generate_op(qc_generator *generator) {
     for (uint32_t index = 0; index < generator->catalogue->kernel_count; index++) {
         const qc_kernel *kernel = generator->catalogue->kernels[index];
-        if (kernel->op != generator->op->kernel_op) {
+        if (kernel->op != generator->op->kernel_op ||
+            (generator->wanted && !generator->wanted(generator->user, generator->op, kernel))) {
             continue;
         }
         for (const qc_generator_kind *kind = generator->op->kinds; kind->generate; kind++) {
@@ -81,6 +82,16 @@ void qc_suite_vary(const qc_catalogue *catalogue, uint64_t variation, qc_spec_si
 void qc_suite_generate(const qc_catalogue *catalogue, qc_suite suite, uint32_t version,
                        qc_spec_sink *sink, void *user) {
     qc_suite_generate_ops(qc_case_ops, catalogue, suite, version, sink, user);
+}
+
+void qc_suite_generate_wanted(const qc_catalogue *catalogue, qc_suite suite, uint32_t version,
+                              qc_kernel_filter *wanted, qc_spec_sink *sink, void *user) {
+    generate((qc_generator){.whole_catalogue = catalogue,
+                            .suite = suite,
+                            .wanted = wanted,
+                            .sink = sink,
+                            .user = user},
+             qc_case_ops, version);
 }
 
 void qc_suite_generate_as_drawn(const qc_catalogue *catalogue, qc_suite suite, uint32_t version,

@@ -16,6 +16,10 @@ void qc_suite_generate(const qc_catalogue *catalogue, qc_suite suite, uint32_t v
 void qc_suite_generate_ops(const qc_case_op *const *ops, const qc_catalogue *catalogue,
                            qc_suite suite, uint32_t version, qc_spec_sink *sink, void *user);
 
+/* The same for some kernels only. The filter gets the sink's `user`. */
+void qc_suite_generate_wanted(const qc_catalogue *catalogue, qc_suite suite, uint32_t version,
+                              qc_kernel_filter *wanted, qc_spec_sink *sink, void *user);
+
 /* The same as if the backend had no limits but its kernels' flags. */
 void qc_suite_generate_as_drawn(const qc_catalogue *catalogue, qc_suite suite, uint32_t version,
                                 qc_spec_sink *sink, void *user);

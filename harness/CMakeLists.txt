@@ -19,6 +19,20 @@ qc_add_harness_library(worker qc_builtin qc_judge qc_os qc_protocol qc_python)
 qc_add_harness_library(output qc_os qc_render)
 qc_add_harness_library(session qc_output qc_selection qc_worker)
 qc_embed(qc_session qc_reduce_script session/reduce.sh)
+
+# A cross build cannot run the program that works the lists out, and leaves that to each run.
+set(must_pass ${CMAKE_CURRENT_BINARY_DIR}/builtin_must_pass.c)
+if(CMAKE_CROSSCOMPILING)
+  file(CONFIGURE OUTPUT ${must_pass} CONTENT "#include \"harness/session/builtin_must_pass.h\"
+const qc_name_set qc_builtin_must_pass[QC_SUITE_VERSION + 1] = {{0}};\n")
+else()
+  add_executable(write_must_pass write_must_pass.c)
+  target_link_libraries(write_must_pass PRIVATE qc_builtin qc_selection)
+  add_custom_command(OUTPUT ${must_pass} COMMAND write_must_pass ${must_pass}
+                     DEPENDS write_must_pass)
+endif()
+target_sources(qc_session PRIVATE ${must_pass})
+
 qc_add_harness_library(selftest qc_faults qc_session qc_triage)
 qc_add_harness_library(fuzz qc_session)
 qc_add_harness_library(explain qc_session qc_triage)

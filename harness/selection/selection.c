@@ -5,6 +5,7 @@
 #include "util/memory.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Copies the request's strings. One that is there already keeps the earlier `since`. */
 static void add_request(qc_selection *selection, qc_request request, uint32_t since) {
@@ -126,14 +127,32 @@ void qc_selection_free(qc_selection *selection) {
 typedef struct marking {
     const qc_selection *selection;
     bool *flags;
-    qc_name_set *list;
+    qc_name_set list;
+    qc_dictionary kernels; /* the selection's, as OP.KERNEL */
 } marking;
 
-static void mark(void *user, const qc_spec *spec) {
+static bool is_selected(void *user, const qc_case_op *op, const qc_kernel *kernel) {
     const marking *marks = user;
+    char start[QC_NAME_CAPACITY];
+    (void)snprintf(start, sizeof start, "%s.%s", op->name, kernel->name);
+    return qc_dictionary_find(&marks->kernels, start) != 0;
+}
+
+static void list_kernels(marking *marks) {
+    for (size_t index = 0; index < marks->selection->count; index++) {
+        const char *name = marks->selection->requests[index].name;
+        const size_t op = strcspn(name, ".") + 1;
+        char start[QC_NAME_CAPACITY];
+        (void)snprintf(start, sizeof start, "%.*s", (int)(op + strcspn(name + op, ".")), name);
+        qc_dictionary_add(&marks->kernels, start);
+    }
+}
+
+static void mark(void *user, const qc_spec *spec) {
+    marking *marks = user;
     char name[QC_NAME_CAPACITY];
     qc_spec_print(spec, name);
-    qc_name_set_add(marks->list, name);
+    qc_name_set_add(&marks->list, name);
     size_t index = qc_selection_find(marks->selection, name);
     if (index != QC_NO_REQUEST) {
         marks->flags[index] = true;
@@ -142,8 +161,14 @@ static void mark(void *user, const qc_spec *spec) {
 
 bool *qc_selection_must_pass(const qc_selection *selection, const qc_catalogue *catalogue,
                              qc_name_set *list) {
-    marking marks = {selection, qc_allocate(selection->count, sizeof(bool)), list};
-    *list = (qc_name_set){0};
-    qc_suite_generate(catalogue, QC_SUITE_STANDARD, selection->version, mark, &marks);
+    marking marks = {.selection = selection, .flags = qc_allocate(selection->count, sizeof(bool))};
+    const bool is_known = list->count > 0;
+    if (is_known) {
+        list_kernels(&marks);
+    }
+    qc_suite_generate_wanted(catalogue, QC_SUITE_STANDARD, selection->version,
+                             is_known ? is_selected : NULL, mark, &marks);
+    *list = is_known ? *list : marks.list;
+    qc_dictionary_free(&marks.kernels);
     return marks.flags;
 }

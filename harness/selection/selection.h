@@ -68,7 +68,8 @@ size_t qc_selection_find(const qc_selection *selection, const char *name);
 void qc_selection_keep(qc_selection *selection, const bool *kept);
 
 /* A new flag for each case: whether it is in the must-pass list of the selection's version, which
- * `list` then stands for. */
+ * `list` then stands for. It comes as zeros, unless the caller knows it already. That spares
+ * generating the cases of the kernels that are not selected. */
 bool *qc_selection_must_pass(const qc_selection *selection, const qc_catalogue *catalogue,
                              qc_name_set *list);
 

@@ -83,14 +83,35 @@ static bool read_suites(const qc_options *options, uint32_t bare_version, suite_
     return true;
 }
 
+/* By each glob's text up to its first special character. With no glob, any kernel may. */
+static bool may_match(void *user, const qc_case_op *op, const qc_kernel *kernel) {
+    const qc_strings *arguments = &((const gathering *)user)->options->arguments;
+    char start[QC_NAME_CAPACITY];
+    const size_t length = (size_t)snprintf(start, sizeof start, "%s.%s.", op->name, kernel->name);
+    bool has_glob = false;
+    for (size_t i = 0; i < arguments->count; i++) {
+        const char *glob = arguments->items[i];
+        const size_t plain = strcspn(glob, "*?[\\");
+        if (is_glob(glob) && strncmp(glob, start, plain < length ? plain : length) == 0) {
+            return true;
+        }
+        has_glob |= is_glob(glob);
+    }
+    return !has_glob;
+}
+
+static void add_case(void *user, const qc_spec *spec) {
+    qc_selection_add(((gathering *)user)->selection, spec);
+}
+
 /* A larger suite holds a smaller one of the same or an earlier version. */
-static void add_suites(const gathering *self, const suite_versions *asked, bool alone) {
+static void add_suites(gathering *self, const suite_versions *asked, bool alone) {
     uint32_t held = 0;
     for (size_t suite = SUITE_COUNT; suite-- > 0;) {
         if (asked->of[suite] > held) {
             self->selection->suite = alone && held == 0 ? suite_names[suite] : NULL;
             held = asked->of[suite];
-            qc_suite_generate(self->catalogue, suite, held, qc_selection_add, self->selection);
+            qc_suite_generate_wanted(self->catalogue, suite, held, may_match, add_case, self);
         }
     }
 }

@@ -2,6 +2,7 @@
 
 #include "harness/os/signals.h"
 #include "harness/output/publish.h"
+#include "harness/session/builtin_must_pass.h"
 #include "harness/session/exclusions.h"
 #include "harness/session/targets.h"
 #include "reports/results/wording.h"
@@ -77,6 +78,9 @@ static bool select_cases(qc_run_plan *plan, qc_error *error) {
         return false;
     }
     plan->started = options->resume ? journal_started : now;
+    if (!options->backend) {
+        plan->must_pass_list = qc_builtin_must_pass[plan->selection.version];
+    }
     plan->must_pass =
         qc_selection_must_pass(&plan->selection, plan->session.catalogue, &plan->must_pass_list);
     if (plan->session.description.interface_version >= 2) {

@@ -156,7 +156,7 @@ static selected select_with(qc_options options, const char *const *shapes, uint3
     for (size_t index = 0; index < selection.count; index++) {
         found.by_since[selection.since[index]]++;
     }
-    qc_name_set list;
+    qc_name_set list = {0};
     free(qc_selection_must_pass(&selection, growing_catalogue(), &list));
     found.must_pass = list.count;
     qc_selection_free(&selection);
@@ -195,6 +195,43 @@ UNIT_TEST(other_sources_have_no_since_and_shapes_keep_to_the_version) {
     assert_true(filtered.by_since[0] == 1 && filtered.by_since[1] > 0);
 }
 
+typedef struct one_kernel {
+    const qc_case_op *op;
+    const qc_kernel *kernel;
+    qc_name_set names;
+} one_kernel;
+
+static bool is_that_kernel(void *user, const qc_case_op *op, const qc_kernel *kernel) {
+    const one_kernel *wanted = user;
+    return op == wanted->op && kernel == wanted->kernel;
+}
+
+static void add_own_name(void *user, const qc_spec *spec) {
+    char name[QC_NAME_CAPACITY];
+    qc_spec_print(spec, name);
+    assert_true(is_that_kernel(user, spec->op, spec->kernel));
+    qc_name_set_add(&((one_kernel *)user)->names, name);
+}
+
+/* A run marks its must-pass cases by generating only those of its own kernels. */
+UNIT_TEST(the_kernels_one_at_a_time_give_the_must_pass_list) {
+    const qc_catalogue *catalogue = qc_kernels_catalogue();
+    one_kernel each = {0};
+    for (const qc_case_op *const *op = qc_case_ops; *op; op++) {
+        for (uint32_t index = 0; index < catalogue->kernel_count; index++) {
+            each.op = *op;
+            each.kernel = catalogue->kernels[index];
+            if (each.kernel->op == each.op->kernel_op) {
+                qc_suite_generate_wanted(catalogue, QC_SUITE_STANDARD, QC_SUITE_VERSION,
+                                         is_that_kernel, add_own_name, &each);
+            }
+        }
+    }
+    qc_name_set whole = {0};
+    free(qc_selection_must_pass(&(qc_selection){.version = QC_SUITE_VERSION}, catalogue, &whole));
+    assert_true(whole.count > 0 && qc_name_set_equal(&each.names, &whole));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_new_row_only_adds_its_own_cases),
@@ -203,6 +240,7 @@ int main(void) {
         cmocka_unit_test(a_released_chain_keeps_its_kernels),
         cmocka_unit_test(a_new_kernel_adds_the_chains_that_it_completes),
         cmocka_unit_test(a_selection_is_for_the_version_that_was_asked_for),
+        cmocka_unit_test(the_kernels_one_at_a_time_give_the_must_pass_list),
         cmocka_unit_test(suites_of_two_versions_are_united),
         cmocka_unit_test(other_sources_have_no_since_and_shapes_keep_to_the_version)};
     return cmocka_run_group_tests(tests, NULL, NULL);
