@@ -12,6 +12,10 @@ function(qc_add_mutant name description file from to)
   file(CONFIGURE OUTPUT ${overlay}/${file} CONTENT "${text}" @ONLY)
 
   cmake_parse_arguments(mutant "" "" "NEEDS" ${ARGN})
+  # No case of this build could show it.
+  if("COOPERATIVE_MATRIX" IN_LIST mutant_NEEDS AND NOT QC_COOPERATIVE_MATRIX)
+    return()
+  endif()
   set(features 0)
   foreach(feature ${mutant_NEEDS})
     string(APPEND features " | QC_FEATURE(${feature})")
