@@ -48,15 +48,28 @@ smoke_from() {
     "$1/bin/qconform" run --suite smoke --shard "$2/3" --driver "$QCONFORM_LAVAPIPE" --out "out$2"
 }
 
-check_example() {
+build_example() {
     local prefix=$1 name=$2
     say "the $name example"
     quietly cmake -S "$prefix/share/qconform/examples/$name" -B "$name" \
         -DCMAKE_PREFIX_PATH="$prefix"
     quietly cmake --build "$name"
+}
+
+check_example() {
+    local prefix=$1 name=$2
+    build_example "$prefix" "$name"
     QCONFORM=$prefix/bin/qconform PLUGIN=$work/$name/lib${name}_backend.so \
         PYTHONPATH=$root/tests/e2e:$root/tests/plugins \
         /usr/bin/python3 -B -m runner "${name}_example_test"
+}
+
+# For an example that the long tests take through all of `standard`. Options of `run` may follow.
+smoke_example() {
+    local prefix=$1 name=$2
+    build_example "$prefix" "$name"
+    "$prefix/bin/qconform" run --suite smoke --backend "$work/$name/lib${name}_backend.so" \
+        --out "$name-out" "${@:3}"
 }
 
 check_python_example() {
@@ -78,5 +91,9 @@ smoke_from tarball 3
 check_python_example "$work/deb/usr"
 check_example "$work/deb/usr" vulkan
 check_example "$work/deb/usr" xnnpack
-check_example "$work/deb/usr" gemmlowp
-check_example "$work/deb/usr" onednn
+smoke_example "$work/deb/usr" gemmlowp
+# Its baseline is for that one instruction set.
+if grep -qw avx2 /proc/cpuinfo; then
+    ONEDNN_MAX_CPU_ISA=AVX2 smoke_example "$work/deb/usr" onednn \
+        --baseline "$work/deb/usr/share/qconform/examples/onednn/baselines"
+fi
