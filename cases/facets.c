@@ -24,6 +24,11 @@ void qc_facet_flag(qc_facets facets, const char *key, bool value) {
     qc_facet_text(facets, key, value ? "yes" : "no");
 }
 
+void qc_facet_depth(qc_facets facets, int64_t depth) {
+    const char *deep = depth > 16384 ? "over 16384" : "513 to 16384";
+    qc_facet_text(facets, "depth", depth <= 512 ? "up to 512" : deep);
+}
+
 static void zero_point_facet(qc_facets facets, const char *key, qc_zero_point zero_point) {
     if (zero_point.given) {
         qc_facet_number(facets, key, zero_point.value);

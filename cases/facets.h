@@ -13,5 +13,6 @@ void qc_spec_describe(const qc_spec *spec, char description[QC_DESCRIPTION_CAPAC
 void qc_facet_text(qc_facets facets, const char *key, const char *value);
 void qc_facet_number(qc_facets facets, const char *key, int64_t value);
 void qc_facet_flag(qc_facets facets, const char *key, bool value);
+void qc_facet_depth(qc_facets facets, int64_t depth);
 
 #endif

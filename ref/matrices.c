@@ -49,8 +49,7 @@ size_t qc_block_size(const qc_stage *stage) {
     return stage->schemes & QC_SCHEME_BLOCK_SCALES ? QC_BLOCK_SIZE : stage->input->w;
 }
 
-static double value_or(const qc_tensor *tensor, void *const *values, size_t index,
-                       double otherwise) {
+double qc_value_or(const qc_tensor *tensor, void *const *values, size_t index, double otherwise) {
     return tensor ? qc_value_at(tensor->type, values[tensor->index], index) : otherwise;
 }
 
@@ -63,17 +62,17 @@ qc_quantization qc_input_quantization(const qc_stage *stage, void *const *values
                    : (qc_quantization){input->zero_point, input->scale, 0};
     }
     const size_t index = row * stage->input_scales->w + block;
-    return (qc_quantization){value_or(stage->input_zero_points, values, index, 0),
-                             value_or(stage->input_scales, values, index, 1), 0};
+    return (qc_quantization){qc_value_or(stage->input_zero_points, values, index, 0),
+                             qc_value_or(stage->input_scales, values, index, 1), 0};
 }
 
 qc_quantization qc_weight_quantization(const qc_stage *stage, void *const *values, size_t output,
                                        size_t group) {
     const size_t index = stage->group_size ? output * stage->weight_scales->w + group : output;
     return (qc_quantization){
-        value_or(stage->weight_zero_points, values, index, stage->weights->zero_point),
-        value_or(stage->weight_scales, values, index, 1),
-        value_or(stage->weight_offsets, values, index, 0)};
+        qc_value_or(stage->weight_zero_points, values, index, stage->weights->zero_point),
+        qc_value_or(stage->weight_scales, values, index, 1),
+        qc_value_or(stage->weight_offsets, values, index, 0)};
 }
 
 uint8_t *qc_weight_row(const qc_stage *stage, void *const *values, size_t row, size_t output) {
@@ -87,7 +86,7 @@ static double real_of(double code, qc_quantization by) {
 }
 
 double qc_linear_input(const qc_stage *stage, void *const *values, size_t row, size_t k) {
-    return real_of(value_or(stage->input, values, row * stage->input->w + k, 0),
+    return real_of(qc_value_or(stage->input, values, row * stage->input->w + k, 0),
                    qc_input_quantization(stage, values, row, k / qc_block_size(stage)));
 }
 

@@ -30,6 +30,9 @@ void qc_weight_code_set(uint32_t schemes, uint8_t *row, size_t k, int32_t code);
 size_t qc_weight_group_size(const qc_stage *stage);
 size_t qc_block_size(const qc_stage *stage);
 
+/* An element of a tensor that the stage may lack. */
+double qc_value_or(const qc_tensor *tensor, void *const *values, size_t index, double otherwise);
+
 /* What turns codes into real numbers: (code - zero_point) * scale + offset. */
 typedef struct qc_quantization {
     double zero_point, scale, offset;

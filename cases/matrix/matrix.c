@@ -105,8 +105,7 @@ void qc_matrix_facets(const qc_spec *spec, qc_facets facets) {
     qc_facet_flag(facets, "height_tail", rows % 4 != 0);
     qc_facet_flag(facets, "width_tail", qc_matrix_size(shape, QC_MATRIX_OUTPUTS) % 4 != 0);
     qc_facet_flag(facets, "depth_tail", depth % 4 != 0);
-    const char *deep = depth > 16384 ? "over 16384" : "513 to 16384";
-    qc_facet_text(facets, "depth", depth <= 512 ? "up to 512" : deep);
+    qc_facet_depth(facets, depth);
     qc_facet_text(facets, "size", size_class(shape));
     if (spec->group_size) {
         qc_facet_number(facets, "group_size", spec->group_size);

@@ -96,18 +96,11 @@ void qc_conv_facets(const qc_spec *spec, qc_facets facets) {
 }
 
 #define CONV_MEMBERS                                                                               \
-    .has_filters = true,                                                                           \
-    .options = QC_BIT(QC_OPTION_ACCUMULATORS) | QC_BIT(QC_OPTION_NO_BIAS) |                        \
-               QC_BIT(QC_OPTION_WHOLE_BIAS) | QC_BIT(QC_OPTION_RELU) | QC_BIT(QC_OPTION_REPEAT),   \
-    .schemes =                                                                                     \
-        QC_CHAIN_SCHEMES | QC_SCHEME_UINT8_INPUT | QC_SCHEME_UINT8_OUTPUT | QC_FLOAT_OUTPUTS,      \
-    .data = QC_BIT(QC_DATA_EXACT) | QC_BIT(QC_DATA_CLOSE) | QC_BIT(QC_DATA_RUNS) |                 \
-            QC_BIT(QC_DATA_PEAK) | QC_BIT(QC_DATA_CANCEL) | QC_BIT(QC_DATA_SATURATE) |             \
-            QC_BIT(QC_DATA_HALVES) | QC_BIT(QC_DATA_THRESHOLD) | QC_BIT(QC_DATA_BOUNDS) |          \
-            QC_BIT(QC_DATA_EXTREME) | QC_BIT(QC_DATA_BESIDE),                                      \
-    .has_input_zero_point = true, .has_output_zero_point = true, .normalize = qc_conv_normalize,   \
-    .build = build, .fill = qc_conv_fill, .facets = qc_conv_facets, .shrink = qc_window_shrink,    \
-    .take_shape = qc_window_suit_bias, .work = qc_window_work
+    .has_filters = true, .options = QC_CONV_OPTIONS, .schemes = QC_CONV_SCHEMES,                   \
+    .data = QC_CONV_DATA, .has_input_zero_point = true, .has_output_zero_point = true,             \
+    .normalize = qc_conv_normalize, .build = build, .fill = qc_conv_fill,                          \
+    .facets = qc_conv_facets, .shrink = qc_window_shrink, .take_shape = qc_window_suit_bias,       \
+    .work = qc_window_work
 
 const qc_case_op qc_case_conv = {
     QC_WINDOW_OP_MEMBERS,    CONV_MEMBERS,         .name = "conv",

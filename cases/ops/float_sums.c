@@ -2,6 +2,7 @@
 
 #include "cases/data/draw.h"
 #include "cases/data/rows.h"
+#include "ref/band.h"
 #include "ref/columns.h"
 #include "ref/floats.h"
 #include "ref/matrices.h"
@@ -48,8 +49,7 @@ static int32_t clamp(double value, int32_t least, int32_t most) {
 
 /* The greatest size of a weight, in steps of its scale. */
 static int32_t weight_size(uint32_t schemes) {
-    const uint32_t shifted =
-        QC_SCHEME_WEIGHT_ZERO_POINT | QC_SCHEME_CHANNEL_ZERO_POINTS | QC_SCHEME_WEIGHT_OFFSETS;
+    const uint32_t shifted = QC_WEIGHT_ZERO_POINTS | QC_SCHEME_WEIGHT_OFFSETS;
     const int32_t code = qc_weight_levels(schemes) / (qc_weight_least(schemes) < 0 ? 2 : 1);
     return code + (schemes & shifted ? code : qc_plain_weight_zero_point(schemes));
 }

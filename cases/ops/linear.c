@@ -214,17 +214,11 @@ const qc_case_op qc_case_linear = {
     .first_interface = 2,
     .layout_count = 2,
     .has_filters = true,
-    .options = QC_BIT(QC_OPTION_F16) | QC_BIT(QC_OPTION_ACCUMULATORS) | QC_BIT(QC_OPTION_NO_BIAS) |
-               QC_BIT(QC_OPTION_WHOLE_BIAS) | QC_BIT(QC_OPTION_RELU) | QC_BIT(QC_OPTION_DYNAMIC) |
-               QC_BIT(QC_OPTION_REPEAT),
-    .schemes = QC_CHAIN_SCHEMES | QC_SCHEME_UINT8_INPUT | QC_SCHEME_UINT8_OUTPUT |
-               QC_FLOAT_OUTPUTS | QC_FLOAT_SUMS | QC_SCHEME_HIGH_NIBBLE_FIRST |
+    .options = QC_CONV_OPTIONS | QC_BIT(QC_OPTION_F16) | QC_BIT(QC_OPTION_DYNAMIC),
+    .schemes = QC_CONV_SCHEMES | QC_FLOAT_SUMS | QC_SCHEME_HIGH_NIBBLE_FIRST |
                QC_SCHEME_BATCHED_WEIGHTS | QC_SCHEME_F16_ACTIVATION_SCALES |
                QC_SCHEME_SIGNED_SCALES,
-    .data = QC_BIT(QC_DATA_EXACT) | QC_BIT(QC_DATA_CLOSE) | QC_BIT(QC_DATA_RUNS) |
-            QC_BIT(QC_DATA_PEAK) | QC_BIT(QC_DATA_CANCEL) | QC_BIT(QC_DATA_SATURATE) |
-            QC_BIT(QC_DATA_HALVES) | QC_BIT(QC_DATA_THRESHOLD) | QC_BIT(QC_DATA_BOUNDS) |
-            QC_BIT(QC_DATA_EXTREME) | QC_BIT(QC_DATA_BESIDE) | QC_BIT(QC_DATA_ROWS),
+    .data = QC_CONV_DATA | QC_BIT(QC_DATA_ROWS),
     .has_input_zero_point = true,
     .has_output_zero_point = true,
     .parse = qc_matrix_parse,

@@ -142,9 +142,7 @@ void qc_window_facets(const qc_spec *spec, qc_facets facets) {
     if (qc_shape_is_transposed(shape)) {
         qc_transposed_facets(shape, facets);
     }
-    const int64_t depth = qc_shape_depth(shape);
-    const char *deep = depth > 16384 ? "over 16384" : "513 to 16384";
-    qc_facet_text(facets, "depth", depth <= 512 ? "up to 512" : deep);
+    qc_facet_depth(facets, qc_shape_depth(shape));
 }
 
 void qc_window_describe(const qc_spec *spec, char description[QC_DESCRIPTION_CAPACITY]) {

@@ -61,15 +61,11 @@ static qc_interval scale_bounds(const qc_stage *stage, const input_block *block)
                          qc_float_above(high, stage->output_scales->type)};
 }
 
-static double chosen(const qc_tensor *tensor, void *const *values, size_t block) {
-    return tensor ? qc_value_at(tensor->type, values[tensor->index], block) : 0;
-}
-
 /* Those that the later steps may divide by: the stored scale, and where that is fp16, also the fp32
  * scale that it was rounded from. */
 static qc_interval used_scales(const qc_stage *stage, void *const *values,
                                const input_block *block) {
-    const double stored = chosen(stage->output_scales, values, block->index);
+    const double stored = qc_value_or(stage->output_scales, values, block->index, 0);
     return stage->output_scales->type == QC_TYPE_F16
                ? (qc_interval){fmin(stored, scale_of(stage, block->flushed)),
                                fmax(stored, scale_of(stage, block->kept))}
@@ -122,7 +118,7 @@ static qc_interval zero_point_bounds(const qc_stage *stage, const input_block *b
 static qc_interval input_codes(const qc_stage *stage, void *const *values, const input_block *block,
                                double input) {
     return codes_of(steps_of(input, used_scales(stage, values, block),
-                             chosen(stage->output_zero_points, values, block->index)),
+                             qc_value_or(stage->output_zero_points, values, block->index, 0)),
                     code_bounds(stage));
 }
 
