@@ -18,12 +18,28 @@ else()
                  "SPIRV-Headers is too old")
 endif()
 
-# qc_add_module(TABLE NAME SOURCE [COOPERATIVE_MATRIX] [OVERLAY folder] [DEFINES NAME=VALUE...])
+execute_process(
+  COMMAND ${GLSLANG} -V --target-env vulkan1.3 -o ${PROJECT_BINARY_DIR}/cooperative_matrix2.spv
+          ${PROJECT_SOURCE_DIR}/cmake/cooperative_matrix2.comp
+  RESULT_VARIABLE glslang_failed OUTPUT_QUIET ERROR_QUIET)
+file(STRINGS ${VULKAN_INCLUDE_DIR}/vulkan/vulkan_core.h headers_have_tensors
+     REGEX "define VK_NV_cooperative_matrix2 ")
+if(QC_COOPERATIVE_MATRIX AND NOT glslang_failed AND headers_have_tensors)
+  set(QC_COOPERATIVE_MATRIX_2 ON)
+else()
+  set(QC_COOPERATIVE_MATRIX_2 OFF)
+  message(STATUS "The kernel on VK_NV_cooperative_matrix2 is not built: glslang or Vulkan-Headers "
+                 "is too old")
+endif()
+
+# qc_add_module(TABLE NAME SOURCE [COOPERATIVE_MATRIX | COOPERATIVE_MATRIX_2] [OVERLAY folder]
+#               [DEFINES NAME=VALUE...])
 # SOURCE and its includes are found under shaders/, unless OVERLAY has a file of that name. The
 # module is written to <build>/TABLE/NAME.spv.
 function(qc_add_module table name source)
-  cmake_parse_arguments(module "COOPERATIVE_MATRIX" "OVERLAY" "DEFINES" ${ARGN})
-  if(module_COOPERATIVE_MATRIX AND NOT QC_COOPERATIVE_MATRIX)
+  cmake_parse_arguments(module "COOPERATIVE_MATRIX;COOPERATIVE_MATRIX_2" "OVERLAY" "DEFINES" ${ARGN})
+  if((module_COOPERATIVE_MATRIX AND NOT QC_COOPERATIVE_MATRIX) OR
+     (module_COOPERATIVE_MATRIX_2 AND NOT QC_COOPERATIVE_MATRIX_2))
     set_property(GLOBAL APPEND_STRING PROPERTY ${table}_rows "    {\"${name}\", 0, 0, 0},\n")
     return()
   endif()
@@ -49,13 +65,17 @@ function(qc_add_module table name source)
       VERBATIM)
     return()
   endif()
+  set(environment vulkan1.1)
+  if(module_COOPERATIVE_MATRIX_2)
+    set(environment vulkan1.3) # tensor addressing needs SPIR-V 1.6
+  endif()
   list(JOIN folders "|" folder_list)
   list(JOIN module_DEFINES "|" define_list)
   list(TRANSFORM folders PREPEND -I)
   list(TRANSFORM module_DEFINES PREPEND -D)
   add_custom_command(
     OUTPUT ${stem}.spv ${stem}.glsl
-    COMMAND ${GLSLANG} ${folders} ${module_DEFINES} ${path} -V --target-env vulkan1.1 --quiet
+    COMMAND ${GLSLANG} ${folders} ${module_DEFINES} ${path} -V --target-env ${environment} --quiet
             --depfile ${stem}.d -o ${stem}.spv
     COMMAND ${CMAKE_COMMAND} -DSOURCE=${path} -DFOLDERS=${folder_list} -DDEFINES=${define_list}
             -DOUTPUT=${stem}.glsl -P ${PROJECT_SOURCE_DIR}/cmake/FlattenShader.cmake

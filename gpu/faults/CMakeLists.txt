@@ -13,7 +13,8 @@ function(qc_add_mutant name description file from to)
 
   cmake_parse_arguments(mutant "" "" "NEEDS" ${ARGN})
   # No case of this build could show it.
-  if("COOPERATIVE_MATRIX" IN_LIST mutant_NEEDS AND NOT QC_COOPERATIVE_MATRIX)
+  if(("COOPERATIVE_MATRIX" IN_LIST mutant_NEEDS AND NOT QC_COOPERATIVE_MATRIX) OR
+     ("TENSOR_ADDRESSING" IN_LIST mutant_NEEDS AND NOT QC_COOPERATIVE_MATRIX_2))
     return()
   endif()
   set(features 0)

@@ -112,3 +112,19 @@ qc_add_mutant(pack4-sign-spills "a negative weight's sign spills into its neighb
   "ivec4(15)" "ivec4(255)" pack4_word)
 qc_add_mutant(pack4-tail-garbage "the spare nibble of an odd row holds a padding lane" linear/pack4.comp
   "mix(ivec4(0), ivec4(15), within_depth(column))" "ivec4(15)" pack4_word)
+
+# ---- The kernels for large layers ----
+qc_add_mutant(column-scale-of-pair "every fp16 scale is the first of its pair" linear/columns.comp
+  "(block.entry & 1) == 0" "block.entry >= 0" vector_columns)
+qc_add_mutant(column-block-stale "a last, partial round keeps the weights of the one before"
+  linear/columns.comp
+  "first + SLICES + slice < blocks" "first + 2 * SLICES <= blocks" vector_columns)
+qc_add_mutant(tensor-tail-dropped "a last, partial step of a clamped tensor is left out" linear/tensor.comp
+  "k = unclamped_end; k < depth" "k = unclamped_end; k + STEP <= depth"
+  tensor_coop2 NEEDS WORKGROUP_MATRICES TENSOR_ADDRESSING)
+qc_add_mutant(tensor-steps-repeated "the unclamped steps all read the first one's slice"
+  linear/tensor.comp
+  "k + step * STEP" "k" tensor_coop2 NEEDS WORKGROUP_MATRICES TENSOR_ADDRESSING)
+qc_add_mutant(element-row-for-column "a per-element operation takes the scale of its row"
+  linear/tensor.comp
+  "* scales[column]" "* scales[row]" tensor_coop2 NEEDS WORKGROUP_MATRICES TENSOR_ADDRESSING)

@@ -236,3 +236,27 @@ qc_add_mutant(left-shift-dropped "a factor of 1 or more loses its left shift" in
   " << max(exponents, 0)" "" twice_plain)
 qc_add_mutant(multiplier-keeps-24-bits "a multiplier keeps 24 bits, as in fp32" include/fixed_point.glsl
   "imulExtended(values, multipliers," "imulExtended(values, multipliers & ~0x7F," twice_plain)
+
+# ---- The patch kernels ----
+qc_add_mutant(halo-undilated "the taps of a staged row lie side by side, whatever the dilation"
+  patch/multiply.glsl
+  "tap * dilation.x" "tap" patch_sliced NEEDS COOPERATIVE_MATRIX)
+qc_add_mutant(halo-unstaged "the pixels after a tile's last are not staged" patch/load.glsl
+  "if (has_row(turn, PIXEL_ROWS)) {\n            stage_quad" "if (has_row(turn, TILE_PIXELS)) {\n            stage_quad"
+  patch_packed NEEDS COOPERATIVE_MATRIX)
+qc_add_mutant(halo-wraps "a tap to the left of the image reads the row before" patch/load.glsl
+  "uint(corner.x) >= uint(source.sizes.x)" "(corner.x >= source.sizes.x || corner.z < 0)"
+  patch_sliced NEEDS COOPERATIVE_MATRIX)
+qc_add_mutant(overlapped-step-repeated "the loop that overlaps its loads fetches one step twice"
+  patch/multiply.glsl
+  "fetch_step(quad + STEP_QUADS)" "fetch_step(quad)" patch_packed NEEDS COOPERATIVE_MATRIX)
+qc_add_mutant(packed-borrow-kept "a negative byte of a packed word borrows from the next"
+  patch/store_words.glsl
+  "const int signs = 0x80808080" "const int signs = 0x80808000" patch_packed NEEDS COOPERATIVE_MATRIX)
+qc_add_mutant(packed-tail-overrun "the last, partial quad of a pixel is written whole"
+  patch/store_words.glsl
+  "i < min(count, 4)" "i < 4" patch_packed NEEDS COOPERATIVE_MATRIX)
+qc_add_mutant(plane-taken-aligned "each plane of NCHW is taken to start on a word" patch/interleave.comp
+  "uint shift = first % 4 * 8" "uint shift = 0" interleave NEEDS COOPERATIVE_MATRIX)
+qc_add_mutant(float-halo-short "the second pixel after a tile repeats the first" patch/floats.comp
+  "TILE_PIXELS + int(thread % 2)" "TILE_PIXELS" patch_f16 NEEDS STORAGE_16BIT)

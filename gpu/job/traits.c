@@ -51,6 +51,11 @@ const char *qc_feature_name(qc_feature feature) {
         [QC_FEATURE_SPIRV_1_4] = "spirv1.4",
         [QC_FEATURE_SPIRV_1_5] = "spirv1.5",
         [QC_FEATURE_SPIRV_1_6] = "spirv1.6",
+        [QC_FEATURE_WORKGROUP_MATRICES] = "cooperativeMatrixWorkgroupScope",
+        [QC_FEATURE_FLEXIBLE_MATRICES] = "cooperativeMatrixFlexibleDimensions",
+        [QC_FEATURE_MATRIX_CONVERSIONS] = "cooperativeMatrixConversions",
+        [QC_FEATURE_PER_ELEMENT_OPERATIONS] = "cooperativeMatrixPerElementOperations",
+        [QC_FEATURE_TENSOR_ADDRESSING] = "cooperativeMatrixTensorAddressing",
     };
     return names[feature];
 }

@@ -53,6 +53,11 @@ typedef enum qc_feature {
     QC_FEATURE_SPIRV_1_4,
     QC_FEATURE_SPIRV_1_5,
     QC_FEATURE_SPIRV_1_6,
+    QC_FEATURE_WORKGROUP_MATRICES, /* these five are of VK_NV_cooperative_matrix2 */
+    QC_FEATURE_FLEXIBLE_MATRICES,
+    QC_FEATURE_MATRIX_CONVERSIONS,
+    QC_FEATURE_PER_ELEMENT_OPERATIONS,
+    QC_FEATURE_TENSOR_ADDRESSING,
     QC_FEATURE_COUNT
 } qc_feature;
 
@@ -81,6 +86,16 @@ typedef struct qc_matrix_configuration {
 
 #define QC_MAX_MATRICES 128
 
+/* The one size of workgroup for which a planner asks for workgroup-wide matrices. */
+#define QC_MATRIX_WORKGROUP_SIZE 128
+
+/* Such matrices of int8 with int32 sums. All zeros where the device lists none. */
+typedef struct qc_workgroup_matrices {
+    qc_matrix_size granularity;
+    uint32_t max_dimension;
+    uint32_t reserved_shared_bytes;
+} qc_workgroup_matrices;
+
 typedef struct qc_traits {
     uint32_t vendor_id;
     bool is_cpu;
@@ -103,6 +118,7 @@ typedef struct qc_traits {
     uint32_t max_subgroups;         /* in a workgroup that requires a subgroup size */
     qc_matrix_configuration matrices[QC_MAX_MATRICES];
     uint32_t matrix_count;
+    qc_workgroup_matrices workgroup_matrices;
 } qc_traits;
 
 /* As the Vulkan specification spells it, such as "shaderIntegerDotProduct". */

@@ -52,7 +52,8 @@ static const qc_kernel_row *choose(const qc_stage *stage, const qc_traits *trait
     }
     const qc_kernel_row *on_matrices = find(qc_implicit_rows, "implicit", "coop");
     if (!(on_matrices->features & ~traits->features) && qc_tiling_matrix(traits)) {
-        return on_matrices;
+        const qc_kernel_row *patch = qc_patch_row_for(stage, traits);
+        return patch ? patch : on_matrices;
     }
     return find(qc_implicit_rows, "implicit", "dot");
 }

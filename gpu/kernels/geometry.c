@@ -58,8 +58,9 @@ static qc_binding upload_folded_table(qc_builder *builder, const qc_stage *stage
     return qc_builder_upload_kept(builder, "folded channel table", table, blocks * sizeof *table);
 }
 
-void qc_geometry_pass(qc_builder *builder, const qc_stage *stage, const qc_conv_geometry *geometry,
-                      qc_job_pipeline pipeline, qc_binding weights, uint64_t groups) {
+qc_dispatch qc_geometry_dispatch(qc_builder *builder, const qc_stage *stage,
+                                 const qc_conv_geometry *geometry, qc_job_pipeline pipeline,
+                                 qc_binding weights) {
     qc_dispatch dispatch = {.pipeline = qc_builder_pipeline(builder, pipeline), .binding_count = 4};
     qc_dispatch_push(&dispatch, &geometry->push, sizeof geometry->push);
     dispatch.bindings[0] = qc_builder_upload(builder, "geometry", QC_BINDING_UNIFORM_BUFFER,
@@ -70,5 +71,5 @@ void qc_geometry_pass(qc_builder *builder, const qc_stage *stage, const qc_conv_
     if (stage->input->type == QC_TYPE_I8) {
         dispatch.bindings[dispatch.binding_count++] = upload_folded_table(builder, stage);
     }
-    qc_builder_pass(builder, dispatch, groups);
+    return dispatch;
 }

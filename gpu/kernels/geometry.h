@@ -35,8 +35,9 @@ qc_divisor qc_divisor_of(uint32_t value);
 /* All that follows from the stage alone. The planner adds what follows from its tiles. */
 qc_conv_geometry qc_geometry_of(const qc_stage *stage);
 
-/* Runs a fast conv, with the push constants and bindings that they all share. */
-void qc_geometry_pass(qc_builder *builder, const qc_stage *stage, const qc_conv_geometry *geometry,
-                      qc_job_pipeline pipeline, qc_binding weights, uint64_t groups);
+/* Of a fast conv, with the push constants and bindings that they all share. */
+qc_dispatch qc_geometry_dispatch(qc_builder *builder, const qc_stage *stage,
+                                 const qc_conv_geometry *geometry, qc_job_pipeline pipeline,
+                                 qc_binding weights);
 
 #endif

@@ -76,7 +76,7 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
     const implicit_shader *shader = row->details;
     const qc_matrix_size *matrix = shader->on_matrices ? qc_tiling_matrix(builder->traits) : NULL;
     if (shader->on_matrices && !matrix) {
-        return qc_tiling_skip(builder, shader->module, "");
+        return qc_tiling_skip(builder, shader->module, false);
     }
     const qc_tensor *input = stage->input, *output = stage->output;
     bundling bundle = bundle_groups(stage);
@@ -105,11 +105,13 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
 
     bool whole_quads = input->layout == QC_LAYOUT_4C && bundle.tap_length % QC_QUAD_BYTES == 0 &&
                        qc_round_up(input->c, 4) % QC_QUAD_BYTES == 0;
-    qc_geometry_pass(
+    qc_dispatch dispatch = qc_geometry_dispatch(
         builder, stage, &geometry,
         qc_tiling_pipeline(shader->module, &tiling, whole_quads || shader->along_width),
-        upload_filters(builder, stage, bundle, &geometry, tiling.channels),
-        (uint64_t)qc_divide_up(gemm.pixels, tiling.pixels) * geometry.push.channel_tiles.value);
+        upload_filters(builder, stage, bundle, &geometry, tiling.channels));
+    qc_builder_pass(builder, dispatch,
+                    (uint64_t)qc_divide_up(gemm.pixels, tiling.pixels) *
+                        geometry.push.channel_tiles.value);
     return QC_OK;
 }
 

@@ -24,6 +24,12 @@ static inline qc_outcome qc_plan_chosen(qc_builder *builder, const qc_stage *sta
     return row->plan(builder, stage, row);
 }
 
+/* The row of qc_patch_rows that is fastest for a conv, or NULL where none takes it or pays. */
+const qc_kernel_row *qc_patch_row_for(const qc_stage *stage, const qc_traits *traits);
+
+/* Likewise the patch kernel for a linear. */
+const qc_kernel_row *qc_patch_row_for_linear(const qc_stage *stage, const qc_traits *traits);
+
 /* Every list of rows, in the catalogue's order. Each ends with a row that has no name. */
 #define QC_ROW_LISTS(LIST)                                                                         \
     LIST(qc_repack_rows)                                                                           \
@@ -32,6 +38,9 @@ static inline qc_outcome qc_plan_chosen(qc_builder *builder, const qc_stage *sta
     LIST(qc_im2col_rows)                                                                           \
     LIST(qc_conv_rows)                                                                             \
     LIST(qc_implicit_rows)                                                                         \
+    LIST(qc_patch_rows)                                                                            \
+    LIST(qc_patch_source_rows)                                                                     \
+    LIST(qc_patch_float_rows)                                                                      \
     LIST(qc_sliding_rows)                                                                          \
     LIST(qc_auto_rows)                                                                             \
     LIST(qc_integer_bias_rows)                                                                     \
@@ -39,6 +48,7 @@ static inline qc_outcome qc_plan_chosen(qc_builder *builder, const qc_stage *sta
     LIST(qc_add_rows)                                                                              \
     LIST(qc_vector_rows)                                                                           \
     LIST(qc_tiled_rows)                                                                            \
+    LIST(qc_tensor_rows)                                                                           \
     LIST(qc_linear_auto_rows)                                                                      \
     LIST(qc_dynquant_rows)                                                                         \
     LIST(qc_pack4_rows)                                                                            \

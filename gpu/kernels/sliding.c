@@ -57,9 +57,10 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
         .constant_count = 9};
     uint64_t threads = (uint64_t)output->n * geometry.push.image_rows.value *
                        geometry.push.row_length.value * geometry.push.channel_tiles.value;
-    qc_geometry_pass(builder, stage, &geometry, pipeline,
-                     upload_column_weights(builder, stage->weights, tile.rows),
-                     qc_divide_up(threads, LOCAL_SIZE));
+    qc_dispatch dispatch =
+        qc_geometry_dispatch(builder, stage, &geometry, pipeline,
+                             upload_column_weights(builder, stage->weights, tile.rows));
+    qc_builder_pass(builder, dispatch, qc_divide_up(threads, LOCAL_SIZE));
     return QC_OK;
 }
 

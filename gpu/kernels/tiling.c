@@ -76,19 +76,29 @@ uint32_t qc_tiling_spread(const qc_tiling *tiling) {
     return tiling->matrix.k == 8 ? 2 : 1;
 }
 
+uint32_t qc_tiling_taps(const qc_tiling *tiling) {
+    return tiling->has_halo ? QC_HALO_TAPS : 1;
+}
+
 static uint32_t step_size(const qc_tiling *tiling) {
-    return (tiling->pixels + tiling->channels) *
-           (tiling->step_quads * qc_tiling_spread(tiling) + 1);
+    uint32_t taps = qc_tiling_taps(tiling), quads = tiling->step_quads * qc_tiling_spread(tiling);
+    return (tiling->pixels + (taps - 1) * QC_HALO_DILATION) * (quads + 1) +
+           tiling->channels * (taps * quads + 1);
 }
 
 static uint32_t sums_size(const qc_tiling *tiling) {
+    if (tiling->packs_words) {
+        uint32_t factors = 3 * tiling->channels / 4, places = tiling->pixels / 4;
+        return tiling->pixels * (tiling->channels / QC_QUAD_BYTES + 2) + factors + places;
+    }
     return tiling->slices * tiling->pixels * (tiling->channels / 4 + 1);
 }
 
 /* Shared memory decides how many workgroups run at once, so the sums should fit where the steps
  * were. */
 uint32_t qc_tiling_parts(const qc_tiling *tiling) {
-    bool can_halve = tiling->worker_pixels > (tiling->matrix.m ? tiling->matrix.m : 1);
+    bool can_halve =
+        !tiling->packs_words && tiling->worker_pixels > (tiling->matrix.m ? tiling->matrix.m : 1);
     return can_halve && sums_size(tiling) > step_size(tiling) ? 2 : 1;
 }
 
@@ -98,7 +108,7 @@ uint32_t qc_tiling_stage_quads(const qc_tiling *tiling) {
 }
 
 uint32_t qc_tiling_shared_bytes(const qc_tiling *tiling) {
-    uint32_t target_offsets = tiling->pixels / 4;
+    uint32_t target_offsets = tiling->packs_words ? 0 : tiling->pixels / 4;
     uint32_t step_elements = tiling->step_quads * tiling->gathered;
     uint32_t terms = tiling->scales_blocks
                          ? tiling->step_quads / 2 * (3 * tiling->pixels + 4 * tiling->channels) / 4
@@ -119,6 +129,8 @@ static qc_tiling for_device(qc_tile_shape shape, const qc_gemm *gemm, const qc_t
                        .slices = shape.slices,
                        .gathered = gemm->gathered,
                        .scales_blocks = gemm->scales_blocks,
+                       .has_halo = gemm->has_halo,
+                       .packs_words = gemm->packs_words,
                        .worker_threads = matrix ? traits->subgroup_size : 1,
                        .matrix = matrix ? *matrix : (qc_matrix_size){0}};
 }
@@ -128,7 +140,8 @@ static bool runs_on(const qc_tiling *tiling, const qc_traits *traits) {
     bool requires_size = tiling->matrix.k != 0 && traits->can_require_subgroup_size;
     return threads <= qc_smaller(traits->max_invocations, traits->max_local_size[0]) &&
            (!requires_size || threads / tiling->worker_threads <= traits->max_subgroups) &&
-           threads >= tiling->step_quads && threads >= tiling->channels / 4 &&
+           threads >= tiling->step_quads &&
+           threads >= tiling->channels / (tiling->packs_words ? QC_QUAD_BYTES : 4) &&
            qc_tiling_shared_bytes(tiling) <= traits->max_shared_bytes;
 }
 
@@ -171,6 +184,38 @@ qc_tiling qc_tiling_first_filled(const qc_tile_shape *shapes, const qc_gemm *gem
     return for_device(single_worker, gemm, traits, matrix);
 }
 
+/* Gives up slices first, then workers, then depth, and last a worker's own pixels. */
+static bool halve(qc_tile_shape *shape) {
+    bool has_rows = shape->pixels > shape->worker_pixels;
+    if (shape->slices > 1) {
+        shape->slices /= 2;
+        shape->step_quads /= 2;
+    } else if (shape->channels > shape->worker_channels &&
+               (shape->channels > shape->pixels || !has_rows)) {
+        shape->channels /= 2;
+    } else if (has_rows) {
+        shape->pixels /= 2;
+    } else if (shape->step_quads > 2) {
+        shape->step_quads /= 2;
+    } else if (shape->pixels > 16) {
+        shape->pixels = shape->worker_pixels /= 2;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+bool qc_tiling_cut_to_fit(qc_tile_shape shape, const qc_gemm *gemm, const qc_traits *traits,
+                          const qc_matrix_size *matrix, qc_tiling *tiling) {
+    do {
+        *tiling = for_device(shape, gemm, traits, matrix);
+        if (runs_on(tiling, traits)) {
+            return true;
+        }
+    } while (halve(&shape));
+    return false;
+}
+
 qc_job_pipeline qc_tiling_pipeline(const char *module, const qc_tiling *tiling, bool wide_loads) {
     uint32_t threads = qc_tiling_threads(tiling);
     bool has_matrices = tiling->matrix.k != 0;
@@ -186,7 +231,8 @@ qc_job_pipeline qc_tiling_pipeline(const char *module, const qc_tiling *tiling, 
         .full_subgroups = has_matrices};
 }
 
-qc_outcome qc_tiling_skip(qc_builder *builder, const char *module, const char *more) {
+qc_outcome qc_tiling_skip(qc_builder *builder, const char *module, bool scaled) {
+    const char *more = scaled ? ", with a K up to 32, and fp32 sums of the same M and N" : "";
     /* Naming the module lets a build without it say so. */
     qc_builder_pipeline(builder, (qc_job_pipeline){.module = module});
     bool has_feature = builder->traits->features & QC_FEATURE(COOPERATIVE_MATRIX);

@@ -47,6 +47,9 @@ static bool can_express_pipelines(const qc_job *job, qc_error *reason) {
     if (job->features & QC_FEATURE(BUFFER_ADDRESS)) {
         return qc_error_set(reason, "a shader takes a buffer's device address");
     }
+    if (job->features & QC_FEATURE(WORKGROUP_MATRICES)) {
+        return qc_error_set(reason, "a shader needs the features of VK_NV_cooperative_matrix2");
+    }
     for (uint32_t i = 0; i < job->pipeline_count; i++) {
         for (uint32_t id = 0; id < job->pipelines[i].constant_count; id++) {
             const uint32_t bytes = qc_pipeline_constant_bytes(&job->pipelines[i], id);

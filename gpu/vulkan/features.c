@@ -28,6 +28,11 @@ typedef struct source {
         .extension = FLOAT_CONTROLS, .core = 2,                                                    \
         .float_control = offsetof(VkPhysicalDeviceFloatControlsProperties, name)                   \
     }
+#define MATRIX_2(name)                                                                             \
+    {                                                                                              \
+        .extension = "VK_NV_cooperative_matrix2", .registered = 300,                               \
+        BOOLEAN(COOPERATIVE_MATRIX_2_FEATURES_NV, CooperativeMatrix2FeaturesNV, name)              \
+    }
 
 /* A feature that these Vulkan headers lack has an empty row, and is never found. */
 static const source sources[QC_FEATURE_COUNT] = {
@@ -172,6 +177,13 @@ static const source sources[QC_FEATURE_COUNT] = {
     [QC_FEATURE_SPIRV_1_4] = {.extension = "VK_KHR_spirv_1_4", .core = 2},
     [QC_FEATURE_SPIRV_1_5] = {.core = 2},
     [QC_FEATURE_SPIRV_1_6] = {.core = 3},
+#ifdef VK_NV_cooperative_matrix2
+    [QC_FEATURE_WORKGROUP_MATRICES] = MATRIX_2(cooperativeMatrixWorkgroupScope),
+    [QC_FEATURE_FLEXIBLE_MATRICES] = MATRIX_2(cooperativeMatrixFlexibleDimensions),
+    [QC_FEATURE_MATRIX_CONVERSIONS] = MATRIX_2(cooperativeMatrixConversions),
+    [QC_FEATURE_PER_ELEMENT_OPERATIONS] = MATRIX_2(cooperativeMatrixPerElementOperations),
+    [QC_FEATURE_TENSOR_ADDRESSING] = MATRIX_2(cooperativeMatrixTensorAddressing),
+#endif
 };
 
 bool qc_device_api_has(const qc_device_api *api, const char *extension, uint32_t core) {

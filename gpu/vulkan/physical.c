@@ -1,6 +1,7 @@
 #include "gpu/vulkan/physical.h"
 
 #include "gpu/vulkan/accelerated.h"
+#include "gpu/vulkan/matrices.h"
 #include "gpu/vulkan/memory.h"
 #include "util/memory.h"
 
@@ -114,60 +115,6 @@ static void query_memory(qc_physical *physical) {
         memory->memoryTypes[type].propertyFlags & VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
 }
 
-#ifdef VK_KHR_cooperative_matrix
-
-/* Zeros for a type that no shader of ours has, such as bfloat16. */
-static qc_matrix_component component_of(VkComponentTypeKHR type) {
-    static const qc_matrix_component components[] = {
-        [VK_COMPONENT_TYPE_FLOAT16_KHR] = {'f', 16}, [VK_COMPONENT_TYPE_FLOAT32_KHR] = {'f', 32},
-        [VK_COMPONENT_TYPE_FLOAT64_KHR] = {'f', 64}, [VK_COMPONENT_TYPE_SINT8_KHR] = {'s', 8},
-        [VK_COMPONENT_TYPE_SINT16_KHR] = {'s', 16},  [VK_COMPONENT_TYPE_SINT32_KHR] = {'s', 32},
-        [VK_COMPONENT_TYPE_SINT64_KHR] = {'s', 64},  [VK_COMPONENT_TYPE_UINT8_KHR] = {'u', 8},
-        [VK_COMPONENT_TYPE_UINT16_KHR] = {'u', 16},  [VK_COMPONENT_TYPE_UINT32_KHR] = {'u', 32},
-        [VK_COMPONENT_TYPE_UINT64_KHR] = {'u', 64}};
-    return (size_t)type < QC_COUNT(components) ? components[type] : (qc_matrix_component){0};
-}
-
-static void note_matrix(qc_traits *traits, const VkCooperativeMatrixPropertiesKHR *entry) {
-    const qc_matrix_configuration matrix = {.size = {entry->MSize, entry->NSize, entry->KSize},
-                                            .a = component_of(entry->AType),
-                                            .b = component_of(entry->BType),
-                                            .c = component_of(entry->CType),
-                                            .result = component_of(entry->ResultType),
-                                            .saturating = entry->saturatingAccumulation};
-    if (entry->scope == VK_SCOPE_SUBGROUP_KHR && matrix.a.bits && matrix.b.bits && matrix.c.bits &&
-        matrix.result.bits && traits->matrix_count < QC_MAX_MATRICES) {
-        traits->matrices[traits->matrix_count++] = matrix;
-    }
-}
-
-static bool query_matrices(const qc_instance *instance, qc_physical *physical, qc_error *error) {
-    /* Older releases of volk do not know this function. */
-    const char *name = "vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR";
-    PFN_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR list =
-        (PFN_vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR)vkGetInstanceProcAddr(
-            instance->handle, name);
-    uint32_t count = 0;
-    if (!list || !(physical->traits.features & QC_FEATURE(COOPERATIVE_MATRIX))) {
-        return true;
-    }
-    if (!qc_vk_succeeded(list(physical->api.handle, &count, NULL), name, error)) {
-        return false;
-    }
-    VkCooperativeMatrixPropertiesKHR *entries = qc_allocate(count, sizeof *entries);
-    for (uint32_t i = 0; i < count; i++) {
-        entries[i].sType = VK_STRUCTURE_TYPE_COOPERATIVE_MATRIX_PROPERTIES_KHR;
-    }
-    const bool listed = qc_vk_succeeded(list(physical->api.handle, &count, entries), name, error);
-    for (uint32_t i = 0; listed && i < count; i++) {
-        note_matrix(&physical->traits, &entries[i]);
-    }
-    free(entries);
-    return listed;
-}
-
-#endif
-
 static bool list_extensions(qc_device_api *api, qc_error *error) {
     qc_extensions *extensions = &api->extensions;
     QC_VK(vkEnumerateDeviceExtensionProperties, api->handle, NULL, &extensions->count, NULL);
@@ -193,11 +140,9 @@ static bool query_abilities(const qc_instance *instance, qc_physical *physical, 
     if (physical->traits.features & QC_FEATURE(INTEGER_DOT_PRODUCT)) {
         qc_list_accelerated(api, &physical->accelerated);
     }
-#ifdef VK_KHR_cooperative_matrix
-    if (!query_matrices(instance, physical, error)) {
+    if (!qc_matrices_query(instance, api, &physical->traits, error)) {
         return false;
     }
-#endif
     qc_traits_list_features(&physical->traits, &physical->feature_names);
     return true;
 }

@@ -35,14 +35,21 @@ vec4 load_scales(int start, int entry) {
 #endif
 }
 
-// The group that holds a block of 32 weights, for four outputs from `first_output` on.
+// Of the group that holds a block of 32 weights, for four outputs from `first_output` on.
+int group_entry(int first_output, int block) {
+    return (first_output >> 2) * groups + int(uint(block) / uint(group_blocks));
+}
+
+ivec4 load_zero_points(int entry) {
+    return zero_points_start < 0 ? ivec4(weight_zero_point) : constants[zero_points_start + entry];
+}
+
 Group load_group(int first_output, int block) {
-    int entry = (first_output >> 2) * groups + int(uint(block) / uint(group_blocks));
+    int entry = group_entry(first_output, block);
     Group group;
     group.scales = load_scales(scales_start, entry);
     group.offsets = offsets_start < 0 ? vec4(0.0) : load_scales(offsets_start, entry);
-    group.zero_points =
-        zero_points_start < 0 ? ivec4(weight_zero_point) : constants[zero_points_start + entry];
+    group.zero_points = load_zero_points(entry);
     return group;
 }
 

@@ -17,13 +17,13 @@ ivec4 load_weight_words(int first_filter, int word) {
 
 // One of each word's codes, less its zero point. Under the right exponent a masked code is a float
 // already, which spares a conversion. `precise` keeps the exact difference from being regrouped.
-vec4 weight_steps(ivec4 words, int weight, ivec4 zero_points) {
+vec4 weight_steps(ivec4 words, int weight, int mask, ivec4 zero_points) {
     int position = 8 * (weight & 3) + (weight & 4);
     int shift = position & 15;
     int exponent = (127 + 23 - shift) << 23;
-    ivec4 codes = (words >> (position & 16)) & (((1 << BITS) - 1) << shift);
+    ivec4 codes = (words >> (position & 16)) & (mask << shift);
     precise vec4 steps =
-        intBitsToFloat(exponent | codes) - intBitsToFloat(exponent | (zero_points << shift));
+        intBitsToFloat(exponent | codes) - intBitsToFloat(exponent + (zero_points << shift));
     return steps;
 }
 
@@ -45,7 +45,8 @@ Activations load_activations(int row_start, int word) {
 vec4 word_products(Activations inputs, ivec4 words, Group group) {
     vec4 products = vec4(0.0);
     [[unroll]] for (int i = 0; i < WORD_WEIGHTS; i++) {
-        products += weight_steps(words, i, group.zero_points) * inputs.halves[i >> 2][i & 3];
+        products += weight_steps(words, i, (1 << BITS) - 1, group.zero_points) *
+                    inputs.halves[i >> 2][i & 3];
     }
     return products * group.scales + inputs.sum * group.offsets;
 }

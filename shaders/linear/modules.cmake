@@ -5,6 +5,8 @@ qc_add_module(qc_modules vector_subgroup linear/vector.comp DEFINES SUBGROUPS=1)
 qc_add_module(qc_modules vector_shared linear/vector.comp)
 qc_add_module(qc_modules vector_dot linear/vector.comp DEFINES SUBGROUPS=1 DOT_FORM=FORM_DOT)
 qc_add_module(qc_modules vector_narrow linear/vector.comp DEFINES NARROW=1)
+qc_add_module(qc_modules vector_columns linear/columns.comp)
+qc_add_module(qc_modules tensor_coop2 linear/tensor.comp COOPERATIVE_MATRIX_2)
 
 foreach(form dot accsat plain)
   string(TOUPPER DOT_FORM=FORM_${form} dot_form)

@@ -27,7 +27,8 @@ qc_traits large_gpu(void) {
         .can_require_subgroup_size = true,
         .max_subgroups = 32,
         .matrices = {INT8_MATRIX(16, 8, 32), INT8_MATRIX(16, 16, 32), HALF_MATRIX(16, 16, 16)},
-        .matrix_count = 3};
+        .matrix_count = 3,
+        .workgroup_matrices = {{32, 16, 32}, 1024, 8192}};
 }
 
 qc_traits least_gpu(void) {

@@ -8,10 +8,9 @@
 #define MOST_VECTOR_ROWS 4
 
 /* From the fastest to those that need no feature. */
-static const char *const preferred[] = {"tiled-scaled",  "vector-dot",   "vector-subgroup",
-                                        "vector-shared", "vector-bytes", "floats-plain",
-                                        "tiled-coop",    "tiled-dot",    "tiled-plain",
-                                        "grouped-coop",  "grouped-dot",  "grouped-plain"};
+static const char *const preferred[] = {
+    "tiled-scaled", "vector-dot",  "vector-columns", "vector-bytes", "floats-plain", "tiled-coop",
+    "tiled-dot",    "tiled-plain", "grouped-coop",   "grouped-dot",  "grouped-plain"};
 
 /* A kernel needs one of each of these that it requires. */
 static const uint32_t alternatives[] = {QC_FLOAT_INPUT_SCHEMES | QC_INPUT_SCALE_SCHEMES,
@@ -46,7 +45,10 @@ static bool pays(const qc_kernel_row *row, const qc_stage *stage, const qc_trait
 }
 
 static const qc_kernel_row *choose(const qc_stage *stage, const qc_traits *traits) {
-    const qc_kernel_row *row = NULL;
+    const qc_kernel_row *row = traits->is_cpu ? NULL : qc_patch_row_for_linear(stage, traits);
+    if (row) {
+        return row;
+    }
     for (size_t i = 0; i < QC_COUNT(preferred); i++) {
         row = find(preferred[i]);
         if (takes(&row->kernel, stage) && qc_linear_runs_on(row, traits) &&

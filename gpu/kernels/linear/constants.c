@@ -85,10 +85,10 @@ static int32_t packed_code(const packer *self, const uint8_t *given, size_t k) {
 
 static void pack_filter(const packer *self, const uint8_t *given, size_t filter) {
     const qc_row_problem *problem = self->problem;
-    const bool interleaved = self->packing.order == QC_WEIGHTS_INTERLEAVED;
-    const size_t word_step = interleaved ? 4 : 1;
+    const size_t word_step =
+        self->packing.order == QC_WEIGHTS_INTERLEAVED ? self->packing.interleaved_filters : 1;
     uint32_t *words = table_at(self, 0);
-    words += interleaved ? place_of(filter, self->filter_words, 0) : filter * self->filter_words;
+    words += filter / word_step * word_step * self->filter_words + filter % word_step;
     int32_t *sums = problem->push.sums_start < 0 ? NULL : table_at(self, problem->push.sums_start);
     const size_t blocks = problem->push.blocks;
     for (size_t k = 0; k < problem->push.depth; k++) {

@@ -8,13 +8,14 @@
 typedef enum qc_weight_order {
     QC_WEIGHTS_AS_GIVEN,   /* left out: the shader reads their tensor */
     QC_WEIGHTS_BY_FILTER,  /* one filter after another */
-    QC_WEIGHTS_INTERLEAVED /* the words of four filters take turns */
+    QC_WEIGHTS_INTERLEAVED /* the words of several filters take turns */
 } qc_weight_order;
 
 /* Packed 4-bit codes are unsigned, and so are 8-bit ones for float activations. For dot products,
  * 8-bit codes are signed. Zero points move with them, and the padding is 0. */
 typedef struct qc_packing {
     qc_weight_order order;
+    uint32_t interleaved_filters; /* a multiple of 4 */
     uint32_t quad_multiple; /* a filter is padded to a multiple of this many times 16 weights */
     uint32_t spare_filters; /* a tile may load this many past the last */
     bool folds_scales;      /* the input's and the output's one scale go into the tables */

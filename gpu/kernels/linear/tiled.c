@@ -45,10 +45,7 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
     const tiled_shader *shader = row->details;
     const qc_matrix_size *matrix = needs_matrices(row) ? matrix_for(row, builder->traits) : NULL;
     if (needs_matrices(row) && !matrix) {
-        return qc_tiling_skip(builder, shader->module,
-                              shader->scales_matrices
-                                  ? ", with a K up to 32, and fp32 sums of the same M and N"
-                                  : "");
+        return qc_tiling_skip(builder, shader->module, shader->scales_matrices);
     }
     if (!qc_rows_fit(stage, builder->error)) {
         return QC_SKIP_LIMIT;

@@ -7,9 +7,15 @@
 #define VECTOR_THREADS 64
 #define VECTOR_OUTPUTS 8
 #define FLOAT_ROWS 4
+#define COLUMN_THREADS 128
+#define COLUMN_OUTPUTS 32
+#define COLUMN_SLICES (COLUMN_THREADS * 4 / COLUMN_OUTPUTS)
 
-static qc_packing interleaved(void) {
-    return (qc_packing){.order = QC_WEIGHTS_INTERLEAVED, .quad_multiple = 2};
+static qc_packing interleaved(uint32_t filters) {
+    return (qc_packing){.order = QC_WEIGHTS_INTERLEAVED,
+                        .interleaved_filters = filters,
+                        .quad_multiple = 2,
+                        .spare_filters = filters - 4};
 }
 
 static uint32_t weight_bits(const qc_row_problem *problem) {
@@ -24,7 +30,7 @@ static qc_outcome plan_vector(qc_builder *builder, const qc_stage *stage,
     const bool is_narrow = (row->features & QC_NARROW_STORAGE) != 0;
     qc_row_problem problem = qc_row_problem_of(stage);
     const qc_binding constants = qc_constants_upload(
-        builder, stage, is_narrow ? (qc_packing){.order = QC_WEIGHTS_AS_GIVEN} : interleaved(),
+        builder, stage, is_narrow ? (qc_packing){.order = QC_WEIGHTS_AS_GIVEN} : interleaved(4),
         &problem);
     const uint32_t fours = VECTOR_OUTPUTS / 4;
     qc_dispatch dispatch = qc_row_dispatch(
@@ -45,10 +51,31 @@ static qc_outcome plan_vector(qc_builder *builder, const qc_stage *stage,
     return QC_OK;
 }
 
+static qc_outcome plan_columns(qc_builder *builder, const qc_stage *stage,
+                               const qc_kernel_row *row) {
+    (void)row;
+    if (!qc_rows_fit(stage, builder->error)) {
+        return QC_SKIP_LIMIT;
+    }
+    qc_row_problem problem = qc_row_problem_of(stage);
+    const qc_binding constants =
+        qc_constants_upload(builder, stage, interleaved(COLUMN_OUTPUTS), &problem);
+    qc_dispatch dispatch = qc_row_dispatch(
+        builder, stage, &problem,
+        (qc_job_pipeline){
+            .module = "vector_columns",
+            .constants = {COLUMN_THREADS, 1, 1, COLUMN_THREADS, weight_bits(&problem)},
+            .constant_count = 5,
+            .shared_bytes = 2 * (COLUMN_THREADS + COLUMN_SLICES) * QC_QUAD_BYTES});
+    dispatch.bindings[dispatch.binding_count++] = constants;
+    qc_builder_pass(builder, dispatch, qc_row_tiles(&problem, 1, COLUMN_OUTPUTS));
+    return QC_OK;
+}
+
 static qc_outcome plan_floats(qc_builder *builder, const qc_stage *stage,
                               const qc_kernel_row *row) {
     qc_row_problem problem = qc_row_problem_of(stage);
-    const qc_binding constants = qc_constants_upload(builder, stage, interleaved(), &problem);
+    const qc_binding constants = qc_constants_upload(builder, stage, interleaved(4), &problem);
     qc_dispatch dispatch =
         qc_row_dispatch(builder, stage, &problem,
                         (qc_job_pipeline){.module = row->details,
@@ -88,6 +115,13 @@ const qc_kernel_row qc_vector_rows[] = {
                NIBBLE_OPTIONS | QC_SCHEME_SYMMETRIC | QC_SCHEME_F16_ACTIVATION_SCALES),
     VECTOR_ROW("narrow", "vector_narrow", QC_NARROW_STORAGE, QC_BIT(QC_LAYOUT_NCHW), 1,
                FLOATS, QC_ANY_WEIGHT_SCHEMES),
+    {.kernel = {.name = "vector-columns", .family = "vector", .form = "columns",
+                .op = QC_OP_LINEAR, .since = 2,
+                .input_layouts = QC_ROW_LAYOUTS, .output_layouts = QC_ROW_LAYOUTS,
+                .tile_width = 1, .tile_channels = COLUMN_OUTPUTS,
+                .tile_depth = COLUMN_SLICES * QC_BLOCK_SIZE, .group_sizes = QC_ALL_GROUP_SIZES,
+                .required_schemes = FLOATS | NIBBLE_GROUPS, .schemes = NIBBLE_OPTIONS},
+     .plan = plan_columns},
     {.kernel = {.name = "floats-plain", .family = "floats", .form = "plain",
                 .op = QC_OP_LINEAR, .since = 2,
                 .input_layouts = QC_ROW_LAYOUTS, .output_layouts = QC_ROW_LAYOUTS,
