@@ -8,14 +8,11 @@ import argparse
 import ctypes
 import json
 import re
-import statistics
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import torch
-
-CALLS = 20
-REPLAYS = 31
+from cuda_timing import Library, Unsupported, address, fastest, random_bytes
 
 # Values from cudnn_graph.h.
 NHWC, NCHW_VECT_C = 1, 2
@@ -26,53 +23,37 @@ TENSOR_OP_MATH = 1
 FORMATS = [(NHWC, INT8), (NCHW_VECT_C, INT8X4), (NCHW_VECT_C, INT8X32)]
 
 
-class Unsupported(Exception):
-    """cuDNN refused a call."""
-
-
-class Cudnn:
+class Cudnn(Library):
     def __init__(self, stream: torch.cuda.Stream) -> None:
         self.version = torch.backends.cudnn.version()  # also loads the library
-        self.library = ctypes.CDLL("libcudnn.so.9")
-        self.handle = self.create("")
+        super().__init__("cudnn", "libcudnn.so.9")
+        self.handle = self.create("Create")
         self.call("SetStream", self.handle, ctypes.c_void_p(stream.cuda_stream))
-
-    def call(self, name: str, *arguments: object) -> None:
-        status = getattr(self.library, "cudnn" + name)(*arguments)
-        if status:
-            raise Unsupported(f"cudnn{name} returned {status}")
-
-    def create(self, kind: str) -> ctypes.c_void_p:
-        handle = ctypes.c_void_p()
-        self.call("Create" + kind, ctypes.byref(handle))
-        return handle
 
 
 def parse_shape(text: str) -> dict[str, int]:
-    if not re.fullmatch(r"((g|mb|ic|oc|[iksp]h)\d+)+", text):
-        raise SystemExit(f"{text}: only the keys g, mb, ic, oc, ih, kh, sh and ph are understood")
+    if not re.fullmatch(r"((g|mb|ic|oc|[ikspd]h)\d+)+", text):
+        raise SystemExit(
+            f"{text}: only the keys g, mb, ic, oc, ih, kh, sh, dh and ph are understood")
     given = {key: int(value) for key, value in re.findall(r"([a-z]+)(\d+)", text)}
-    return {"g": 1, "mb": 2, "sh": 1, "ph": 0} | given
-
-
-def random_bytes(count: int) -> torch.Tensor:
-    return torch.randint(-128, 128, (max(count, 1),), dtype=torch.int8, device="cuda")
+    return {"g": 1, "mb": 2, "sh": 1, "dh": 0, "ph": 0} | given
 
 
 def make_conv(cudnn: Cudnn, shape: dict[str, int], layout: int, element: int,
               algorithm: int) -> Callable[[], None]:
-    groups, batch, inputs, side, taps, stride, pad = (
-        shape[key] for key in ("g", "mb", "ic", "ih", "kh", "sh", "ph"))
-    outputs = -(-shape["oc"] // 4) * 4  # cuDNN takes no other count
-    output_side = (side + 2 * pad - taps) // stride + 1
-    source, target = cudnn.create("TensorDescriptor"), cudnn.create("TensorDescriptor")
-    filters, conv = cudnn.create("FilterDescriptor"), cudnn.create("ConvolutionDescriptor")
+    groups, batch, side, taps, stride, pad = (
+        shape[key] for key in ("g", "mb", "ih", "kh", "sh", "ph"))
+    inputs, outputs = (-(-shape[key] // 4) * 4 for key in ("ic", "oc"))  # cuDNN takes no others
+    dilation = shape["dh"] + 1
+    output_side = (side + 2 * pad - (taps - 1) * dilation - 1) // stride + 1
+    source, target, filters, conv = (cudnn.create(f"Create{kind}Descriptor")
+                                     for kind in ("Tensor", "Tensor", "Filter", "Convolution"))
     cudnn.call("SetTensor4dDescriptor", source, layout, element, batch, inputs, side, side)
     cudnn.call("SetTensor4dDescriptor", target, layout, element, batch, outputs, output_side,
                output_side)
     cudnn.call("SetFilter4dDescriptor", filters, element, layout, outputs, inputs // groups, taps,
                taps)
-    cudnn.call("SetConvolution2dDescriptor", conv, pad, pad, stride, stride, 1, 1,
+    cudnn.call("SetConvolution2dDescriptor", conv, pad, pad, stride, stride, dilation, dilation,
                CROSS_CORRELATION, INT32)
     cudnn.call("SetConvolutionGroupCount", conv, groups)
     cudnn.call("SetConvolutionMathType", conv, TENSOR_OP_MATH)
@@ -85,41 +66,20 @@ def make_conv(cudnn: Cudnn, shape: dict[str, int], layout: int, element: int,
     scale, zero = ctypes.c_float(2.0**-12), ctypes.c_float(0)
 
     def run() -> None:
-        x, w, y, workspace = (ctypes.c_void_p(buffer.data_ptr()) for buffer in buffers)
+        x, w, y, workspace = map(address, buffers)
         cudnn.call("ConvolutionForward", cudnn.handle, ctypes.byref(scale), source, x, filters, w,
                    conv, algorithm, workspace, workspace_bytes, ctypes.byref(zero), target, y)
 
     return run
 
 
-def microseconds(run: Callable[[], None], stream: torch.cuda.Stream) -> float:
-    run()
-    torch.cuda.synchronize()
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph, stream=stream):
-        for _ in range(CALLS):
-            run()
-    times: list[float] = []
-    for _ in range(REPLAYS):
-        start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
-        start.record()
-        graph.replay()
-        end.record()
-        end.synchronize()
-        times.append(start.elapsed_time(end) * 1000 / CALLS)
-    return statistics.median(times)
-
-
-def best_time(cudnn: Cudnn, shape: dict[str, int], stream: torch.cuda.Stream) -> float | None:
-    times: list[float] = []
+def convs(cudnn: Cudnn, shape: dict[str, int]) -> Iterator[Callable[[], None]]:
     for layout, element in FORMATS:
         for algorithm in (IMPLICIT_GEMM, IMPLICIT_PRECOMP_GEMM):
             try:
-                run = make_conv(cudnn, shape, layout, element, algorithm)
-                times.append(microseconds(run, stream))
+                yield make_conv(cudnn, shape, layout, element, algorithm)
             except Unsupported:
                 continue
-    return min(times, default=None)
 
 
 def main() -> None:
@@ -130,7 +90,7 @@ def main() -> None:
     stream = torch.cuda.Stream()
     with torch.cuda.stream(stream):
         cudnn = Cudnn(stream)
-        times = {token: best_time(cudnn, shape, stream) for token, shape in shapes.items()}
+        times = {token: fastest(convs(cudnn, shape)) for token, shape in shapes.items()}
     print(json.dumps({"device": torch.cuda.get_device_name(), "cudnn": cudnn.version,
                       "microseconds": times}, indent=2))
 

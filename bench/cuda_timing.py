@@ -1,0 +1,75 @@
+"""Times calls of NVIDIA's libraries as `qconform bench` times a kernel. Needs PyTorch with CUDA."""
+import ctypes
+import statistics
+from collections.abc import Callable, Iterable
+
+import torch
+
+CALLS = 20
+REPLAYS = 31
+# One call that takes this many times the best is not worth all those replays.
+HOPELESS = 3
+
+
+class Unsupported(Exception):
+    """The library refused a call."""
+
+
+class Library:
+    """One whose functions share a prefix, and return 0 or an error."""
+
+    def __init__(self, prefix: str, file: str) -> None:
+        self.prefix = prefix
+        self.library = ctypes.CDLL(file)
+
+    def call(self, name: str, *arguments: object) -> None:
+        status = getattr(self.library, self.prefix + name)(*arguments)
+        if status:
+            raise Unsupported(f"{self.prefix}{name} returned {status}")
+
+    def create(self, name: str, *arguments: object) -> ctypes.c_void_p:
+        handle = ctypes.c_void_p()
+        self.call(name, ctypes.byref(handle), *arguments)
+        return handle
+
+
+def random_bytes(count: int) -> torch.Tensor:
+    return torch.randint(-128, 128, (max(count, 1),), dtype=torch.int8, device="cuda")
+
+
+def address(tensor: torch.Tensor) -> ctypes.c_void_p:
+    return ctypes.c_void_p(tensor.data_ptr())
+
+
+def elapsed(run: Callable[[], object]) -> float:
+    start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
+    start.record()
+    run()
+    end.record()
+    end.synchronize()
+    return float(start.elapsed_time(end) * 1000)
+
+
+def microseconds(run: Callable[[], object]) -> float:
+    """The median over replays of a graph of calls, on the current stream."""
+    graph = torch.cuda.CUDAGraph()
+    graph.capture_begin()
+    for _ in range(CALLS):
+        run()
+    graph.capture_end()
+    return statistics.median(elapsed(graph.replay) for _ in range(REPLAYS)) / CALLS
+
+
+def fastest(runs: Iterable[Callable[[], object]]) -> float:
+    """The best time of those that the library takes."""
+    trials = []
+    for run in runs:
+        try:
+            run()
+        except Unsupported:
+            continue
+        trials.append((min(elapsed(run) for _ in range(3)), run))
+    if not trials:
+        raise Unsupported("the library takes none of the formats")
+    least = min(trial for trial, _ in trials)
+    return min(microseconds(run) for trial, run in trials if trial < HOPELESS * least)
