@@ -16,6 +16,8 @@
 
 typedef struct session {
     qc_builtin_options options;
+    const qc_fault *begun_fault; /* it stands in for that of the options */
+    uint64_t modules_hash;
     qc_device device;
     qc_traits traits; /* the device's, as the options leave them */
     qc_module_set modules;
@@ -160,13 +162,30 @@ static void note_device_scope(qc_job *job, const qc_traits *traits) {
     }
 }
 
-static qc_outcome plant(const session *self, const qc_problem *problem, qc_job *job,
-                        qc_error *error) {
-    const qc_fault *fault = self->options.fault;
+/* With their names, by which a wrong kernel finds them. */
+static uint64_t hash_modules(const qc_job *job) {
+    uint64_t hash = 0;
+    for (uint32_t i = 0; i < job->pipeline_count; i++) {
+        const qc_job_pipeline *pipeline = &job->pipelines[i];
+        hash = qc_hash_words(hash ^ qc_text_hash(pipeline->module), pipeline->code,
+                             pipeline->code_words);
+    }
+    return hash | 1;
+}
+
+static const qc_fault *fault_of(const session *self) {
+    return self->begun_fault ? self->begun_fault : self->options.fault;
+}
+
+static qc_outcome plant(session *self, const qc_problem *problem, qc_job *job, qc_error *error) {
+    if (self->begun_fault) {
+        self->modules_hash = hash_modules(job);
+    }
+    const qc_fault *fault = fault_of(self);
     const qc_fault *variation = self->options.variation;
     bool altered = fault && qc_fault_plant(fault, problem, job);
     altered |= variation && qc_fault_plant(variation, problem, job);
-    if (self->options.skip_unaltered && !altered) {
+    if ((self->options.skip_unaltered || self->begun_fault) && !altered) {
         qc_error_set(error, "the fault does not alter this case");
         return QC_SKIP_DECLINED;
     }
@@ -174,8 +193,7 @@ static qc_outcome plant(const session *self, const qc_problem *problem, qc_job *
     return qc_job_fits(job, &self->traits, error);
 }
 
-static qc_outcome make_job(const session *self, const qc_problem *problem, qc_job *job,
-                           qc_error *error) {
+static qc_outcome make_job(session *self, const qc_problem *problem, qc_job *job, qc_error *error) {
     const qc_outcome planned = qc_kernels_plan(problem, &self->traits, job, error);
     if (planned == QC_INVALID) {
         return planned;
@@ -262,7 +280,7 @@ static qc_outcome time_runs(void *handle, uint32_t runs, double *seconds, qc_mes
 
 static qc_outcome export_body(call *made) {
     const prepared *self = made->prepared;
-    const qc_fault *fault = self->session->options.fault;
+    const qc_fault *fault = fault_of(self->session);
     char *caveat =
         fault ? qc_format("qconform planted the fault %s: %s", fault->name, fault->description)
               : NULL;
@@ -310,6 +328,24 @@ const qc_backend *qc_builtin_backend(void) {
     };
     backend.catalogue = qc_kernels_catalogue();
     return &backend;
+}
+
+bool qc_builtin_begin_fault(void *session_handle, const char *name, qc_error *error) {
+    session *self = session_handle;
+    self->device.clears_memory = true;
+    self->modules_hash = 0;
+    self->begun_fault = qc_fault_find(name);
+    return self->begun_fault || qc_error_set(error, "there is no fault \"%s\"", name);
+}
+
+void qc_builtin_end_fault(void *session_handle) {
+    session *self = session_handle;
+    self->begun_fault = NULL;
+}
+
+uint64_t qc_builtin_modules_hash(const void *session_handle) {
+    const session *self = session_handle;
+    return self->modules_hash;
 }
 
 bool qc_builtin_write_shaders(const char *folder, uint32_t *count, qc_error *error) {

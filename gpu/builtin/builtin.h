@@ -16,6 +16,16 @@
  */
 const qc_backend *qc_builtin_backend(void);
 
+/* Until the fault is ended, an open session works as if it had the options fault=NAME and
+ * unaltered=skip. From the first such call on, each of its jobs starts from cleared memory, so that
+ * what ran under one fault cannot hide another. */
+bool qc_builtin_begin_fault(void *session, const char *name, qc_error *error);
+void qc_builtin_end_fault(void *session);
+
+/* A hash of the modules that the job since qc_builtin_begin_fault had before the fault was planted.
+ * 0 if no job got that far, as when the device lacks what the kernel needs. */
+uint64_t qc_builtin_modules_hash(const void *session);
+
 /* Writes NAME.spv and its source NAME.comp for every module of this build, into an existing
  * folder, and counts the modules. Touches no driver. */
 bool qc_builtin_write_shaders(const char *folder, uint32_t *count, qc_error *error);

@@ -57,6 +57,10 @@ bool qc_fault_plant(const qc_fault *fault, const qc_problem *problem, qc_job *jo
     return fault->transform(fault, problem, job);
 }
 
+bool qc_fault_depends_on_modules(const qc_fault *fault) {
+    return fault->transform == qc_transform_modules || fault->transform == qc_transform_to_mutant;
+}
+
 bool qc_transform_modules(const qc_fault *fault, const qc_problem *problem, qc_job *job) {
     (void)problem;
     bool altered = false;

@@ -59,6 +59,9 @@ const qc_fault *qc_mutation_at(size_t index);
 /* On a job whose modules are resolved. Returns whether the job is any different. */
 bool qc_fault_plant(const qc_fault *fault, const qc_problem *problem, qc_job *job);
 
+/* Whether a job's modules alone decide if the fault alters it. */
+bool qc_fault_depends_on_modules(const qc_fault *fault);
+
 /* The modules that a wrong kernel puts in a job, each named FAULT.MODULE. */
 extern const qc_module qc_mutant_modules[];
 

@@ -10,6 +10,7 @@ typedef struct qc_device {
     /* Set before it is opened: enable VK_KHR_pipeline_executable_properties, if it has that. */
     bool wants_statistics;
     bool has_statistics;
+    bool clears_memory; /* a job finds zeros, and not what the last one left */
     qc_instance instance;
     qc_physical physical;
     VkDevice handle;

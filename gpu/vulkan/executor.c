@@ -1,5 +1,6 @@
 #include "gpu/vulkan/executor.h"
 
+#include "gpu/vulkan/clear.h"
 #include "gpu/vulkan/names.h"
 #include "gpu/vulkan/record.h"
 #include "gpu/vulkan/timer.h"
@@ -14,7 +15,9 @@ static bool load(qc_resources *resources, const qc_observer *observer, qc_error 
     observer->leave(observer->user);
     if (ok) {
         observer->enter(observer->user, "resize");
-        ok = qc_resources_allocate(resources, error);
+        ok =
+            qc_resources_allocate(resources, error) &&
+            (!resources->device->clears_memory || qc_device_clear_memory(resources->device, error));
         observer->leave(observer->user);
     }
     return ok;

@@ -111,6 +111,21 @@ bool qc_arena_take(qc_arena *arena, const VkMemoryRequirements *requirements, qc
     return place_in(fresh, requirements, placement);
 }
 
+bool qc_arena_part_at(const qc_arena *arena, uint32_t index, qc_arena_part *part) {
+    const block *found = arena->blocks;
+    for (; found && index > 0; index--) {
+        found = found->next;
+    }
+    if (found) {
+        *part = (qc_arena_part){.memory = found->memory,
+                                .type = found->type,
+                                .bytes = found->used,
+                                .block_bytes = found->bytes,
+                                .mapped = found->mapped};
+    }
+    return found != NULL;
+}
+
 static void keep_at_most(qc_arena *arena, uint32_t room) {
     for (block **link = &arena->blocks; *link;) {
         block *current = *link;

@@ -33,6 +33,17 @@ bool qc_memory_type_choose(const VkPhysicalDeviceMemoryProperties *properties, u
 bool qc_arena_take(qc_arena *arena, const VkMemoryRequirements *requirements, qc_memory kind,
                    qc_memory_use use, qc_placement *placement, qc_error *error);
 
+/* What is taken of one block: its first `bytes`. */
+typedef struct qc_arena_part {
+    VkDeviceMemory memory;
+    uint32_t type;
+    VkDeviceSize bytes, block_bytes;
+    void *mapped;
+} qc_arena_part;
+
+/* False past the last block. */
+bool qc_arena_part_at(const qc_arena *arena, uint32_t index, qc_arena_part *part);
+
 /* Takes everything back, and frees all but a few small blocks. */
 void qc_arena_reset(qc_arena *arena);
 

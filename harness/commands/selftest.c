@@ -8,11 +8,6 @@
 #include <fnmatch.h>
 #include <stdlib.h>
 
-typedef struct fault_list {
-    const qc_fault **faults;
-    size_t count;
-} fault_list;
-
 static bool is_wanted(const qc_options *options, const qc_fault *fault) {
     bool wanted = options->arguments.count == 0;
     for (size_t index = 0; index < options->arguments.count; index++) {
@@ -22,7 +17,7 @@ static bool is_wanted(const qc_options *options, const qc_fault *fault) {
 }
 
 /* The first few of a seeded shuffle. */
-static void sample(fault_list *list, size_t count, uint64_t seed) {
+static void sample(qc_fault_list *list, size_t count, uint64_t seed) {
     qc_random random = {seed};
     for (size_t index = 0; index < count && index < list->count; index++) {
         const size_t other = index + qc_random_bits(&random) % (list->count - index);
@@ -33,7 +28,8 @@ static void sample(fault_list *list, size_t count, uint64_t seed) {
     list->count = count < list->count ? count : list->count;
 }
 
-static void add_wanted(const qc_options *options, const qc_fault *(*at)(size_t), fault_list *list) {
+static void add_wanted(const qc_options *options, const qc_fault *(*at)(size_t),
+                       qc_fault_list *list) {
     for (size_t index = 0; at(index); index++) {
         if (is_wanted(options, at(index))) {
             list->faults = qc_grow((void *)list->faults, list->count, sizeof(const qc_fault *));
@@ -43,7 +39,7 @@ static void add_wanted(const qc_options *options, const qc_fault *(*at)(size_t),
 }
 
 /* A misspelled name among several must not pass for a fault that was caught. */
-static void note_unmatched(const qc_strings *arguments, fault_list list) {
+static void note_unmatched(const qc_strings *arguments, qc_fault_list list) {
     for (size_t argument = 0; argument < arguments->count; argument++) {
         bool matched = false;
         for (size_t index = 0; index < list.count; index++) {
@@ -55,7 +51,7 @@ static void note_unmatched(const qc_strings *arguments, fault_list list) {
     }
 }
 
-static bool choose_faults(const qc_options *options, fault_list *list, qc_error *error) {
+static bool choose_faults(const qc_options *options, qc_fault_list *list, qc_error *error) {
     add_wanted(options, options->mutations ? qc_mutation_at : qc_fault_at, list);
     /* They are for --fault under `fuzz`, and smoke is not expected to catch them. */
     if (options->list && !options->mutations) {
@@ -78,8 +74,17 @@ static void print_fault(const qc_fault *fault) {
     printf("%-28s %-8s %s\n", fault->name, sorts[fault->sort], fault->description);
 }
 
-static int test_device(const qc_session *session, const qc_target *target, fault_list list) {
+static void print_detection(void *user, const qc_fault *fault, const qc_detection *detection) {
     static const char *const words[QC_FINDING_COUNT] = {"caught", "MISSED", "not shown"};
+    size_t *counts = user;
+    counts[detection->finding]++;
+    printf("  %-9s %-28s %5zu run  ", words[detection->finding], fault->name, detection->cases_run);
+    qc_text_print(stdout, detection->detail.text);
+    putchar('\n');
+    (void)fflush(stdout);
+}
+
+static int test_device(const qc_session *session, const qc_target *target, qc_fault_list list) {
     const bool diagnose = session->options->diagnose;
     qc_text_print(stdout, target->identity.name);
     putchar('\n');
@@ -92,21 +97,9 @@ static int test_device(const qc_session *session, const qc_target *target, fault
     qc_selftest test;
     qc_selftest_begin(&test, session, target);
     size_t counts[QC_FINDING_COUNT] = {0};
-    bool good = true;
-    for (size_t index = 0; good && index < list.count; index++) {
-        const qc_fault *fault = list.faults[index];
-        qc_detection detection;
-        good = (diagnose ? qc_selftest_diagnose : qc_selftest_detect)(&test, fault, &detection,
-                                                                      &error);
-        if (good) {
-            counts[detection.finding]++;
-            printf("  %-9s %-28s %5zu run  ", words[detection.finding], fault->name,
-                   detection.cases_run);
-            qc_text_print(stdout, detection.detail.text);
-            putchar('\n');
-            (void)fflush(stdout);
-        }
-    }
+    const bool good =
+        qc_selftest_each(&test, list, diagnose ? qc_selftest_diagnose : qc_selftest_detect,
+                         print_detection, counts, &error);
     qc_selftest_end(&test);
     if (!good) {
         return qc_refuse(&error);
@@ -118,7 +111,7 @@ static int test_device(const qc_session *session, const qc_target *target, fault
                                                                      : QC_EXIT_UNEXPECTED;
 }
 
-static int test_devices(const qc_options *options, fault_list list) {
+static int test_devices(const qc_options *options, qc_fault_list list) {
     qc_session session = {0};
     qc_error error;
     const bool ready =
@@ -135,7 +128,7 @@ static int test_devices(const qc_options *options, fault_list list) {
 }
 
 static int selftest(const qc_options *options) {
-    fault_list list = {0};
+    qc_fault_list list = {0};
     qc_error error;
     int code = choose_faults(options, &list, &error) ? QC_EXIT_OK : qc_refuse(&error);
     for (size_t index = 0; options->list && index < list.count; index++) {

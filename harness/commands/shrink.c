@@ -93,7 +93,7 @@ static bool present(const qc_session *session, const qc_target *target,
 
 static bool shrink_on(const qc_session *session, const qc_target *target, const qc_request *request,
                       qc_shrinking *shrinking, qc_error *error) {
-    const qc_shrink_settings settings = {.pool = qc_session_pool(session, target, 1, NULL),
+    const qc_shrink_settings settings = {.pool = qc_session_pool(session, target, 1),
                                          .tells_steps = true};
     const bool done = qc_shrink(session, &settings, request, shrinking, error);
     qc_pool_free(settings.pool);

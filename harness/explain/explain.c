@@ -207,7 +207,7 @@ bool qc_explain(const qc_session *session, const qc_target *target, double deadl
                 qc_results *results, qc_error *error) {
     /* One worker: each experiment depends on the last, and pipelines are built only once. */
     device_search search = {
-        .lab = {.session = session, .pool = qc_session_pool(session, target, 1, NULL)},
+        .lab = {.session = session, .pool = qc_session_pool(session, target, 1)},
         .results = results,
         .deadline = deadline};
     bool good = open_device(search.lab.pool, error);

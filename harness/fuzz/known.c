@@ -141,7 +141,7 @@ static bool is_reduced(const qc_request *request, const qc_catalogue *catalogue)
 /* A signature is wide, so one of another driver, or of a mended fault, would excuse new faults. */
 static bool try_cases(const known_reader *reader, const char *path, const qc_session *session,
                       const qc_target *target, qc_fault_table *table, qc_error *error) {
-    qc_pool *pool = qc_session_pool(session, target, 1, NULL);
+    qc_pool *pool = qc_session_pool(session, target, 1);
     size_t unreduced = 0;
     size_t absent = 0;
     bool good = true;

@@ -40,6 +40,8 @@ typedef struct qc_reply {
 
     char *redrawn; /* the name of a case that the backend takes, or NULL where there is none */
 
+    uint64_t modules_hash; /* for a task with a fault: qc_builtin_modules_hash */
+
     qc_identity *devices;
     size_t device_count;
     uint64_t heap_bytes;

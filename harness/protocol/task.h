@@ -34,6 +34,8 @@ typedef struct qc_task {
     const char *name;
     const char *program; /* its text, where the name does not give it; or NULL */
     const char *data;    /* the folder with its values, where they are not drawn; or NULL */
+    /* For the built-in backend, or NULL. The case is skipped unless this fault alters it. */
+    const char *fault;
     uint64_t seed;
     uint32_t repeat;
     uint32_t samples;   /* QC_ACTION_BENCH; 0 leaves it to the worker */

@@ -70,14 +70,15 @@ static void read_exact_list(const json_t *array, qc_strings *list) {
 /* ---- Tasks ---- */
 
 char *qc_task_encode(const qc_task *task) {
-    return finish_line(json_pack(
-        "{si sb so sI so sb sb so so so sI sI sI so}", "action", task->action, "trace", task->trace,
-        "library", exact_text_json(task->library), "device", (json_int_t)task->device_index,
-        "options", exact_list_json(task->options), "validate", task->validate, "compile_only",
-        task->compile_only, "name", exact_text_json(task->name), "program",
-        exact_text_json(task->program), "data", exact_text_json(task->data), "seed",
-        (json_int_t)task->seed, "repeat", (json_int_t)task->repeat, "samples",
-        (json_int_t)task->samples, "folder", exact_text_json(task->folder)));
+    return finish_line(
+        json_pack("{si sb so sI so sb sb so so so so sI sI sI so}", "action", task->action, "trace",
+                  task->trace, "library", exact_text_json(task->library), "device",
+                  (json_int_t)task->device_index, "options", exact_list_json(task->options),
+                  "validate", task->validate, "compile_only", task->compile_only, "name",
+                  exact_text_json(task->name), "program", exact_text_json(task->program), "data",
+                  exact_text_json(task->data), "fault", exact_text_json(task->fault), "seed",
+                  (json_int_t)task->seed, "repeat", (json_int_t)task->repeat, "samples",
+                  (json_int_t)task->samples, "folder", exact_text_json(task->folder)));
 }
 
 bool qc_task_decode(const char *line, qc_received_task *received) {
@@ -98,6 +99,7 @@ bool qc_task_decode(const char *line, qc_received_task *received) {
     task->name = read_exact_text(json_object_get(object, "name"), &received->texts);
     task->program = read_exact_text(json_object_get(object, "program"), &received->texts);
     task->data = read_exact_text(json_object_get(object, "data"), &received->texts);
+    task->fault = read_exact_text(json_object_get(object, "fault"), &received->texts);
     task->seed = integer_at(object, "seed");
     task->repeat = (uint32_t)integer_at(object, "repeat");
     task->samples = (uint32_t)integer_at(object, "samples");
@@ -177,6 +179,9 @@ char *qc_reply_encode(const qc_reply *reply) {
         json_object_set_new(object, "takes", json_boolean(reply->has_takes));
     }
     qc_json_set_text(object, "redrawn", reply->redrawn);
+    if (reply->modules_hash) {
+        json_object_set_new(object, "modules", json_integer((json_int_t)reply->modules_hash));
+    }
     for (size_t i = 0; i < reply->device_count; i++) {
         append_to(object, "devices", qc_identity_to_json(&reply->devices[i]));
     }
@@ -213,6 +218,7 @@ bool qc_reply_decode(const char *line, qc_reply *reply) {
                         .interface_version = (uint32_t)integer_at(object, "interface"),
                         .has_takes = json_is_true(json_object_get(object, "takes")),
                         .redrawn = qc_duplicate(qc_json_text(object, "redrawn")),
+                        .modules_hash = integer_at(object, "modules"),
                         .heap_bytes = integer_at(object, "heap")};
     read_spans(json_object_get(object, "spans"), reply);
     for (size_t i = 0; i < json_array_size(devices); i++) {

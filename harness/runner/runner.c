@@ -152,6 +152,9 @@ static void take_trouble(batch_run *run, slot *own, qc_reply *reply) {
 static void take_first(batch_run *run, slot *own, qc_reply *reply) {
     const qc_batch *batch = run->batch;
     const qc_status status = reply->record.status;
+    if (batch->replied) {
+        batch->replied(batch->user, own->request, reply);
+    }
     if (qc_status_ran(status) && !qc_reply_ends_worker(reply)) {
         run->survivor = own->request;
         run->deaths = 0;
@@ -234,6 +237,11 @@ static bool find_work(batch_run *run, slot *own) {
             if (batch->starting && !batch->starting(batch->user, own->request)) {
                 run->ending = QC_ENDING_STOPPED;
                 return false;
+            }
+            qc_record known;
+            if (batch->is_known && batch->is_known(batch->user, own->request, &known)) {
+                finish(run, own, &known);
+                continue;
             }
         }
         qc_error why;

@@ -21,6 +21,10 @@ typedef struct qc_batch {
     /* Optional: whether a failure is unexpected. Only those are rerun to find Flakes, and count
      * toward giving up on a driver. */
     bool (*is_unexpected)(void *user, size_t request, qc_status status);
+    /* Optional: true, with a new record, where the result is known without a worker. */
+    bool (*is_known)(void *user, size_t request, qc_record *record);
+    /* Optional: shows a worker's first result for a request, before `finished`. */
+    void (*replied)(void *user, size_t request, const qc_reply *reply);
 } qc_batch;
 
 /* The batch for one request, whose result goes to `record`. That is zeros until then. */

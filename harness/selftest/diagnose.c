@@ -23,9 +23,9 @@ static bool collect(void *user, size_t request, qc_record *record) {
     return !now->refused;
 }
 
-bool qc_selftest_diagnose(qc_selftest *test, const qc_fault *fault, qc_detection *detection,
-                          qc_error *error) {
-    if (!qc_selftest_detect(test, fault, detection, error)) {
+bool qc_selftest_diagnose(qc_selftest *test, qc_pool *pool, const qc_fault *fault,
+                          qc_detection *detection, qc_error *error) {
+    if (!qc_selftest_detect(test, pool, fault, detection, error)) {
         return false;
     }
     if (detection->finding != QC_FINDING_CAUGHT) {
@@ -36,7 +36,7 @@ bool qc_selftest_diagnose(qc_selftest *test, const qc_fault *fault, qc_detection
     survey now = {test, qc_results_new(&(qc_header){.compiler_ops = compiler_ops.items}), detection,
                   error, false};
     qc_strings_free(&compiler_ops);
-    const bool done = qc_selftest_run(test, fault, collect, &now, error) && !now.refused &&
+    const bool done = qc_selftest_run(test, pool, fault, collect, &now, error) && !now.refused &&
                       qc_results_finish(now.results, 0, error);
     if (done) {
         qc_groups_find(now.results);

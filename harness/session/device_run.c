@@ -69,7 +69,7 @@ bool qc_device_run_open(qc_device_run *run, qc_error *error) {
                             run->target->identity.name);
     }
     const uint32_t jobs = run->plan->kind->jobs;
-    run->pool = qc_session_pool(session, run->target, jobs ? jobs : qc_session_jobs(session), NULL);
+    run->pool = qc_session_pool(session, run->target, jobs ? jobs : qc_session_jobs(session));
     qc_reply reply = qc_pool_open(run->pool);
     bool good =
         reply.trouble != QC_TROUBLE_REFUSED || qc_error_set(error, "%s", reply.record.reason);

@@ -44,7 +44,7 @@ static const qc_request *first_failing(const qc_session *session, const qc_selec
     const qc_request *found = NULL;
     for (size_t i = 0; good && !found && i < session->target_count; i++) {
         const qc_target *target = &session->targets[i];
-        qc_pool *pool = target->death ? NULL : qc_session_pool(session, target, 1, NULL);
+        qc_pool *pool = target->death ? NULL : qc_session_pool(session, target, 1);
         for (size_t j = 0; pool && good && !found && j < selection->count; j++) {
             qc_record record;
             good = qc_session_try(session, pool, qc_session_batch(session, QC_ACTION_RUN),
@@ -104,7 +104,7 @@ bool qc_one_case_try(const qc_session *session, const qc_target *target, qc_acti
         qc_session_complete(session, request, record);
         return true;
     }
-    qc_pool *pool = qc_session_pool(session, target, 1, NULL);
+    qc_pool *pool = qc_session_pool(session, target, 1);
     qc_batch batch = qc_session_batch(session, action);
     batch.task.folder = folder;
     bool tried = qc_session_try(session, pool, batch, request, record, error);

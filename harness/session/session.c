@@ -120,12 +120,10 @@ static void add_keyed_option(qc_strings *list, const char *key, const char *valu
     }
 }
 
-qc_pool *qc_session_pool(const qc_session *session, const qc_target *target, uint32_t jobs,
-                         const char *const *extra_options) {
+qc_pool *qc_session_pool(const qc_session *session, const qc_target *target, uint32_t jobs) {
     const qc_options *options = session->options;
     qc_strings list = {0};
     qc_strings_add_all(&list, options->backend_options.items);
-    qc_strings_add_all(&list, extra_options);
     add_keyed_option(&list, "fault", options->fault);
     add_keyed_option(&list, "shader-dir", options->shader_dir);
     const qc_task opening = {.action = QC_ACTION_OPEN,

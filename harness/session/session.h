@@ -47,9 +47,7 @@ qc_reply qc_session_ask(const qc_session *session, qc_action action, const char 
 /* --jobs, or its default. */
 uint32_t qc_session_jobs(const qc_session *session);
 
-/* `extra_options` are backend options beyond the user's; the list ends with NULL, or is NULL. */
-qc_pool *qc_session_pool(const qc_session *session, const qc_target *target, uint32_t jobs,
-                         const char *const *extra_options);
+qc_pool *qc_session_pool(const qc_session *session, const qc_target *target, uint32_t jobs);
 
 /* A batch with the task and the timeouts that the options ask for. The caller adds the requests and
  * the callbacks. Under --compile-only, QC_ACTION_RUN becomes QC_ACTION_COMPILE. */

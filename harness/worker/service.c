@@ -3,6 +3,7 @@
 #include "cases/given/given.h"
 #include "cases/redraw.h"
 #include "cases/text_case.h"
+#include "gpu/builtin/builtin.h"
 #include "harness/os/context.h"
 #include "harness/os/limits.h"
 #include "harness/os/process.h"
@@ -104,6 +105,18 @@ static qc_reply try_case(service_state *self, const qc_task *task) {
     return reply;
 }
 
+static qc_reply try_case_with_fault(service_state *self, const qc_task *task) {
+    void *session = self->loaded.subject.session;
+    qc_error error = {"faults can be planted only in the built-in backend"};
+    if (self->loaded.plugin || !qc_builtin_begin_fault(session, task->fault, &error)) {
+        return qc_reply_troubled(QC_TROUBLE_REFUSED, error.text);
+    }
+    qc_reply reply = try_case(self, task);
+    reply.modules_hash = qc_builtin_modules_hash(session);
+    qc_builtin_end_fault(session);
+    return reply;
+}
+
 static qc_reply redraw(const service_state *self, const qc_task *task) {
     const qc_backend *backend = self->loaded.subject.backend;
     qc_spec spec;
@@ -140,7 +153,9 @@ static qc_reply answer(void *state, const qc_task *task) {
     if (first) {
         self->activity->near_limits = qc_limits_near(OPENING_BYTES);
     }
-    qc_reply reply = first ? qc_loaded_begin(&self->loaded, task) : try_case(self, task);
+    qc_reply reply = first         ? qc_loaded_begin(&self->loaded, task)
+                     : task->fault ? try_case_with_fault(self, task)
+                                   : try_case(self, task);
     qc_phases_end_task(self->loaded.phases, &reply);
     reply.resident_bytes = resident_bytes(self);
     return reply;

@@ -9,5 +9,7 @@ target_link_libraries(write_rewritten PRIVATE qc_faults qc_pattern_shaders qc_sh
 qc_add_e2e_test(faults_test ENVIRONMENT SPIRV_VAL=${SPIRV_VAL}
                 WRITE_REWRITTEN=$<TARGET_FILE:write_rewritten>)
 qc_add_e2e_test(selftest_options_test)
+qc_add_e2e_test(selftest_workers_test LONG)
+qc_add_unit_test(stale_memory_test qc_worker)
 qc_add_e2e_test(selftest_test LONG)
 qc_add_e2e_test(legal_variations_test LONG)

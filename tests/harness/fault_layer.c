@@ -6,8 +6,8 @@
  *     FAULT_ONCE     optional: only while no folder has this name; it then makes one
  *     FAULT_EVERY    optional: only on every Nth such call of a process
  *     FAULT_CASE     optional: only while the last line of FAULT_JOURNAL starts this case
- *     FAULT_LOG      optional: a file that gains a line of constants for each pipeline that is
- * built
+ *     FAULT_LOG      optional: a file that gains a line of constants for each new pipeline
+ *     FAULT_DEVICE_LOG   optional: one that gains a line for each new device
  */
 #define VK_NO_PROTOTYPES
 #include "tests/vulkan/imitation.h"
@@ -89,6 +89,17 @@ static void *find_link(const void *chain, VkStructureType type) {
     return (void *)entry;
 }
 
+static void add_line(const char *variable, const VkSpecializationInfo *constants) {
+    FILE *log = *setting(variable) ? fopen(setting(variable), "a") : NULL;
+    if (log) {
+        for (size_t i = 0; constants && i < constants->dataSize; i++) {
+            (void)fprintf(log, "%02x", ((const unsigned char *)constants->pData)[i]);
+        }
+        (void)fputc('\n', log);
+        (void)fclose(log);
+    }
+}
+
 static VkResult create_instance(const VkInstanceCreateInfo *info,
                                 const VkAllocationCallbacks *allocator, VkInstance *instance) {
     VkLayerInstanceCreateInfo *link =
@@ -119,6 +130,7 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
         find_link(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO);
     next_in_device = link->u.pLayerInfo->pfnNextGetDeviceProcAddr;
     link->u.pLayerInfo = link->u.pLayerInfo->pNext;
+    add_line("FAULT_DEVICE_LOG", NULL);
     return strikes("vkCreateDevice") ? VK_ERROR_INITIALIZATION_FAILED
                                      : next_create_device(physical, info, allocator, device);
 }
@@ -128,17 +140,6 @@ static void destroy_device(VkDevice device, const VkAllocationCallbacks *allocat
     NEXT(device, vkDestroyDevice)(device, allocator);
 }
 
-static void log_pipeline(const VkSpecializationInfo *constants) {
-    FILE *log = *setting("FAULT_LOG") ? fopen(setting("FAULT_LOG"), "a") : NULL;
-    if (log) {
-        for (size_t i = 0; constants && i < constants->dataSize; i++) {
-            (void)fprintf(log, "%02x", ((const unsigned char *)constants->pData)[i]);
-        }
-        (void)fputc('\n', log);
-        (void)fclose(log);
-    }
-}
-
 static VkResult create_pipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
                                  const VkComputePipelineCreateInfo *infos,
                                  const VkAllocationCallbacks *allocator, VkPipeline *pipelines) {
@@ -146,7 +147,7 @@ static VkResult create_pipelines(VkDevice device, VkPipelineCache cache, uint32_
         *pipelines = VK_NULL_HANDLE;
         return VK_ERROR_UNKNOWN;
     }
-    log_pipeline(infos->stage.pSpecializationInfo);
+    add_line("FAULT_LOG", infos->stage.pSpecializationInfo);
     return NEXT(device, vkCreateComputePipelines)(device, cache, count, infos, allocator,
                                                   pipelines);
 }

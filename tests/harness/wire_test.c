@@ -12,6 +12,7 @@ UNIT_TEST(a_task_keeps_every_byte_and_bit) {
                           .options = (const char *[]){"a=b", NOT_UTF8, NULL},
                           .seed = UINT64_MAX,
                           .repeat = 3,
+                          .fault = "cut-grid",
                           .folder = NOT_UTF8};
     char *line = qc_task_encode(&sent);
     qc_received_task received;
@@ -23,6 +24,7 @@ UNIT_TEST(a_task_keeps_every_byte_and_bit) {
     assert_string_equal(task->folder, NOT_UTF8);
     assert_string_equal(task->options[1], NOT_UTF8);
     assert_null(task->options[2]);
+    assert_string_equal(task->fault, "cut-grid");
     assert_null(task->library);
     qc_received_task_free(&received);
     free(line);
