@@ -239,6 +239,12 @@ static void set_parameters(qc_case *built, qc_stage *stage) {
     stage->alpha = qc_spec_has(spec, QC_OPTION_ALPHA) ? SOME_ALPHA : 1;
 }
 
+void qc_case_assume_parameters(qc_case *built) {
+    for (uint32_t stage = 0; stage < built->stage_count; stage++) {
+        set_parameters(built, &built->stages[stage]);
+    }
+}
+
 bool qc_spec_is_taken(const qc_spec *spec, qc_takes *takes) {
     char name[QC_NAME_CAPACITY] = "";
     if (takes) {
@@ -249,9 +255,7 @@ bool qc_spec_is_taken(const qc_spec *spec, qc_takes *takes) {
     for (uint32_t shape = 0; shape < count; shape++) {
         qc_case built;
         qc_case_build(&built, &shapes[shape]);
-        for (uint32_t stage = 0; stage < built.stage_count; stage++) {
-            set_parameters(&built, &built.stages[stage]);
-        }
+        qc_case_assume_parameters(&built);
         qc_case_problem made;
         qc_case_problem_make(&made, &built, name);
         qc_message ignored;

@@ -30,6 +30,10 @@ typedef struct qc_case_problem {
 
 void qc_case_problem_make(qc_case_problem *made, const qc_case *built, const char *name);
 
+/* For a case that gets no data: the zero points that its name fixes, and ordinary values for the
+ * other zero points, a clamp and alpha. */
+void qc_case_assume_parameters(qc_case *built);
+
 /* Whether the problem is within its kernels' limits, and the backend takes it. If not, the message
  * says why. */
 bool qc_problem_is_taken(const qc_problem *problem, qc_takes *takes, qc_message *message);

@@ -71,7 +71,9 @@ static void add_pipeline(void *user, const qc_built_pipeline *given) {
 static bool make_problem(compilation *self) {
     qc_case *built = &self->built;
     const bool filled = qc_spec_is_program(&built->spec);
-    if (filled && !qc_case_fill(built, 0, self->task->seed)) {
+    if (!filled) {
+        qc_case_assume_parameters(built);
+    } else if (!qc_case_fill(built, 0, self->task->seed)) {
         return false;
     }
     for (uint32_t i = 0; i < built->tensor_count; i++) {
