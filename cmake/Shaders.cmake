@@ -79,7 +79,7 @@ function(qc_add_module table name source)
             --depfile ${stem}.d -o ${stem}.spv
     COMMAND ${CMAKE_COMMAND} -DSOURCE=${path} -DFOLDERS=${folder_list} -DDEFINES=${define_list}
             -DOUTPUT=${stem}.glsl -P ${PROJECT_SOURCE_DIR}/cmake/FlattenShader.cmake
-    DEPENDS ${path}
+    DEPENDS ${path} ${PROJECT_SOURCE_DIR}/cmake/FlattenShader.cmake
     DEPFILE ${stem}.d
     COMMENT "Compiling shader ${name}"
     VERBATIM)

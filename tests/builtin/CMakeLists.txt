@@ -6,6 +6,7 @@ set(tools GLSLANG=${GLSLANG} SPIRV_VAL=${SPIRV_VAL} SPIRV_OPT=${SPIRV_OPT})
 qc_add_e2e_test(builtin_options_test)
 qc_add_e2e_test(shader_dir_test ENVIRONMENT ${tools})
 qc_add_e2e_test(optimized_shaders_test LONG ENVIRONMENT ${tools})
+qc_add_e2e_test(shader_sources_test LONG ENVIRONMENT ${tools})
 
 qc_add_unit_test(backend_memory_test qc_builtin)
 target_link_options(backend_memory_test PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
