@@ -7,10 +7,13 @@ if(CMAKE_CROSSCOMPILING)
   return()
 endif()
 
-# It sees only its own copy of the header.
-add_library(frozen_v1 MODULE frozen_v1/plugin.c)
-target_link_libraries(frozen_v1 PRIVATE m)
+# Each sees only its own copy of the header.
+foreach(name frozen_v1 frozen_v2)
+  add_library(${name} MODULE ${name}/plugin.c)
+  target_link_libraries(${name} PRIVATE m)
+endforeach()
 qc_add_e2e_test(frozen_plugin_test ENVIRONMENT PLUGIN=$<TARGET_FILE:frozen_v1>)
+qc_add_e2e_test(frozen_v2_test LONG ENVIRONMENT PLUGIN=$<TARGET_FILE:frozen_v2>)
 
 add_library(edge_backend MODULE edge_backend.c)
 target_link_libraries(edge_backend PRIVATE m)
