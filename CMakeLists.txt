@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(qconform VERSION 1.0.0 LANGUAGES C
+project(qconform VERSION 2.0.0 LANGUAGES C
         DESCRIPTION "Conformance test suite for int8 Vulkan compute kernels")
 
 option(QCONFORM_TESTS "Build the tests and the benchmarks" ON)

@@ -9,7 +9,7 @@ install(TARGETS qconform)
 install(FILES include/qconform/backend.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/qconform)
 install(DIRECTORY cases/baselines examples DESTINATION ${data_dir} USE_SOURCE_PERMISSIONS
         PATTERN build EXCLUDE PATTERN qconform-out EXCLUDE)
-install(FILES README.md CONTRIBUTING.md TYPE DOC)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 # The page of driver faults links to these.
 install(DIRECTORY cases/programs/known cases/programs/other-paths

@@ -2,9 +2,10 @@
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_CONTACT "The qconform maintainers")
 set(CPACK_PACKAGE_DESCRIPTION
-    "Runs int8 convolution and its neighbours on a Vulkan driver or a plug-in backend,
-checks every element against what the Vulkan specification allows, and writes
-an HTML report. Includes the header and the examples for writing a backend.")
+    "Runs quantized convolutions, matrix products and generated shaders on a Vulkan
+driver or a plug-in backend, checks every element against what the Vulkan
+specification allows, and writes an HTML report. Includes the header and the
+examples for writing a backend.")
 set(CPACK_PACKAGE_FILE_NAME qconform-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
 string(TOLOWER ${CPACK_PACKAGE_FILE_NAME} CPACK_PACKAGE_FILE_NAME)
 set(CPACK_STRIP_FILES ON)

@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(gemmlowp_backend LANGUAGES CXX)
 
 if(NOT TARGET qconform::backend)
-  find_package(qconform 1 REQUIRED)
+  find_package(qconform 2 REQUIRED)
 endif()
 find_path(GEMMLOWP_INCLUDE_DIR gemmlowp/public/gemmlowp.h REQUIRED)
 find_package(Threads REQUIRED)

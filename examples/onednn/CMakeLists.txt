@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(onednn_backend LANGUAGES CXX)
 
 if(NOT TARGET qconform::backend)
-  find_package(qconform 1 REQUIRED)
+  find_package(qconform 2 REQUIRED)
 endif()
 # oneDNN's own CMake package asks for OpenCL's headers, which the CPU does not need.
 find_path(ONEDNN_INCLUDE_DIR oneapi/dnnl/dnnl.hpp REQUIRED)

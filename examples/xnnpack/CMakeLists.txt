@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(xnnpack_backend LANGUAGES C)
 
 if(NOT TARGET qconform::backend)
-  find_package(qconform 1 REQUIRED)
+  find_package(qconform 2 REQUIRED)
 endif()
 find_path(XNNPACK_INCLUDE_DIR xnnpack.h REQUIRED)
 find_library(XNNPACK_LIBRARY XNNPACK REQUIRED)
