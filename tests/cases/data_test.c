@@ -4,6 +4,7 @@
 #include "tests/cases/made.h"
 #include "tests/unit.h"
 
+#include <glob.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,10 +24,8 @@ UNIT_TEST(data_follows_the_problem_and_the_seed_alone) {
     assert_int_not_equal(hash, hash_of("conv.direct-dot.4w-4h4w.g2ic6ih7oc10kh3.relu", 1));
 }
 
-/* released_data.txt is a sample of what `fingerprint` printed. Lines may be added, never changed.
- */
-UNIT_TEST(a_released_names_data_never_changes) {
-    FILE *file = fopen("released_data.txt", "r");
+static void assert_pinned(const char *path) {
+    FILE *file = fopen(path, "r");
     assert_non_null(file);
     char name[QC_NAME_CAPACITY];
     char hash[17];
@@ -38,6 +37,16 @@ UNIT_TEST(a_released_names_data_never_changes) {
     }
     assert_int_equal(fclose(file), 0);
     assert_true(count > 100);
+}
+
+/* Each file is a sample of what a release's `fingerprint` printed. */
+UNIT_TEST(a_released_names_data_never_changes) {
+    glob_t files;
+    assert_int_equal(glob("../release/pins/*/data.txt", 0, NULL, &files), 0);
+    for (size_t index = 0; index < files.gl_pathc; index++) {
+        assert_pinned(files.gl_pathv[index]);
+    }
+    globfree(&files);
 }
 
 static void assert_within(double value, double least, double most) {

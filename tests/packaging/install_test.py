@@ -6,6 +6,7 @@ import pathlib
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 
 import support
@@ -56,6 +57,22 @@ class InstallTest(support.TestCase):
         for page in pages:
             for target in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text()):
                 self.assertTrue((page.parent / target).exists(), f"{page.name} links to {target}")
+
+    def test_the_newer_commands_need_nothing_from_the_checkout(self):
+        doc = self.prefix / "share/doc/qconform"
+        version = self.command(self.program, "--version").stdout.split()[1]
+        self.assertIn(f"\n## {version}\n", (doc / "CHANGELOG.md").read_text())
+        known = self.command(self.program, "list", "program.known.*").stdout.split()
+        self.assertEqual(sorted(known), sorted(f"program.known.{path.stem}"
+                                               for path in doc.glob("cases/programs/known/*.txt")))
+        python = {"QCONFORM_PYTHON": sys.executable, "PYTHONPATH": None}
+        backend = re.search(r"```python\n(.*?)```", (doc / "docs/python.md").read_text(), re.DOTALL)
+        self.write("mine.py", backend[1].replace("numpy.rint", "numpy.trunc"))
+        self.command(self.program, "run", "--backend", "mine.py", "quantize.plain.nchw-nchw.99",
+                     code=1, env=python)
+        self.assertEqual(len(self.results("qconform-out").named("Fail")), 1)
+        self.command(self.program, "import", support.SOURCE / "tests/release/stored/model.onnx",
+                     env=python)
 
     def test_a_planted_bug_turns_the_vulkan_examples_gate_red(self):
         shutil.copytree(self.prefix / "share/qconform/examples/vulkan", self.folder / "mine")

@@ -1,22 +1,20 @@
-"""Uses every command, and lists what a script could rely on, one fact a line.
-
-Run as a program, with QCONFORM, QCONFORM_BUILD and PLUGIN naming a release's build, it prints that
-release's file for the folder interface/.
-"""
+"""Uses every command, and lists what a script could rely on, one fact a line."""
 
 import ast
 import json
-import os
 import re
 import sys
 import xml.etree.ElementTree
 
+import pins
+import store
 import support
 
 sys.path.append(str(support.SOURCE / "tests" / "harness"))
 import scripted  # noqa: E402
 
-FROZEN = ("--backend", os.environ["PLUGIN"])
+FROZEN = pins.backend("frozen_v1")
+FROZEN_2 = pins.backend("frozen_v2")
 BUG = ("--backend-option", "bug=padding")
 PADDED = "conv.loops.nhwc-nhwc.mb2ic5ih9oc7kh3ph1.zi100"
 ADD = "add.loops.nchw-nhwc-nchw.2x5x3x6.alpha"
@@ -24,7 +22,7 @@ ADD = "add.loops.nchw-nhwc-nchw.2x5x3x6.alpha"
 # Keys whose values are a fixed vocabulary, which is held too.
 VOCABULARIES = {"status", "raw_status", "skip_kind", "verdict", "change", "before", "id", "phase",
                 "clock", "tool", "schema", "ph", "activation", "output_type", "suite"}
-KEYED_BY_DATA = re.compile(r"(coverage\.facets\.\w+|\.shared)$")
+KEYED_BY_DATA = re.compile(r"(coverage\.facets\.\w+|\.shared|limits\.kernels)$")
 TYPES = {str: "string", int: "number", float: "number", bool: "boolean", type(None): "null",
          dict: "object", list: "array"}
 
@@ -89,9 +87,9 @@ class Observer(support.TestCase):
     def use(self, meaning, command, *words, out=None, script="", **env):
         """Notes the exit code, and what the command writes into `out`."""
         done = self.qconform(command, *words, *(("--out", out) if out else ()), code=None,
-                             env={"SCRIPT": script, **env})
+                             env={"SCRIPT": script, "QCONFORM_PYTHON": sys.executable, **env})
         self.add(command, [f"exits {done.returncode} {meaning}"])
-        writer = command if command in ("dump", "shrink", "shaders") else "out"
+        writer = command if command in ("dump", "shrink", "shaders", "import") else "out"
         for path in (self.folder / out).rglob("*") if out else ():
             if path.is_file() and path.suffix != ".spvasm":
                 inside = "SLUG/" if path.parent != self.folder / out else ""
@@ -201,20 +199,63 @@ class Observer(support.TestCase):
         self.use("with a reproducer", "shrink", "quantize.buffer.nchw-4c.9", *fault, out="repro")
         self.use("on a fault that it catches", "selftest", "round-truncates", *driver)
 
+    def observe_searches(self):
+        _, bug, passing, failing = store.RELEASES["2.0.0"]
+        buggy = (*FROZEN_2, "--backend-option", bug)
+        unable = (*FROZEN_2, "--backend-option", "bug=unable")
+        self.use("when all are built", "compile", passing, *FROZEN_2, out="built")
+        self.use("on no growth", "compile", passing, *FROZEN_2, "--against", "built",
+                 "--max-growth", "Instructions=5", "--machine-code", "code", out="rebuilt")
+        self.add("--machine-code", (f"writes {path.relative_to(self.folder / 'code')}"
+                                    for path in self.folder.glob("code/*/*")))
+        self.use("on a failure", "compile", passing, *unable, out="unbuilt")
+        self.use("without `compile`", "compile", ADD, *FROZEN, out="impossible")
+        self.use("on two compiled runs", "diff", "built", "rebuilt")
+        self.use("on failures", "run", passing, failing, *buggy, out="failed")
+        self.use("when it has rewritten the reports", "explain", "failed", *FROZEN_2)
+        self.add("explain", file_facts(self.folder / "failed/frozen/results.json"))
+        self.use("on no results", "explain", "absent")
+        # What a search meets depends on its speed, except that here the first case fails.
+        search = ("fuzz", *scripted.BACKEND, "--seconds", 0.3, "--jobs", 1, "--out")
+        self.use("on a fault", *search, "found", script="wrong:*")
+        self.add("fuzz/faults/N/case.json", file_facts(self.folder / "found/faults/1/case.json"))
+        self.use("on known faults", *search, "known", "--known", "found", script="wrong:*")
+        self.use("on no fault", *search, "clean")
+        self.use("with no time", "fuzz", *FROZEN_2)
 
-PARTS = ("command_line", "records", "tools", "vulkan")
+    def observe_sources(self):
+        for op, name in store.DUMPED.items():
+            self.use("on a Pass", "dump", name, *FROZEN_2, out=op)
+        self.use("on a dump", "run", "--data", "linear", *FROZEN_2, out="given")
+        self.use("on no data", "run", "--data", "absent", *FROZEN_2)
+        self.use("on a model", "import", store.MODEL, out="layers")
+        self.use("on no model", "import", "absent.onnx")
+        python = ("--backend", support.SOURCE / "tests/plugins/frozen_v2/backend.py")
+        self.use("on a backend in Python", "run", "quantize.numpy.nchw-nchw.9", *python, out="py")
+        one = (store.DUMPED["pack4"], *FROZEN_2)
+        digest = self.use("with --hash", "list", *one, "--hash").strip()
+        self.use("on the expected cases", "run", *one, "--expect-cases", digest, out="expected")
+        self.use("on other cases", "run", *one, "--expect-cases", "0" * len(digest), out="other")
+        self.use("below --min-ran", "run", *one, "conv.loops.nchw-nchw.ic4ih9oc4kh7.i32bias",
+                 "--min-ran", 90, out="few")
+        self.use("past --memory", "run", *one, "--memory", "1M", out="starved")
+        driver = ("--driver", support.driver("LAVAPIPE"))
+        program = ("--program", store.FOLDER / "2.0.0/program-fault/program.txt", *driver)
+        self.use("on a program", "run", *program, out="program")
+        self.use("on a program", "dump", *program, out="text")
+        self.use("on a program", "shrink", *program, *store.PROGRAM_FAULT, out="reduced")
 
 
-def main():
-    seen = set()
+PARTS = ("command_line", "records", "tools", "vulkan", "searches", "sources")
+
+
+def lines(known):
+    """A release's interface.txt, without the facts that are known already."""
+    written = []
     for part in PARTS:
         observer = Observer()
         observer.setUp()
         getattr(observer, "observe_" + part)()
         observer.doCleanups()
-        print(f"[{part}]", *sorted(observer.facts - seen), sep="\n")
-        seen |= observer.facts
-
-
-if __name__ == "__main__":
-    main()
+        written += [f"[{part}]", *sorted(observer.facts - known - set(written))]
+    return written

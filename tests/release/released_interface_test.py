@@ -1,25 +1,28 @@
 """All that a release gave scripts to rely on is still there. Additions pass; removals fail."""
 
-import pathlib
-
 import observations
+import pins
 
 
 def released(part):
     """The part's facts, from every release's file."""
-    facts = set()
-    for path in (pathlib.Path(__file__).parent / "interface").glob("*.txt"):
-        section = path.read_text().split(f"[{part}]\n")[1].split("\n[")[0]
-        facts.update(section.splitlines())
+    facts, section = set(), None
+    for line in pins.lines("interface"):
+        if line.startswith("["):
+            section = line
+        elif section == f"[{part}]":
+            facts.add(line)
     return facts
 
 
-class ReleasedInterfaceTest(observations.Observer):
+class PinnedFacts(observations.Observer):
     def assert_kept(self, part):
         wanted = released(part)
         self.assertGreater(len(wanted), 100)
         self.assertEqual(sorted(wanted - self.facts), [], "these were released, and are gone")
 
+
+class ReleasedInterfaceTest(PinnedFacts):
     def test_commands_and_options(self):
         self.observe_command_line()
         self.assert_kept("command_line")
