@@ -16,6 +16,7 @@ typedef struct first_failure {
     case_outcome *outcomes; /* for each case, and one more that never finishes */
     size_t request;         /* all before it are finished, and do not count */
     size_t cases_run;
+    qc_error trouble; /* the latest reason why a case could not run, or empty */
 } first_failure;
 
 static bool stop_at_failure(void *user, size_t request, qc_record *record) {
@@ -23,8 +24,12 @@ static bool stop_at_failure(void *user, size_t request, qc_record *record) {
     const bool counts = first->fault->sort == QC_FAULT_MUTATION ? qc_status_failed(record->status)
                                                                 : record->mismatch != NULL;
     first->outcomes[request] = (case_outcome){true, counts, record->status};
+    if (record->status == QC_STATUS_MISSING) {
+        qc_error_set(&first->trouble, "not every case could run: %s", qc_record_reason(record));
+    }
     for (; first->outcomes[first->request].finished; first->request++) {
-        first->cases_run += first->outcomes[first->request].status != QC_STATUS_SKIP;
+        const qc_status status = first->outcomes[first->request].status;
+        first->cases_run += status != QC_STATUS_SKIP && status != QC_STATUS_MISSING;
         if (first->outcomes[first->request].counts) {
             return false;
         }
@@ -95,7 +100,8 @@ bool qc_selftest_detect(qc_selftest *test, qc_pool *pool, const qc_fault *fault,
         }
         *detection = (qc_detection){.finding = QC_FINDING_MISSED, .cases_run = first.cases_run};
         if (!last.counts) {
-            qc_error_set(&detection->detail, "%s", fault->description);
+            qc_error_set(&detection->detail, "%s",
+                         first.trouble.text[0] ? first.trouble.text : fault->description);
             return true;
         }
         if (passes) {

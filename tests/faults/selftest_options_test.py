@@ -33,6 +33,11 @@ class SelftestOptions(support.TestCase):
         self.assertTrue((self.folder / "crashed").exists())
         self.assertEqual((finding, cases_run, detail.split(",")[1]), ("caught", "2", "Fail"))
 
+    def test_a_miss_says_when_cases_could_not_run(self):
+        ((finding, _, cases_run, detail),), _ = self.rows("sdot-unsigned", "--memory", "1M", code=1)
+        self.assertEqual((finding, cases_run), ("MISSED", "0"))
+        self.assertIn("--memory is 1M", detail)
+
     def test_diagnose_gives_the_first_groups_title(self):
         ((finding, _, cases_run, title),), text = self.rows("--diagnose", "byte-update-lost")
         self.assertEqual(finding, "caught")
