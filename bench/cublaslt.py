@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times cuBLASLt's int8 product on a list of shapes, and a copy in the device's memory. Prints JSON.
+"""Times cuBLASLt's int8 product on a list of shapes, and a copy in the GPU's memory, as JSON.
 
 Needs PyTorch with CUDA, which brings cuBLASLt. A time is the best over int8 and int32 results and
 the algorithms that cuBLASLt proposes, each the median of 31 replays of a graph of 20 calls.
@@ -78,18 +78,17 @@ def bandwidth() -> float:
 
 
 def parse_shape(text: str) -> tuple[int, int, int]:
-    match = re.fullmatch(r"(\d+)x(\d+):\2x(\d+)", text)
+    match = re.fullmatch(r"m(\d+)n(\d+)k(\d+)", text)
     if not match:
-        raise SystemExit(f"{text}: a shape is ROWSxDEPTH:DEPTHxOUTPUTS")
-    rows, depth, outputs = map(int, match.groups())
+        raise SystemExit(f"{text}: a shape is as in a linear's name, such as m512n2048k8192")
+    rows, outputs, depth = map(int, match.groups())
     return rows, depth, outputs
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shapes", type=Path, help="a file like bench/layers/linear.txt")
-    text = re.sub(r"#.*", "", parser.parse_args().shapes.read_text())
-    shapes = {token: parse_shape(token) for token in text.split()}
+    parser.add_argument("shapes", type=Path, help="a file of shapes such as m512n2048k8192")
+    shapes = {token: parse_shape(token) for token in parser.parse_args().shapes.read_text().split()}
     with torch.cuda.stream(torch.cuda.Stream()):
         library = Library("cublasLt", f"libcublasLt.so.{torch.version.cuda.split('.')[0]}")
         times = {token: fastest(products(library, *shape)) for token, shape in shapes.items()}

@@ -7,7 +7,7 @@ out=${1:?usage: bench/kernels.sh OUT [BENCH-OPTION...]}
 shift
 
 "$here/../build/qconform" bench --shapes "$here/shapes.txt" --every-layout --out "$out" "$@" \
-    conv.{auto,'*-dot','*-coop'}.{4c-4c,4c1w-4c1w,4w4c-4w4c}.'*' \
-    'conv.*.nchw-4c1w.mb2*' 'fconv.*.mb2*' >&2
+    conv.{auto,implicit-dot,sliding-dot,'*-coop'}.4c-4c.'*' \
+    'conv.*.nchw-4c.mb2*' 'fconv.*.mb2*' >&2
 python3 "$here/cudnn.py" "$here/shapes.txt" >"$out/cudnn.json"
 python3 "$here/targets.py" "$out"

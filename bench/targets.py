@@ -2,9 +2,10 @@
 """Prints the kernels' times and targets as Markdown, from a folder that bench/kernels.sh filled."""
 import argparse
 import json
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
+
+from timings import Timing, print_table, print_verdicts, read_timings
 
 # ExecuTorch's Vulkan backend (commit cff6f4d) on an H200, in microseconds. It is not run here.
 EXECUTORCH_DENSE = {
@@ -21,42 +22,17 @@ EXECUTORCH_DENSE = {
 EXECUTORCH_DEPTHWISE = {"g128mb1ic128ih128oc128kh3ph1": 12.5, "g64mb1ic64ih256oc64kh3ph1": 20.0}
 
 
-@dataclass(order=True)
-class Timing:
-    microseconds: float
-    kernel: str
-    layouts: str
-    shape: str
-
-
-def read_timings(path: Path) -> list[Timing]:
-    devices = json.loads(path.read_text())["devices"]
-    if len(devices) != 1:
-        raise SystemExit(f"{path} has {len(devices)} devices: choose one with --device")
-    timings = []
-    for case in devices[0]["cases"]:
-        if case["status"] == "Pass":
-            _, kernel, layouts, shape = case["name"].split(".")[:4]
-            timings.append(Timing(case["median_seconds"] * 1e6, kernel, layouts, shape))
-        elif case["status"] != "Skip":
-            raise SystemExit(f"{case['name']}: {case['status']}")
-    return timings
-
-
 def best(timings: list[Timing], suffix: str) -> dict[str, Timing]:
     """By shape, the fastest of the kernels whose name ends so."""
     return {timing.shape: timing for timing in sorted(timings, reverse=True)
             if timing.kernel.endswith(suffix)}
 
 
-def print_table(header: list[str], rows: list[list[str]]) -> None:
-    for row in [header, ["---"] * len(header), *rows]:
-        print("| " + " | ".join(row) + " |")
-    print()
-
-
 def print_targets(timings: list[Timing], cudnn: dict[str, float]) -> None:
     ours, dot, auto = best(timings, ""), best(timings, "-dot"), best(timings, "auto")
+    planar = {op: min(timing.microseconds for timing in timings
+                      if timing.op == op and timing.layouts.startswith("nchw"))
+              for op in ("conv", "fconv")}
 
     def mean(times: dict[str, Timing]) -> float:
         return geometric_mean(times[shape].microseconds for shape in EXECUTORCH_DENSE)
@@ -66,16 +42,16 @@ def print_targets(timings: list[Timing], cudnn: dict[str, float]) -> None:
         ("OpSDot kernels over ExecuTorch, worst shape",
          max(dot[shape].microseconds / peer for shape, peer in EXECUTORCH_DENSE.items()), 1.0),
         ("best kernel over cuDNN, geometric mean",
-         mean(ours) / geometric_mean(cudnn[shape] for shape in EXECUTORCH_DENSE), 1.0),
+         mean(ours) / geometric_mean(cudnn[shape] for shape in EXECUTORCH_DENSE), 0.85),
         *((f"best kernel over cuDNN, `{shape}`", ours[shape].microseconds / cudnn[shape], 0.5)
           for shape in EXECUTORCH_DENSE if shape.startswith("g")),
         *((f"depthwise over ExecuTorch, `{shape}`", ours[shape].microseconds / peer, 0.5)
           for shape, peer in EXECUTORCH_DEPTHWISE.items()),
         ("`auto` over the best kernel, worst shape",
-         max(auto[shape].microseconds / ours[shape].microseconds for shape in auto), 1.1)]
-    print_table(["What", "Ours", "At most", ""],
-                [[what, f"{value:.2f}", f"{most:g}", "met" if value <= most else "missed"]
-                 for what, value, most in targets])
+         max(auto[shape].microseconds / ours[shape].microseconds for shape in auto), 1.1),
+        ("from NCHW, int8, µs", planar["conv"], 30.0),
+        ("from NCHW, fp16, µs", planar["fconv"], 130.0)]
+    print_verdicts(targets)
 
 
 def print_times(timings: list[Timing], cudnn: dict[str, float]) -> None:

@@ -17,7 +17,7 @@ class Auto(support.TestCase):
 
     def test_a_linear_names_its_kernel_too(self):
         chosen = {"linear.auto.4w-4h4w.m9n6k70": "tiled-dot",
-                  "linear.auto.4w-4w.m1n6k70.f32out.u4w.group32.f32in": "vector-subgroup"}
+                  "linear.auto.4w-4w.m1n6k70.f32out.u4w.group32.f32in": "vector-columns"}
         results = self.run_cases(*chosen, "--driver", support.lavapipe(), "--jobs", 1)
         self.assertEqual({name: results.cases[name]["chosen_kernel"]
                           for name in results.named("Pass")}, chosen)

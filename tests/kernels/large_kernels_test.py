@@ -25,6 +25,11 @@ class LargeShapes(support.TestCase):
                           "conv.sliding-dot.4c-4c.mb1ic1ih4097oc1kh1"],
                          "--backend-option", "limits=minimum")
 
+    def test_the_patch_kernels_where_the_device_has_the_least_limits(self):
+        results = self.run_cases("*.*patch-*", "--suite", "smoke", "--driver", support.driver("LAVAPIPE_26"),
+                                 "--backend-option", "limits=minimum")
+        self.assertEqual(results.named("Pass"), sorted(results.cases))
+
     def test_the_wide_tiles_with_a_tail_on_every_axis(self):
         shapes = ["mb1ic16ih91oc70kh3ph1", "mb1ic16ih223oc19kh1", "g2mb2ic32ih47oc56kh3ph1",
                   "mb1ic16ih91oc13kh3ph1", "mb1ic16ih47oc13kh3ph1", "mb1ic16ih65oc13kh1"]

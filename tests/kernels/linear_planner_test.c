@@ -33,12 +33,15 @@ UNIT_TEST(auto_goes_by_the_schemes_the_rows_and_the_device) {
         const char *problem, *on_gpu, *on_cpu, *without_features;
     } choices[] = {
         {"m64n8k64", "tiled-scaled", "tiled-dot", "tiled-plain"},
+        {"m512n8192k64", "patch-coop", "tiled-dot", "tiled-plain"},
+        {"m512n8192k72", "tiled-scaled", "tiled-dot", "tiled-plain"},
+        {"m512n8192k64.f32out", "tiled-scaled", "tiled-dot", "tiled-plain"},
         {"m64n8k64.acc", "tiled-coop", "tiled-dot", "tiled-plain"},
         {"m64n8k64.f32out.rowscales", "tiled-coop", "tiled-dot", "tiled-plain"},
         {"m64n8k64.f32out.blockscales", "grouped-coop", "grouped-dot", "grouped-plain"},
         {"m5n8k64.f32out.i4w.group32.rowscales", "grouped-coop", "grouped-dot", "grouped-plain"},
         {"m4n8k64.f32out.i4w.group32.rowscales", "vector-dot", "vector-dot", "grouped-plain"},
-        {"m1n8k64.f32out.u4w.group32.f16in", "vector-subgroup", "vector-subgroup", "vector-shared"},
+        {"m1n8k64.f32out.u4w.group32.f16in", "vector-columns", "vector-columns", "vector-columns"},
         {"m1n8k64.f32out.f32in", "vector-bytes", "vector-bytes", "floats-plain"},
         {"mb5m1n8k64.f32out.f32in", "floats-plain", "floats-plain", "floats-plain"},
         {"mb5m1n8k64.f32out.batched.f32in", "vector-bytes", "vector-bytes", "floats-plain"}};
@@ -83,6 +86,19 @@ UNIT_TEST(matrices_are_scaled_only_where_the_device_lists_fp32_sums_of_their_siz
     planned_free(plan);
     assert_chooses(&traits, "m64n8k64", "tiled-coop");
     assert_chooses(&traits, "m64n8k64.f32out.group32", "grouped-dot");
+}
+
+UNIT_TEST(workgroup_matrices_are_a_skip_where_the_device_lacks_them_or_their_size) {
+    qc_traits devices[] = {large_gpu(), large_gpu(), large_gpu()};
+    devices[0].features &= ~QC_FEATURE(TENSOR_ADDRESSING);
+    devices[1].workgroup_matrices = (qc_workgroup_matrices){0};
+    devices[2].workgroup_matrices.granularity.k = 128;
+    for (size_t i = 0; i < sizeof devices / sizeof *devices; i++) {
+        planned *plan = plan_name("linear.tensor-coop2.4w-4w.m8n8k16", &devices[i]);
+        assert_int_equal(plan->outcome, QC_SKIP_FEATURE);
+        assert_non_null(strstr(plan->error.text, i ? "in 128x128x64" : "TensorAddressing"));
+        planned_free(plan);
+    }
 }
 
 UNIT_TEST(no_matrix_or_step_of_a_grouped_kernel_cuts_across_a_block) {
@@ -186,6 +202,7 @@ int main(void) {
         cmocka_unit_test(auto_goes_by_the_schemes_the_rows_and_the_device),
         cmocka_unit_test(auto_finds_a_kernel_for_each_case_on_a_device_with_no_feature),
         cmocka_unit_test(matrices_are_scaled_only_where_the_device_lists_fp32_sums_of_their_size),
+        cmocka_unit_test(workgroup_matrices_are_a_skip_where_the_device_lacks_them_or_their_size),
         cmocka_unit_test(no_matrix_or_step_of_a_grouped_kernel_cuts_across_a_block),
         cmocka_unit_test(the_source_table_is_made_only_where_a_product_needs_it),
         cmocka_unit_test(a_tensor_whose_padding_would_overflow_an_index_is_a_skip),

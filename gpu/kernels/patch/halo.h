@@ -2,7 +2,7 @@
 #ifndef QC_GPU_KERNELS_PATCH_HALO_H
 #define QC_GPU_KERNELS_PATCH_HALO_H
 
-#include "gpu/kernels/builder.h"
+#include "qconform/backend.h"
 
 /* Each row of the output gets spare pixels at its end, for the inputs that its last taps read. This
  * is the length with those, or 0 where the window does not allow a halo or too many are spare. */
