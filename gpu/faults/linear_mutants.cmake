@@ -116,9 +116,8 @@ qc_add_mutant(pack4-tail-garbage "the spare nibble of an odd row holds a padding
 # ---- The kernels for large layers ----
 qc_add_mutant(column-scale-of-pair "every fp16 scale is the first of its pair" linear/columns.comp
   "(block.entry & 1) == 0" "block.entry >= 0" vector_columns)
-qc_add_mutant(column-block-stale "a last, partial round keeps the weights of the one before"
-  linear/columns.comp
-  "first + SLICES + slice < blocks" "first + 2 * SLICES <= blocks" vector_columns)
+qc_add_mutant(column-round-dropped "a last, partial round of blocks is left out" linear/columns.comp
+  "first < blocks" "first == 0 || first + SLICES <= blocks" vector_columns)
 qc_add_mutant(tensor-tail-dropped "a last, partial step of a clamped tensor is left out" linear/tensor.comp
   "k = unclamped_end; k < depth" "k = unclamped_end; k + STEP <= depth"
   tensor_coop2 NEEDS WORKGROUP_MATRICES TENSOR_ADDRESSING)

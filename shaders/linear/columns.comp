@@ -2,8 +2,8 @@
 #extension GL_GOOGLE_include_directive : require
 #include "linear/extensions.glsl"
 
-// A matrix of 4-bit weights times a vector of floats, in few enough instructions to keep up with
-// the memory. An invocation keeps to four outputs, and takes a block of 32 in each round.
+// A matrix of 4-bit weights times a vector of floats, in as few instructions for each weight as
+// fp32 allows. An invocation keeps to four outputs, and takes a block of 32 in each round.
 // Its neighbours have the same block, so each activation is converted once, into shared memory.
 
 #include "linear/float_weights.glsl"
@@ -18,7 +18,7 @@ const int SLICES = THREADS / FOURS;
 // Two rounds of them, with a gap that puts neighbouring blocks into different banks.
 shared vec4 activations[2][SLICES][FOURS + 1];
 
-// As it lies in memory. Converting any of it would wait for its load.
+// As it lies in memory, so that nothing waits for these loads before the barrier.
 struct Block {
     ivec4 words[4];
     ivec4 scales;
@@ -72,17 +72,12 @@ void main() {
     int skipped = clamped_outputs(tile, 4 * lane);
     int row_start = row_offset(source, tile.first_row);
 
-    // Past the depth the activations are 0, and any block will do.
-    Block next = fetch_block(tile, skipped, min(slice, blocks - 1));
     vec4 total = vec4(0.0);
     int round = 0;
     [[dont_unroll]] for (int first = 0; first < blocks; first += SLICES, round ^= 1) {
+        // Past the depth the activations are 0, and any block will do.
+        Block block = fetch_block(tile, skipped, min(first + slice, blocks - 1));
         activations[round][slice][lane] = load_floats(row_start, 32 * (first + slice) + 4 * lane);
-        Block block = next;
-        // Without a condition, NVIDIA's compiler moves these loads to where they are needed.
-        if (first + SLICES + slice < blocks) {
-            next = fetch_block(tile, skipped, first + SLICES + slice);
-        }
         barrier();
         total += block_products(block, round, slice);
     }

@@ -1,5 +1,6 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
+#extension GL_EXT_control_flow_attributes : require
 
 // The pass before a product of quantized activations: for each block of each row, its scale, its
 // zero point and its sum. One table for all three keeps the product within four storage buffers.
@@ -36,9 +37,13 @@ void main() {
     int end = blocks == 1 ? depth : min(first + 32, depth);
     int row_start = row_offset(source, row);
     ivec4 sums = ivec4(0);
-    for (int column = first; column < end; column += 4) {
-        ivec4 steps = unpack_bytes(load_word(row_start, column)) - zero_point;
-        sums += mix(ivec4(0), steps, within_depth(column));
+    for (int start = first; start < end; start += 32) {
+        ivec4 quads[2] = {load_quad(row_start, start), load_quad(row_start, start + 16)};
+        [[unroll]] for (int word = 0; word < 8; word++) {
+            int column = start + 4 * word;
+            ivec4 steps = unpack_bytes(quads[word >> 2][word & 3]) - zero_point;
+            sums += mix(ivec4(0), steps, within_depth(column));
+        }
     }
     int sum = sums.x + sums.y + sums.z + sums.w;
     source_table[entry] = ivec4(floatBitsToInt(scale), zero_point, sum, 0);

@@ -1,7 +1,7 @@
 /* dynquant: a workgroup for each row, or for several blocks. */
 #include "gpu/kernels/linear/problem.h"
 
-#define THREADS 64
+#define THREADS 128
 #define THREAD_ELEMENTS 4
 
 static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kernel_row *row) {

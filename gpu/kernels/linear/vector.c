@@ -4,12 +4,15 @@
 #include "gpu/kernels/metadata.h"
 #include "gpu/kernels/tiling.h"
 
-#define VECTOR_THREADS 64
-#define VECTOR_OUTPUTS 8
 #define FLOAT_ROWS 4
 #define COLUMN_THREADS 128
 #define COLUMN_OUTPUTS 32
 #define COLUMN_SLICES (COLUMN_THREADS * 4 / COLUMN_OUTPUTS)
+
+typedef struct vector_shader {
+    const char *module;
+    uint32_t threads;
+} vector_shader;
 
 static qc_packing interleaved(uint32_t filters) {
     return (qc_packing){.order = QC_WEIGHTS_INTERLEAVED,
@@ -32,14 +35,15 @@ static qc_outcome plan_vector(qc_builder *builder, const qc_stage *stage,
     const qc_binding constants = qc_constants_upload(
         builder, stage, is_narrow ? (qc_packing){.order = QC_WEIGHTS_AS_GIVEN} : interleaved(4),
         &problem);
-    const uint32_t fours = VECTOR_OUTPUTS / 4;
+    const vector_shader *shader = row->details;
+    const uint32_t threads = shader->threads, fours = row->kernel.tile_channels / 4;
     qc_dispatch dispatch = qc_row_dispatch(
         builder, stage, &problem,
-        (qc_job_pipeline){.module = row->details,
-                          .constants = {VECTOR_THREADS, 1, 1, VECTOR_THREADS,
-                                        is_narrow ? 0 : weight_bits(&problem), fours},
-                          .constant_count = 6,
-                          .shared_bytes = VECTOR_THREADS * fours * QC_QUAD_BYTES});
+        (qc_job_pipeline){
+            .module = shader->module,
+            .constants = {threads, 1, 1, threads, is_narrow ? 0 : weight_bits(&problem), fours},
+            .constant_count = 6,
+            .shared_bytes = threads * fours * QC_QUAD_BYTES});
     dispatch.bindings[dispatch.binding_count++] = constants;
     if (is_narrow) {
         dispatch.bindings[dispatch.binding_count++] = qc_builder_tensor(builder, stage->weights);
@@ -47,7 +51,7 @@ static qc_outcome plan_vector(qc_builder *builder, const qc_stage *stage,
         const qc_binding table = qc_source_table(builder, stage, &problem, &dispatch);
         dispatch.bindings[dispatch.binding_count++] = table;
     }
-    qc_builder_pass(builder, dispatch, qc_row_tiles(&problem, 1, VECTOR_OUTPUTS));
+    qc_builder_pass(builder, dispatch, qc_row_tiles(&problem, 1, 4 * fours));
     return QC_OK;
 }
 
@@ -94,26 +98,27 @@ static qc_outcome plan_floats(qc_builder *builder, const qc_stage *stage,
 
 // clang-format off
 /* `step` is the depth that one invocation takes at a time. */
-#define VECTOR_ROW(variant, module, needs, layouts, step, required, optional)                      \
+#define VECTOR_ROW(variant, module, needs, layouts, threads, outputs, step, required, optional)    \
     {.kernel = {.name = "vector-" variant, .family = "vector", .form = (variant),                  \
                 .op = QC_OP_LINEAR, .since = 2,                                                    \
                 .input_layouts = (layouts), .output_layouts = (layouts),                           \
-                .tile_width = 1, .tile_channels = VECTOR_OUTPUTS,                                  \
-                .tile_depth = VECTOR_THREADS * (step), .group_sizes = QC_ALL_GROUP_SIZES,          \
+                .tile_width = 1, .tile_channels = (outputs),                                       \
+                .tile_depth = (threads) * (step), .group_sizes = QC_ALL_GROUP_SIZES,               \
                 .required_schemes = (required), .schemes = (optional)},                            \
-     .plan = plan_vector, .features = (needs), .details = (module)}
+     .plan = plan_vector, .features = (needs), .details = &(const vector_shader){module, threads}}
 
 const qc_kernel_row qc_vector_rows[] = {
-    VECTOR_ROW("subgroup", "vector_subgroup", SUBGROUPS, QC_ROW_LAYOUTS, 8,
+    VECTOR_ROW("subgroup", "vector_subgroup", SUBGROUPS, QC_ROW_LAYOUTS, 64, 8, 8,
                FLOATS | NIBBLE_GROUPS, NIBBLE_OPTIONS),
-    VECTOR_ROW("shared", "vector_shared", 0, QC_ROW_LAYOUTS, 8,
+    VECTOR_ROW("shared", "vector_shared", 0, QC_ROW_LAYOUTS, 64, 8, 8,
                FLOATS | NIBBLE_GROUPS, NIBBLE_OPTIONS),
-    VECTOR_ROW("bytes", "vector_subgroup", SUBGROUPS, QC_ROW_LAYOUTS, 4,
+    VECTOR_ROW("bytes", "vector_subgroup", SUBGROUPS, QC_ROW_LAYOUTS, 64, 8, 4,
                FLOATS, QC_GROUP_SCHEMES | QC_SCHEME_UINT8_WEIGHTS),
     VECTOR_ROW("dot", "vector_dot", SUBGROUPS | QC_FEATURE(INTEGER_DOT_PRODUCT), QC_ROW_LAYOUTS,
-               QC_BLOCK_SIZE, QC_INPUT_SCALE_SCHEMES | QC_FLOAT_OUTPUT_SCHEMES | NIBBLE_GROUPS,
+               32, 4, QC_BLOCK_SIZE,
+               QC_INPUT_SCALE_SCHEMES | QC_FLOAT_OUTPUT_SCHEMES | NIBBLE_GROUPS,
                NIBBLE_OPTIONS | QC_SCHEME_SYMMETRIC | QC_SCHEME_F16_ACTIVATION_SCALES),
-    VECTOR_ROW("narrow", "vector_narrow", QC_NARROW_STORAGE, QC_BIT(QC_LAYOUT_NCHW), 1,
+    VECTOR_ROW("narrow", "vector_narrow", QC_NARROW_STORAGE, QC_BIT(QC_LAYOUT_NCHW), 64, 8, 1,
                FLOATS, QC_ANY_WEIGHT_SCHEMES),
     {.kernel = {.name = "vector-columns", .family = "vector", .form = "columns",
                 .op = QC_OP_LINEAR, .since = 2,
