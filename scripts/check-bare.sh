@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Tries the last commit as a new user would, in two copies of a bare Debian 12 root. In the first,
 # the README's two commands must work. In the second, the .deb that the first built must bring all
-# that it needs, and the Vulkan example's gate must turn red on a planted bug.
+# that it needs: `fuzz` must lead to a reproducer of one of Debian's lavapipe's faults, and a planted
+# bug must turn the gate red in the Vulkan example, and in the Python backend of the manual.
 #
 #   sudo scripts/check-bare.sh [MIRROR]
 #
@@ -53,6 +54,25 @@ qconform run --backend build/libvulkan_backend.so --suite smoke
 sed -i 's/roundEven(/trunc(/' conv.comp && cmake --build build
 code=0
 qconform run --backend build/libvulkan_backend.so --suite smoke || code=$?
+test "$code" = 1
+
+cd
+code=0
+qconform fuzz --seconds 60 || code=$?
+test "$code" = 1
+cd qconform-fuzz/faults/1 && cc repro.c -o repro -lvulkan
+code=0
+./repro || code=$?
+test "$code" = 1
+
+cd
+apt-get install -y -qq --no-install-recommends python3-numpy >/dev/null
+awk '/^```$/ && inside { exit } inside; /^```python$/ { inside = 1 }' \
+    /usr/share/doc/qconform/docs/python.md >mine.py
+qconform run --backend mine.py --suite smoke
+sed -i 's/numpy.rint(/numpy.trunc(/' mine.py
+code=0
+qconform run --backend mine.py --suite smoke || code=$?
 test "$code" = 1
 STEPS
 
