@@ -99,6 +99,7 @@ typedef struct qc_workgroup_matrices {
 typedef struct qc_traits {
     uint32_t vendor_id;
     bool is_cpu;
+    bool unrolls_slowly;   /* a software driver, even where it is treated as a GPU */
     uint32_t vulkan_minor; /* the version is 1.N */
     qc_features features;
     qc_features missing_mandatory; /* which that version requires, and the device lacks */

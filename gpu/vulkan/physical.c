@@ -49,9 +49,11 @@ static void query_limits(qc_physical *physical) {
     VkPhysicalDeviceMaintenance3Properties maintenance = {0};
     qc_properties_query(&physical->api, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES,
                         &maintenance);
+    const bool is_cpu = physical->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     physical->traits = (qc_traits){
         .vendor_id = physical->properties.vendorID,
-        .is_cpu = physical->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
+        .is_cpu = is_cpu,
+        .unrolls_slowly = is_cpu,
         .vulkan_minor = VK_API_VERSION_MINOR(physical->properties.apiVersion),
         .max_invocations = limits->maxComputeWorkGroupInvocations,
         .max_shared_bytes = limits->maxComputeSharedMemorySize,

@@ -30,3 +30,14 @@ class Auto(support.TestCase):
         chosen = self.chosen("--backend-option", "vendor=nvidia")
         self.assertEqual([name.split("-")[0] for name in chosen],
                          ["implicit", "implicit", "sliding"])
+
+    def test_a_software_driver_keeps_rolled_loops_as_any_vendor(self):
+        def modules(*options):
+            self.qconform("compile", "fconv.nchw-patch-f16.nchw-nchw.mb1ic16ih6oc8kh3.f16",
+                          "--driver", support.lavapipe(), "--jobs", 1, "--out", "out", *options)
+            return [pipeline["name"] for pipeline in self.results().json["pipelines"]]
+
+        # The last constant is ROLLED.
+        rolled = ["patch_f16.128-1-1-128-3-16-1"]
+        self.assertEqual(modules(), rolled)
+        self.assertEqual(modules("--backend-option", "vendor=nvidia"), rolled)

@@ -41,7 +41,7 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
     geometry.push.depth_quads = weights->c * weights->h * weights->w / taps;
     const qc_job_pipeline pipeline = {
         .module = "patch_f16",
-        .constants = {TILE_PIXELS, 1, 1, TILE_PIXELS, taps, STEP, builder->traits->is_cpu},
+        .constants = {TILE_PIXELS, 1, 1, TILE_PIXELS, taps, STEP, builder->traits->unrolls_slowly},
         .constant_count = 7,
         .shared_bytes = STEP * (TILE_PIXELS + 4 + taps * TILE_CHANNELS) * sizeof(float)};
     const qc_dispatch dispatch = qc_geometry_dispatch(builder, stage, &geometry, pipeline,

@@ -87,7 +87,7 @@ static qc_job_pipeline pipeline_of(const patch_tile *tile, const qc_tiling *tili
     /* It needs two turns in a step, which a tile that was cut down may lack. */
     pipeline.constants[OVERLAPPED_CONSTANT] =
         tile->overlapped && tiling->step_quads * QC_QUAD_BYTES == 2 * tiling->matrix.k;
-    pipeline.constants[ROLLED_CONSTANT] = traits->is_cpu;
+    pipeline.constants[ROLLED_CONSTANT] = traits->unrolls_slowly;
     pipeline.constant_count = ROLLED_CONSTANT + 1;
     return pipeline;
 }
