@@ -187,10 +187,12 @@ static qc_work work_of(const qc_stage *stage) {
     const qc_tensor *output = stage->output;
     const qc_kernel *kernel = stage->kernel;
     const size_t depth = stage->input->w;
+    /* A tile takes its rows from all of the batch that meets one matrix of weights. */
+    const uint32_t matrices = stage->weights->n;
+    const size_t rows = (size_t)(output->n / matrices) * output->h;
     return (qc_work){.multiply_adds = (double)qc_tensor_elements(output) * (double)depth,
                      .tiled_multiply_adds =
-                         output->n *
-                         (double)qc_round_up(output->h, qc_tile_edge(kernel->tile_width)) *
+                         matrices * (double)qc_round_up(rows, qc_tile_edge(kernel->tile_width)) *
                          (double)qc_round_up(output->w, qc_tile_edge(kernel->tile_channels)) *
                          (double)qc_round_up(depth, qc_tile_edge(kernel->tile_depth)),
                      .depth = (double)depth};

@@ -40,6 +40,10 @@ class Sources(support.TestCase):
         self.assertCountEqual(self.names("--shard", "2/5", "--caselist", "reversed"), shards[1])
         self.assertEqual(self.names(NAME, "--shard", "1000/1000"), [])
 
+    def test_no_case_of_standard_is_thought_to_fill_a_shard(self):
+        # The first shard gets the costliest case.
+        self.assertGreater(len(self.names("--suite", "standard", "--shard", "1/8")), 1000)
+
 
 class ShapeFiles(support.TestCase):
     def shapes(self, text, *words):
