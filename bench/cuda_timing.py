@@ -57,7 +57,13 @@ def microseconds(run: Callable[[], object]) -> float:
     for _ in range(CALLS):
         run()
     graph.capture_end()
-    return statistics.median(elapsed(graph.replay) for _ in range(REPLAYS)) / CALLS
+
+    def sample() -> float:
+        # On an idle GPU the time would include the launch, which qconform's timestamps do not.
+        graph.replay()
+        return elapsed(graph.replay)
+
+    return statistics.median(sample() for _ in range(REPLAYS)) / CALLS
 
 
 def fastest(runs: Iterable[Callable[[], object]]) -> float:
