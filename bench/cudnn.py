@@ -20,7 +20,10 @@ INT8, INT32, INT8X4, INT8X32 = 3, 4, 5, 8
 IMPLICIT_GEMM, IMPLICIT_PRECOMP_GEMM = 0, 1
 CROSS_CORRELATION = 1
 TENSOR_OP_MATH = 1
-FORMATS = [(NHWC, INT8), (NCHW_VECT_C, INT8X4), (NCHW_VECT_C, INT8X32)]
+DEFAULT_REORDER, NO_REORDER = 0, 1
+# By default each call reorders INT8x32 filters. Ours are packed beforehand, so cuDNN's may be too.
+FORMATS = [(NHWC, INT8, DEFAULT_REORDER), (NCHW_VECT_C, INT8X4, DEFAULT_REORDER),
+           (NCHW_VECT_C, INT8X32, DEFAULT_REORDER), (NCHW_VECT_C, INT8X32, NO_REORDER)]
 
 
 class Cudnn(Library):
@@ -39,7 +42,7 @@ def parse_shape(text: str) -> dict[str, int]:
     return {"g": 1, "mb": 2, "sh": 1, "dh": 0, "ph": 0} | given
 
 
-def make_conv(cudnn: Cudnn, shape: dict[str, int], layout: int, element: int,
+def make_conv(cudnn: Cudnn, shape: dict[str, int], layout: int, element: int, reorder: int,
               algorithm: int) -> Callable[[], None]:
     groups, batch, side, taps, stride, pad = (
         shape[key] for key in ("g", "mb", "ih", "kh", "sh", "ph"))
@@ -57,6 +60,8 @@ def make_conv(cudnn: Cudnn, shape: dict[str, int], layout: int, element: int,
                CROSS_CORRELATION, INT32)
     cudnn.call("SetConvolutionGroupCount", conv, groups)
     cudnn.call("SetConvolutionMathType", conv, TENSOR_OP_MATH)
+    if reorder != DEFAULT_REORDER:
+        cudnn.call("SetConvolutionReorderType", conv, reorder)
     workspace_bytes = ctypes.c_size_t()
     cudnn.call("GetConvolutionForwardWorkspaceSize", cudnn.handle, source, filters, conv, target,
                algorithm, ctypes.byref(workspace_bytes))
@@ -74,10 +79,10 @@ def make_conv(cudnn: Cudnn, shape: dict[str, int], layout: int, element: int,
 
 
 def convs(cudnn: Cudnn, shape: dict[str, int]) -> Iterator[Callable[[], None]]:
-    for layout, element in FORMATS:
+    for layout, element, reorder in FORMATS:
         for algorithm in (IMPLICIT_GEMM, IMPLICIT_PRECOMP_GEMM):
             try:
-                yield make_conv(cudnn, shape, layout, element, algorithm)
+                yield make_conv(cudnn, shape, layout, element, reorder, algorithm)
             except Unsupported:
                 continue
 
