@@ -50,8 +50,9 @@ def products(library: Library, rows: int, depth: int, outputs: int) -> Iterator[
                (outputs * depth, rows * depth, 4 * rows * outputs, WORKSPACE_BYTES)]
     weights, source, target, workspace = map(address, buffers)
     a, b = layout(REAL_8I, depth, outputs), layout(REAL_8I, depth, rows)
-    for element, scale_type, scale in ((REAL_8I, REAL_32F, ctypes.c_float(2.0**-12)),
-                                       (REAL_32I, REAL_32I, ctypes.c_int32(1))):
+    results: list[tuple[int, int, ctypes.c_float | ctypes.c_int32]] = [
+        (REAL_8I, REAL_32F, ctypes.c_float(2.0**-12)), (REAL_32I, REAL_32I, ctypes.c_int32(1))]
+    for element, scale_type, scale in results:
         product = library.create("MatmulDescCreate", COMPUTE_32I, scale_type)
         set_attribute(library, "MatmulDesc", product, TRANSPOSE_A, ctypes.c_int32(TRANSPOSED))
         c = layout(element, outputs, rows)

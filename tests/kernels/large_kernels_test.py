@@ -26,7 +26,8 @@ class LargeShapes(support.TestCase):
                          "--backend-option", "limits=minimum")
 
     def test_the_patch_kernels_where_the_device_has_the_least_limits(self):
-        results = self.run_cases("*.*patch-*", "--suite", "smoke", "--driver", support.driver("LAVAPIPE_26"),
+        results = self.run_cases("*.*patch-*", "--suite", "smoke",
+                                 "--driver", support.driver("LAVAPIPE_26"),
                                  "--backend-option", "limits=minimum")
         self.assertEqual(results.named("Pass"), sorted(results.cases))
 

@@ -126,7 +126,7 @@ qc_outcome qc_patch_dispatch(qc_builder *builder, const qc_stage *stage, const q
 }
 
 static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kernel_row *row) {
-    qc_dispatch dispatch;
+    qc_dispatch dispatch = {0};
     uint64_t groups = 0;
     const qc_outcome outcome = qc_patch_dispatch(builder, stage, row, &dispatch, &groups);
     if (outcome == QC_OK) {
