@@ -2,7 +2,7 @@
 """Times cuBLASLt's int8 product on a list of shapes, and a copy in the GPU's memory, as JSON.
 
 Needs PyTorch with CUDA, which brings cuBLASLt. A time is the best over int8 and int32 results and
-the algorithms that cuBLASLt proposes, each the median of 31 replays of a graph of 20 calls.
+the algorithms that cuBLASLt proposes, each timed by cuda_timing.py.
 """
 import argparse
 import ctypes

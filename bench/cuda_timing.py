@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable
 import torch
 
 CALLS = 20
-REPLAYS = 31
-# One call that takes this many times the best is not worth all those replays.
-HOPELESS = 3
+LEAST_SAMPLES, MOST_SAMPLES = 5, 31
+SAMPLING_MICROSECONDS = 400_000
+# One call that takes this much longer than the best, beyond the noise of a launch, is not sampled.
+HOPELESS, LAUNCH_MICROSECONDS = 1.5, 30
 
 
 class Unsupported(Exception):
@@ -63,7 +64,11 @@ def microseconds(run: Callable[[], object]) -> float:
         graph.replay()
         return elapsed(graph.replay)
 
-    return statistics.median(sample() for _ in range(REPLAYS)) / CALLS
+    samples: list[float] = []
+    while len(samples) < LEAST_SAMPLES or (
+            len(samples) < MOST_SAMPLES and sum(samples) < SAMPLING_MICROSECONDS):
+        samples.append(sample())
+    return statistics.median(samples) / CALLS
 
 
 def fastest(runs: Iterable[Callable[[], object]]) -> float:
@@ -78,4 +83,5 @@ def fastest(runs: Iterable[Callable[[], object]]) -> float:
     if not trials:
         raise Unsupported("the library takes none of the formats")
     least = min(trial for trial, _ in trials)
-    return min(microseconds(run) for trial, run in trials if trial < HOPELESS * least)
+    return min(microseconds(run) for trial, run in trials
+               if trial < HOPELESS * least + LAUNCH_MICROSECONDS)

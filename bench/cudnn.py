@@ -2,7 +2,7 @@
 """Times cuDNN's int8 conv on a list of square shapes, and prints JSON: microseconds by shape.
 
 Needs PyTorch with CUDA, which brings cuDNN. A time is the best over cuDNN's int8 formats and
-implicit GEMM algorithms, each the median of 31 replays of a graph of 20 calls.
+implicit GEMM algorithms, each timed by cuda_timing.py.
 """
 import argparse
 import ctypes
