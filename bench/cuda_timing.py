@@ -8,8 +8,10 @@ import torch
 CALLS = 20
 LEAST_SAMPLES, MOST_SAMPLES = 5, 31
 SAMPLING_MICROSECONDS = 400_000
-# One call that takes this much longer than the best, beyond the noise of a launch, is not sampled.
-HOPELESS, LAUNCH_MICROSECONDS = 1.5, 30
+# Launching a call can take cuDNN far longer than running it, so only a graph tells which is the
+# fastest. Just those that take this much longer than the best are left out beforehand.
+HOPELESS, LAUNCH_MICROSECONDS = 1.5, 2000
+CLOSE = 1.1
 
 
 class Unsupported(Exception):
@@ -51,23 +53,27 @@ def elapsed(run: Callable[[], object]) -> float:
     return float(start.elapsed_time(end) * 1000)
 
 
-def microseconds(run: Callable[[], object]) -> float:
-    """The median over replays of a graph of calls, on the current stream."""
+def record(run: Callable[[], object]) -> torch.cuda.CUDAGraph:
+    """On the current stream."""
     graph = torch.cuda.CUDAGraph()
     graph.capture_begin()
     for _ in range(CALLS):
         run()
     graph.capture_end()
+    return graph
 
-    def sample() -> float:
-        # On an idle GPU the time would include the launch, which qconform's timestamps do not.
-        graph.replay()
-        return elapsed(graph.replay)
 
+def sample(graph: torch.cuda.CUDAGraph) -> float:
+    # On an idle GPU the time would include the launch, which qconform's timestamps do not.
+    graph.replay()
+    return elapsed(graph.replay)
+
+
+def median_microseconds(graph: torch.cuda.CUDAGraph) -> float:
     samples: list[float] = []
     while len(samples) < LEAST_SAMPLES or (
             len(samples) < MOST_SAMPLES and sum(samples) < SAMPLING_MICROSECONDS):
-        samples.append(sample())
+        samples.append(sample(graph))
     return statistics.median(samples) / CALLS
 
 
@@ -82,6 +88,8 @@ def fastest(runs: Iterable[Callable[[], object]]) -> float:
         trials.append((min(elapsed(run) for _ in range(3)), run))
     if not trials:
         raise Unsupported("the library takes none of the formats")
-    least = min(trial for trial, _ in trials)
-    return min(microseconds(run) for trial, run in trials
-               if trial < HOPELESS * least + LAUNCH_MICROSECONDS)
+    longest = HOPELESS * min(trial for trial, _ in trials) + LAUNCH_MICROSECONDS
+    graphs = [record(run) for trial, run in trials if trial < longest]
+    firsts = [sample(graph) for graph in graphs]
+    return min(median_microseconds(graph) for graph, first in zip(graphs, firsts)
+               if first < CLOSE * min(firsts))

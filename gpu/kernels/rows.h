@@ -27,7 +27,8 @@ static inline qc_outcome qc_plan_chosen(qc_builder *builder, const qc_stage *sta
 /* The row of qc_patch_rows that is fastest for a conv, or NULL where none takes it or pays. */
 const qc_kernel_row *qc_patch_row_for(const qc_stage *stage, const qc_traits *traits);
 
-/* Likewise the patch kernel for a linear. */
+/* The patch kernel for a linear, or NULL where it does not take it. Even its smallest tile, which
+ * splits the depth, is faster than the other kernels' few large ones. */
 const qc_kernel_row *qc_patch_row_for_linear(const qc_stage *stage, const qc_traits *traits);
 
 /* Every list of rows, in the catalogue's order. Each ends with a row that has no name. */

@@ -32,10 +32,10 @@ UNIT_TEST(auto_goes_by_the_schemes_the_rows_and_the_device) {
     static const struct {
         const char *problem, *on_gpu, *on_cpu, *without_features;
     } choices[] = {
-        {"m64n8k64", "tiled-scaled", "tiled-dot", "tiled-plain"},
-        {"m512n8192k64", "patch-coop", "tiled-dot", "tiled-plain"},
-        {"m512n8192k72", "tiled-scaled", "tiled-dot", "tiled-plain"},
-        {"m512n8192k64.f32out", "tiled-scaled", "tiled-dot", "tiled-plain"},
+        {"m64n8k64", "patch-coop", "tiled-dot", "tiled-plain"},
+        {"m512n512k2048", "patch-coop", "tiled-dot", "tiled-plain"},
+        {"m64n8k72", "tiled-scaled", "tiled-dot", "tiled-plain"},
+        {"m64n8k64.f32out", "tiled-scaled", "tiled-dot", "tiled-plain"},
         {"m64n8k64.acc", "tiled-coop", "tiled-dot", "tiled-plain"},
         {"m64n8k64.f32out.rowscales", "tiled-coop", "tiled-dot", "tiled-plain"},
         {"m64n8k64.f32out.blockscales", "grouped-coop", "grouped-dot", "grouped-plain"},
@@ -84,7 +84,7 @@ UNIT_TEST(matrices_are_scaled_only_where_the_device_lists_fp32_sums_of_their_siz
     assert_int_equal(plan->outcome, QC_SKIP_FEATURE);
     assert_non_null(strstr(plan->error.text, "fp32 sums of the same M and N"));
     planned_free(plan);
-    assert_chooses(&traits, "m64n8k64", "tiled-coop");
+    assert_chooses(&traits, "m64n8k72", "tiled-coop");
     assert_chooses(&traits, "m64n8k64.f32out.group32", "grouped-dot");
 }
 

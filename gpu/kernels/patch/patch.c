@@ -157,10 +157,14 @@ static bool pays(const patch_tile *tile, const qc_stage *stage, const qc_traits 
            fills_channels(gemm.channels, tiling.channels);
 }
 
+bool qc_patch_takes(const qc_stage *stage, const qc_traits *traits) {
+    return !(QC_MATRIX_FEATURES & ~traits->features) && qc_tiling_matrix(traits) &&
+           stage->groups == 1 && stage->input->c % QC_QUAD_BYTES == 0 &&
+           stage->input->layout == QC_LAYOUT_4C && stage->output->layout == QC_LAYOUT_4C;
+}
+
 const qc_kernel_row *qc_patch_row_for(const qc_stage *stage, const qc_traits *traits) {
-    if (QC_MATRIX_FEATURES & ~traits->features || stage->groups != 1 ||
-        stage->input->c % QC_QUAD_BYTES || stage->input->layout != QC_LAYOUT_4C ||
-        stage->output->layout != QC_LAYOUT_4C) {
+    if (!qc_patch_takes(stage, traits)) {
         return NULL;
     }
     const qc_kernel_row *row = qc_patch_rows;

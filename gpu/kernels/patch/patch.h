@@ -9,6 +9,9 @@
 #define QC_PATCH_KERNEL                                                                            \
     .form = "coop", .since = 2, .input_channel_multiple = QC_QUAD_BYTES, .tile_depth = 64
 
+/* Whether the conv has the form that the kernel needs, and the device has matrices for it. */
+bool qc_patch_takes(const qc_stage *stage, const qc_traits *traits);
+
 /* Makes the dispatch for a conv from 4c to 4c, on the tile of one of qc_patch_rows. */
 qc_outcome qc_patch_dispatch(qc_builder *builder, const qc_stage *stage, const qc_kernel_row *row,
                              qc_dispatch *dispatch, uint64_t *groups);

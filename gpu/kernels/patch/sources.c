@@ -97,5 +97,5 @@ const qc_kernel_row *qc_patch_row_for_linear(const qc_stage *stage, const qc_tra
     }
     pointwise_conv conv;
     view_as_conv(stage, &conv);
-    return qc_patch_row_for(&conv.stage, traits) ? &qc_patch_source_rows[LINEAR_ROW] : NULL;
+    return qc_patch_takes(&conv.stage, traits) ? &qc_patch_source_rows[LINEAR_ROW] : NULL;
 }
