@@ -31,7 +31,8 @@ class ShaderDir(support.TestCase):
         modules = sorted(self.shaders.glob("*.spv"))
         self.assertGreater(len(modules), 100)
         for module in modules:
-            self.command(os.environ["SPIRV_VAL"], "--target-env", "vulkan1.1", module)
+            self.command(os.environ["SPIRV_VAL"], "--target-env", support.vulkan_for(module),
+                         module)
             source = module.with_suffix(".comp").read_text()
             self.assertIn("void main", source)
             self.assertNotIn(str(support.SOURCE), source)

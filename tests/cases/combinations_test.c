@@ -41,8 +41,9 @@ typedef uint64_t level_set;
 /* What a kernel takes, as far as these levels go. */
 typedef struct domain {
     uint32_t op, flags;
-    uint32_t data;       /* a mask of QC_BIT(qc_data) */
-    uint32_t is_limited; /* equal pads, and the channels of a group in fours */
+    uint32_t data;           /* a mask of QC_BIT(qc_data) */
+    uint32_t is_limited;     /* equal pads, and the channels of a group in fours */
+    uint32_t input_multiple; /* of the channels */
 } domain;
 
 /* ---- Levels ---- */
@@ -249,6 +250,7 @@ static void enumerate_channels(domain taken, combinations *to) {
         const uint32_t outputs = taken.op == QC_OP_IM2COL ? inputs : number / 256 + 1;
         if (!(groups > 1 && taken.is_limited && (inputs % 4 != 0 || outputs % 4 != 0)) &&
             !(groups > 1 && taken.flags & QC_KERNEL_NO_GROUPS) &&
+            groups * inputs % taken.input_multiple == 0 &&
             !(inputs > 1 && taken.flags & QC_KERNEL_ONLY_DEPTHWISE)) {
             add_problem(to, channel_levels(groups, inputs, outputs));
         }
@@ -322,7 +324,8 @@ static domain domain_of(const qc_kernel *kernel) {
     uint32_t data = qc_case_op_of(kernel->op)->data | QC_BIT(QC_DATA_RANDOM);
     data &= kernel->multiplier_bits ? ~QC_BIT(QC_DATA_SATURATE) : ~0U;
     return (domain){kernel->op, kernel->flags & (2 * QC_KERNEL_NO_BATCH - 1), data,
-                    strcmp(kernel->name, "limited") == 0};
+                    strcmp(kernel->name, "limited") == 0,
+                    kernel->input_channel_multiple ? kernel->input_channel_multiple : 1};
 }
 
 /* Enumerating takes a while, and many families take the same problems. */

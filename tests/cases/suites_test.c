@@ -150,7 +150,8 @@ UNIT_TEST(standard_gives_each_conv_every_group_count_in_every_class) {
                                           "group_class=one-output", "group_class=grouped"};
     FOR_EACH_KERNEL(kernel) {
         const int class_count = kernel->flags & QC_KERNEL_ONLY_DEPTHWISE ? 2 : 4;
-        for (int kind = 0; is_conv(kernel) && kind < class_count; kind++) {
+        const bool has_groups = is_conv(kernel) && !(kernel->flags & QC_KERNEL_NO_GROUPS);
+        for (int kind = 0; has_groups && kind < class_count; kind++) {
             for (int groups = 1; groups <= 33; groups++) {
                 char facet[32];
                 (void)snprintf(facet, sizeof facet, "groups=%d", groups);
@@ -208,6 +209,9 @@ static const char *declared_form(const qc_kernel *kernel, const char *facet) {
     if (strcmp(facet, "result=accumulators") == 0 && !(kernel->flags & QC_KERNEL_ACCUMULATORS)) {
         return NULL;
     }
+    if (strcmp(facet, "depth_tail=yes") == 0 && kernel->input_channel_multiple >= 4) {
+        return NULL;
+    }
     return strcmp(facet, "data=saturate") == 0 && kernel->multiplier_bits ? "data=bounds" : facet;
 }
 
@@ -238,10 +242,11 @@ UNIT_TEST(each_conv_meets_every_trait_in_smoke_and_with_groups_in_standard) {
         }
         for (size_t index = 0; index < sizeof traits / sizeof *traits; index++) {
             const char *facet = declared_form(kernel, traits[index].facet);
-            if (!(kernel->flags & traits[index].unless)) {
+            if (facet && !(kernel->flags & traits[index].unless)) {
+                const bool with_groups =
+                    strcmp(facet, "data=peak") != 0 && !(kernel->flags & QC_KERNEL_NO_GROUPS);
                 assert_covered(&smoke, kernel, facet, NULL);
-                assert_covered(&standard, kernel, facet,
-                               strcmp(facet, "data=peak") == 0 ? NULL : "grouped=yes");
+                assert_covered(&standard, kernel, facet, with_groups ? "grouped=yes" : NULL);
             }
         }
         assert_all_covered(&standard, kernel, rarer);

@@ -31,6 +31,11 @@ def lavapipe():
     return driver("LAVAPIPE_26" if os.environ.get("QCONFORM_LAVAPIPE_26") else "LAVAPIPE")
 
 
+def vulkan_for(module):
+    """The Vulkan version whose rules a built-in module is held to: 1.1, unless it is SPIR-V 1.6."""
+    return "vulkan1.3" if module.read_bytes()[4:8] == b"\0\6\1\0" else "vulkan1.1"
+
+
 def environment(extra=None):
     """This process's variables with `extra` on top, where None removes one."""
     merged = {**os.environ, **(extra or {})}

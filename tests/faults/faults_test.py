@@ -12,7 +12,8 @@ class FaultsTest(support.TestCase):
         modules = sorted(self.folder.glob("*.spv"))
         self.assertGreater(len(modules), 100)
         for module in modules:
-            self.command(os.environ["SPIRV_VAL"], "--target-env", "vulkan1.1", module)
+            self.command(os.environ["SPIRV_VAL"], "--target-env", support.vulkan_for(module),
+                         module)
 
     def test_each_narrow_fault_rewrites_its_pattern_and_no_near_miss(self):
         self.command(os.environ["WRITE_REWRITTEN"])

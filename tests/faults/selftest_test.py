@@ -6,8 +6,9 @@ import re
 import support
 
 FAULTS = (pathlib.Path(__file__).parent / "selftest_faults.txt").read_text().split()
-# A software driver runs dispatches in turn.
-NOT_SHOWN = {"dispatch-barrier-dropped"}
+# A software driver runs dispatches in turn, and lavapipe has no workgroup-wide matrices.
+NOT_SHOWN = {"dispatch-barrier-dropped", "tensor-tail-dropped", "tensor-steps-repeated",
+             "element-row-for-column"}
 
 
 class SelftestTest(support.TestCase):

@@ -7,6 +7,8 @@
 /* Spread over the table, so that kernels and probes both come up. */
 #define EVERY_MODULE 11
 #define EVERY_MUTATION 97
+/* A module of a later version has other rules and instructions, so it always comes up. */
+#define SPIRV_1_3 0x10300
 
 extern const qc_module qc_pattern_modules[];
 
@@ -29,7 +31,8 @@ static bool write_modules(const qc_fault *fault, const qc_module *table) {
             module->code ? qc_spirv_rewrite(module->code, module->code_end - module->code,
                                             fault->rule, fault)
                          : (qc_spirv_words){0};
-        if (words.data && (table != qc_modules || altered++ % EVERY_MODULE == 0)) {
+        if (words.data &&
+            (table != qc_modules || altered++ % EVERY_MODULE == 0 || module->code[1] > SPIRV_1_3)) {
             good &= save(fault, module, words);
         }
         free(words.data);

@@ -136,7 +136,7 @@ UNIT_TEST(standard_covers_the_vocabulary_and_its_pairs_and_never_changes) {
     /* Baselines rest on this. Other programs need another generator's name, or a later suite. */
     assert_int_equal(seen.generated_hash, UINT64_C(0xcfb928a456b6b68f));
     /* Apart, so that a new confirmed fault cannot hide a change of the generator. */
-    assert_int_equal(seen.known_hash, UINT64_C(0x3c0873dffcffaeff));
+    assert_int_equal(seen.known_hash, UINT64_C(0x96d57b94ad6fff6c));
 }
 
 /* No suite has these, but the names in a report of `fuzz` must keep their programs too. */
