@@ -30,7 +30,8 @@ compile_on() {
         sed -n '/^#/d; s/\./\\./g; s/\(.*\),.*/^\1$/p' "$baseline" >"build/compilers/$chip.flakes"
         known=(--baseline "$baseline" --flakes "build/compilers/$chip.flakes")
     done
-    on_chip "$chip" build/qconform compile --suite "$suite" --validate --timeout 20 --min-ran 90 \
+    # A chip with no cooperative matrices skips about an eighth of the cases.
+    on_chip "$chip" build/qconform compile --suite "$suite" --validate --timeout 20 --min-ran 85 \
         --label "$chip" "${known[@]}" --out "build/compilers/$chip"
 }
 

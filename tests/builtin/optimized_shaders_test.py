@@ -10,8 +10,8 @@ class OptimizedShaders(support.TestCase):
         self.qconform("shaders", "--out", "shaders")
         modules = sorted((self.folder / "shaders").glob("*.spv"))
         for module in modules:
-            self.command(os.environ["SPIRV_OPT"], "-O", "--target-env=" + support.vulkan_for(module),
-                         module, "-o", module)
+            self.command(os.environ["SPIRV_OPT"], "-O", module, "-o", module,
+                         "--target-env=" + support.vulkan_for(module))
         results = self.run_cases("--suite", "smoke", "--driver", support.lavapipe(),
                                  "--shader-dir", "shaders")
         self.assertCountEqual(results.json["device"]["replaced_modules"],

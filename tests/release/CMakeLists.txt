@@ -4,7 +4,7 @@ endif()
 
 qc_add_e2e_test(released_suites_test)
 qc_add_e2e_test(released_long_test LONG)
-qc_add_e2e_test(released_interface_test)
+qc_add_e2e_test(released_interface_test LONG)
 qc_add_e2e_test(released_modules_test)
 qc_add_e2e_test(stored_files_test LONG)
 
