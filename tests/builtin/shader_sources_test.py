@@ -14,4 +14,5 @@ class ShaderSourcesTest(support.TestCase):
         self.assertGreater(len(sources), 60)
         for source in sources.values():
             with self.subTest(source.name):
-                self.command(os.environ["GLSLANG"], "-V", "--target-env", "vulkan1.1", source)
+                self.command(os.environ["GLSLANG"], "-V", source, "--target-env",
+                             support.vulkan_for(source.with_suffix(".spv")))
