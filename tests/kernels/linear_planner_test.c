@@ -185,16 +185,7 @@ UNIT_TEST(standard_reaches_every_tiling_with_tails) {
         "tiled_scaled 128x64", "tiled_scaled 32x32",   "grouped_dot 64x64",
         "grouped_dot 32x32",   "grouped_accsat 32x32", "grouped_plain 32x32",
         "grouped_coop 128x64", "grouped_coop 32x32"};
-    qc_strings reached = {0};
-    qc_suite_generate(qc_kernels_catalogue(), QC_SUITE_STANDARD, QC_SUITE_VERSION, note_tiling,
-                      &reached);
-    for (size_t i = 0; i < sizeof tilings / sizeof *tilings; i++) {
-        if (!qc_strings_has(&reached, tilings[i])) {
-            fail_msg("no case reaches %s", tilings[i]);
-        }
-    }
-    assert_int_equal(reached.count, sizeof tilings / sizeof *tilings);
-    qc_strings_free(&reached);
+    assert_standard_reaches(tilings, sizeof tilings / sizeof *tilings, note_tiling);
 }
 
 int main(void) {

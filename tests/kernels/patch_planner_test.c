@@ -40,12 +40,15 @@ UNIT_TEST(a_row_shares_only_the_padding_that_both_of_its_ends_have) {
                 {8, 4, 1, 2, 1, 0}, {8, 8, 3, 1, 3, 0}, {5, 3, 0, 1, 1, 0}};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
         qc_tensor input = {.w = rows[i].inputs}, output = {.w = rows[i].outputs};
-        const qc_stage stage = {.input = &input,
-                                .output = &output,
-                                .width = {.taps = 3,
-                                          .stride = rows[i].stride,
-                                          .dilation = rows[i].dilation,
-                                          .pad_before = rows[i].pad}};
+        const uint32_t spanned = (rows[i].outputs - 1) * rows[i].stride + 2 * rows[i].dilation + 1;
+        const qc_stage stage = {
+            .input = &input,
+            .output = &output,
+            .width = {.taps = 3,
+                      .stride = rows[i].stride,
+                      .dilation = rows[i].dilation,
+                      .pad_before = rows[i].pad,
+                      .pad_after = (int32_t)(spanned - rows[i].inputs) - rows[i].pad}};
         assert_int_equal(qc_halo_row_length(&stage, 2), rows[i].length);
     }
 }
@@ -119,16 +122,7 @@ static void note_tiling(void *reached, const qc_spec *spec) {
 UNIT_TEST(standard_reaches_every_tiling_with_tails) {
     static const char *const tilings[] = {"256x128 3", "256x128 1", "128x256 1", "128x128 1",
                                           "128x64 3",  "128x64 1",  "64x32 3",   "64x32 1"};
-    qc_strings reached = {0};
-    qc_suite_generate(qc_kernels_catalogue(), QC_SUITE_STANDARD, QC_SUITE_VERSION, note_tiling,
-                      &reached);
-    for (size_t i = 0; i < sizeof tilings / sizeof *tilings; i++) {
-        if (!qc_strings_has(&reached, tilings[i])) {
-            fail_msg("no case reaches %s", tilings[i]);
-        }
-    }
-    assert_int_equal(reached.count, sizeof tilings / sizeof *tilings);
-    qc_strings_free(&reached);
+    assert_standard_reaches(tilings, sizeof tilings / sizeof *tilings, note_tiling);
 }
 
 static uint32_t power_of_two(qc_random *random, int32_t least, int32_t most) {

@@ -85,3 +85,15 @@ const qc_command *find_dispatch(const qc_job *job, const char *module, uint32_t 
     }
     return NULL;
 }
+
+void assert_standard_reaches(const char *const *tilings, size_t count, qc_spec_sink *note) {
+    qc_strings reached = {0};
+    qc_suite_generate(qc_kernels_catalogue(), QC_SUITE_STANDARD, QC_SUITE_VERSION, note, &reached);
+    for (size_t i = 0; i < count; i++) {
+        if (!qc_strings_has(&reached, tilings[i])) {
+            fail_msg("no case reaches %s", tilings[i]);
+        }
+    }
+    assert_int_equal(reached.count, count);
+    qc_strings_free(&reached);
+}

@@ -3,6 +3,7 @@
 #define QC_TESTS_KERNELS_PLANNED_H
 
 #include "cases/case.h"
+#include "cases/cases.h"
 #include "gpu/job/job.h"
 
 #define GUARD_BYTES 256
@@ -35,5 +36,8 @@ uint32_t count_commands(const qc_job *job, qc_command_kind kind);
 
 /* The nth dispatch of a module, or NULL. */
 const qc_command *find_dispatch(const qc_job *job, const char *module, uint32_t nth);
+
+/* `note` adds to a qc_strings what each case of standard reaches, once. That must be just these. */
+void assert_standard_reaches(const char *const *tilings, size_t count, qc_spec_sink *note);
 
 #endif
