@@ -137,8 +137,10 @@ bool qc_spec_within_limits(const qc_spec *spec, qc_error *error) {
 
 uint64_t qc_spec_pipeline_key(const qc_spec *spec) {
     const qc_kernel *kernel = spec->kernel;
-    const bool shared = spec->op->layouts_share_pipelines;
-    const uint64_t parts[] = {kernel->op,
+    const bool shared =
+        spec->op->layouts_share_pipelines || kernel->flags & QC_KERNEL_LAYOUTS_SHARE_PIPELINES;
+    /* Kernels of two ops may have one name, but a key that they share is meant. */
+    const uint64_t parts[] = {kernel->pipeline_key ? 0 : kernel->op,
                               shared ? 0 : spec->input_layout,
                               spec->input_b_layout,
                               shared ? 0 : spec->output_layout,

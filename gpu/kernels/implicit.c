@@ -118,7 +118,9 @@ static qc_outcome plan(qc_builder *builder, const qc_stage *stage, const qc_kern
 #define DOT QC_FEATURE(INTEGER_DOT_PRODUCT)
 #define MATRICES QC_MATRIX_FEATURES
 
-#define INT8 .op = QC_OP_CONV, .output_layouts = QC_CHANNEL_LAYOUTS, .flags = QC_KERNEL_ACCUMULATORS
+#define INT8                                                                                       \
+    .op = QC_OP_CONV, .output_layouts = QC_CHANNEL_LAYOUTS,                                        \
+    .flags = QC_KERNEL_ACCUMULATORS | QC_KERNEL_LAYOUTS_SHARE_PIPELINES
 #define FP16 .op = QC_OP_FCONV, .output_layouts = QC_BIT(QC_LAYOUT_NCHW)
 #define TILE .tile_width = 16, .tile_channels = LEAST_TILE_CHANNELS, .tile_depth = QC_QUAD_BYTES
 

@@ -69,7 +69,8 @@ const qc_kernel_row qc_sliding_rows[] = {
                 .op = QC_OP_CONV,
                 .input_layouts = QC_CHANNEL_LAYOUTS,
                 .output_layouts = QC_CHANNEL_LAYOUTS,
-                .flags = QC_KERNEL_ACCUMULATORS | QC_KERNEL_ONLY_DEPTHWISE,
+                .flags = QC_KERNEL_ACCUMULATORS | QC_KERNEL_ONLY_DEPTHWISE |
+                         QC_KERNEL_LAYOUTS_SHARE_PIPELINES,
                 .tile_width = TILE_WIDTH,
                 .family = "sliding",
                 .form = "dot"},

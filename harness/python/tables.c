@@ -12,7 +12,7 @@
     WORDS("only_pointwise", "only_depthwise", "no_groups", "no_stride", "no_dilation",             \
           "no_padding", "no_cropping", "no_batch", "no_alpha", "whole_bias", "accumulators",       \
           "constant_b", "shows_columns", "zero_padding", "divides", "all_depth_orders", "resizes", \
-          "infinite_inputs", "no_extreme_scales", "one_row", "no_bias")
+          "infinite_inputs", "no_extreme_scales", "one_row", "no_bias", "layouts_share_pipelines")
 #define NEEDS                                                                                      \
     WORDS("equal_pads", "square_window", "equal_strides", "equal_dilations", "no_multiplier",      \
           "input_zero_point", "output_zero_point", "no_output_padding", "whole_groups")

@@ -21,6 +21,24 @@ UNIT_TEST(every_generated_name_reads_back_as_itself) {
     for_each_case(QC_SUITE_STANDARD, check_round_trip, NULL);
 }
 
+static uint64_t key_of(const char *name) {
+    const qc_spec spec = spec_named(name);
+    return qc_spec_pipeline_key(&spec);
+}
+
+UNIT_TEST(cases_have_one_key_where_they_share_pipelines) {
+    assert_int_equal(key_of("conv.implicit-dot.4c-4c1w.ic3ih9oc4kh3"),
+                     key_of("conv.implicit-dot.4w4c-4c.ic3ih9oc4kh3"));
+    assert_int_not_equal(key_of("conv.direct-dot.4c-4c1w.ic3ih9oc4kh3"),
+                         key_of("conv.direct-dot.4w4c-4c.ic3ih9oc4kh3"));
+    assert_int_not_equal(key_of("conv.direct-dot.4c-4c.ic3ih9oc4kh3"),
+                         key_of("deconv.direct-dot.4c-4c.ic3ih9oc4kh3"));
+    const uint64_t smallest_patch = key_of("conv.patch-64x32-coop.4c-4c.ic16ih9oc4kh1");
+    assert_int_equal(key_of("conv.nchw-patch-coop.nchw-4c.ic16ih9oc4kh1"), smallest_patch);
+    assert_int_equal(key_of("linear.patch-coop.4w-4w.m4n4k16"), smallest_patch);
+    assert_int_not_equal(key_of("conv.patch-128x64-coop.4c-4c.ic16ih9oc4kh1"), smallest_patch);
+}
+
 UNIT_TEST(other_spellings_are_made_canonical) {
     static const char *const pairs[][2] = {
         {"conv.im2col-dot.4c1w-4w4c.g2mb1ic32ih56oc64kh3ph1.relu", NULL},
@@ -136,10 +154,12 @@ UNIT_TEST(any_path_of_shrinking_ends_at_one_channel) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_generated_name_reads_back_as_itself),
-                                       cmocka_unit_test(other_spellings_are_made_canonical),
-                                       cmocka_unit_test(a_bad_name_is_refused_with_its_cause),
-                                       cmocka_unit_test(a_kernel_declines_what_its_entry_rules_out),
-                                       cmocka_unit_test(any_path_of_shrinking_ends_at_one_channel)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_generated_name_reads_back_as_itself),
+        cmocka_unit_test(cases_have_one_key_where_they_share_pipelines),
+        cmocka_unit_test(other_spellings_are_made_canonical),
+        cmocka_unit_test(a_bad_name_is_refused_with_its_cause),
+        cmocka_unit_test(a_kernel_declines_what_its_entry_rules_out),
+        cmocka_unit_test(any_path_of_shrinking_ends_at_one_channel)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -178,8 +178,8 @@ const qc_kernel_row *qc_patch_row_for(const qc_stage *stage, const qc_traits *tr
 /* A kernel declares half of its tile, so that cases of twice that size fill it. */
 #define ROW(pixels, channels, step, down, across, slices, least_workgroups, ...)                   \
     {.kernel = {.name = "patch-" #pixels "x" #channels "-coop", .family = "patch",                 \
-                .op = QC_OP_CONV, QC_PATCH_KERNEL,                                                 \
-                .flags = QC_KERNEL_NO_GROUPS | ((slices) > 1 ? QC_KERNEL_ACCUMULATORS : 0),        \
+                .op = QC_OP_CONV, QC_PATCH_KERNEL, .pipeline_key = "patch-" #pixels "x" #channels, \
+                .flags = QC_PATCH_FLAGS | ((slices) > 1 ? QC_KERNEL_ACCUMULATORS : 0),             \
                 .input_layouts = QC_BIT(QC_LAYOUT_4C), .output_layouts = QC_BIT(QC_LAYOUT_4C),     \
                 .tile_width = (pixels) / 2, .tile_channels = (channels) / 2},                      \
      .plan = plan, .features = QC_MATRIX_FEATURES,                                                 \

@@ -9,6 +9,11 @@
 #define QC_PATCH_KERNEL                                                                            \
     .form = "coop", .since = 2, .input_channel_multiple = QC_QUAD_BYTES, .tile_depth = 64
 
+#define QC_PATCH_FLAGS (QC_KERNEL_NO_GROUPS | QC_KERNEL_LAYOUTS_SHARE_PIPELINES)
+
+/* That of the last of qc_patch_rows, which small cases get from qc_patch_any_row(). */
+#define QC_PATCH_SMALLEST_KEY "patch-64x32"
+
 /* Whether the conv has the form that the kernel needs, and the device has matrices for it. */
 bool qc_patch_takes(const qc_stage *stage, const qc_traits *traits);
 
