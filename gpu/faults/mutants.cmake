@@ -250,6 +250,13 @@ qc_add_mutant(halo-wraps "a tap to the left of the image reads the row before" p
 qc_add_mutant(overlapped-step-repeated "the loop that overlaps its loads fetches one step twice"
   patch/multiply.glsl
   "fetch_step(quad + STEP_QUADS)" "fetch_step(quad)" patch_packed NEEDS COOPERATIVE_MATRIX)
+qc_add_mutant(deep-turn-repeated "a step of more than two turns multiplies its second one again"
+  patch/multiply.glsl
+  "load_turn(1, turn + 1)" "load_turn(1, 1)" patch_packed NEEDS COOPERATIVE_MATRIX)
+qc_add_mutant(deep-set-overwritten "a turn is loaded over matrices that are still to be multiplied"
+  patch/multiply.glsl
+  "load_turn(0, turn);\n        multiply_rows(MATRICES_DOWN," "load_turn(1, turn);\n        multiply_rows(MATRICES_DOWN,"
+  patch_sliced NEEDS COOPERATIVE_MATRIX)
 qc_add_mutant(packed-borrow-kept "a negative byte of a packed word borrows from the next"
   patch/store_words.glsl
   "const int signs = 0x80808080" "const int signs = 0x80808000" patch_packed NEEDS COOPERATIVE_MATRIX)

@@ -191,7 +191,7 @@ static bool halve(qc_tile_shape *shape) {
         shape->slices /= 2;
         shape->step_quads /= 2;
     } else if (shape->channels > shape->worker_channels &&
-               (shape->channels > shape->pixels || !has_rows)) {
+               (shape->channels >= shape->pixels || !has_rows)) {
         shape->channels /= 2;
     } else if (has_rows) {
         shape->pixels /= 2;

@@ -2,7 +2,7 @@
 
 // For a tile so large that no other workgroup runs beside it: one turn's matrices are loaded while
 // another's are multiplied, so that the products go on while the next step is staged. A step is
-// then two turns.
+// then an even number of turns.
 layout(constant_id = 17) const bool OVERLAPPED = false;
 
 layout(constant_id = 18) const bool ROLLED = false;
@@ -49,6 +49,17 @@ void multiply_turns() {
     }
 }
 
+// From a step's first turn in the first set, to its last two turns in the two sets.
+void load_last_turns() {
+    load_turn(1, 1);
+    [[unroll]] for (int turn = 2; turn < trips(TAPS * TAP_TURNS); turn += 2) {
+        multiply_rows(0, MATRICES_DOWN);
+        load_turn(0, turn);
+        multiply_rows(MATRICES_DOWN, MATRICES_DOWN * 2);
+        load_turn(1, turn + 1);
+    }
+}
+
 // It leaves the last step staged.
 void multiply_all_but_last() {
     stage_step();
@@ -67,7 +78,7 @@ void multiply_all_but_last() {
     barrier();
     load_turn(0, 0);
     [[dont_unroll]] for (int quad = STEP_QUADS; quad < depth_quads; quad += STEP_QUADS) {
-        load_turn(1, 1);
+        load_last_turns();
         multiply_rows(0, MATRICES_DOWN / 4);
         barrier();
         stage_step();
@@ -81,7 +92,7 @@ void multiply_all_but_last() {
 
 void multiply_last() {
     if (OVERLAPPED) {
-        load_turn(1, 1);
+        load_last_turns();
         multiply_rows(0, MATRICES_DOWN * 2);
     } else {
         multiply_turns();

@@ -6,6 +6,7 @@
 #include "gpu/kernels/patch/halo.h"
 #include "tests/kernels/planned.h"
 #include "tests/unit.h"
+#include "util/memory.h"
 #include "util/strings.h"
 
 #include <string.h>
@@ -61,6 +62,11 @@ UNIT_TEST(auto_takes_the_largest_tile_that_keeps_the_device_busy) {
         {"4c-4c.mb8ic64ih56oc160kh1", "patch-128x64-coop"},
         {"4c-4c.mb1ic128ih256oc64kh3ph1", "patch-128x64-coop"},
         {"4c-4c.mb1ic512ih14oc512kh3ph1", "patch-64x32-coop"},
+        /* 136 tiles with a halo would be two rounds, and 128 without one are a single round. */
+        {"4c-4c.mb32ic512ih16oc512kh3ph1", "patch-128x256-coop"},
+        {"4c-4c.mb8ic1024ih16oc1024kh1", "patch-128x128-deep-coop"},
+        {"4c-4c.mb4ic1024ih16oc1024kh1", "patch-128x64-deep-coop"},
+        {"4c-4c.mb2ic1024ih16oc1024kh1", "patch-64x64-deep-coop"},
         {"4c-4c.mb1ic512ih14oc512kh1", "implicit-coop"},
         {"4c-4c.mb8ic64ih56oc32kh1", "implicit-coop"},
         {"4c-4c.mb8ic72ih56oc256kh1", "implicit-coop"},
@@ -94,7 +100,8 @@ static bool has_tail(uint64_t size, uint32_t tile) {
     return size > tile && size % tile;
 }
 
-/* Adds "PIXELSxCHANNELS TAPS" for a case with several tiles and steps, and a tail on both axes. */
+/* Adds "PIXELSxCHANNELSxSTEP TAPS" for a case with several tiles and steps, and a tail on both
+ * axes. */
 static void note_tiling(void *reached, const qc_spec *spec) {
     if (spec->kernel->op != QC_OP_CONV || strcmp(spec->kernel->family, "patch") != 0 ||
         qc_spec_cost(spec).bytes > 0x1p21) {
@@ -110,8 +117,8 @@ static void note_tiling(void *reached, const qc_spec *spec) {
         has_tail(stage->output->c, tile[TILE_CHANNELS]) &&
         stage->weights->bytes / stage->weights->n > 16ULL * tile[STEP_QUADS] * tile[TAPS]) {
         char tiling[64];
-        (void)snprintf(tiling, sizeof tiling, "%ux%u %u", tile[TILE_PIXELS], tile[TILE_CHANNELS],
-                       tile[TAPS]);
+        (void)snprintf(tiling, sizeof tiling, "%ux%ux%u %u", tile[TILE_PIXELS], tile[TILE_CHANNELS],
+                       16 * tile[STEP_QUADS], tile[TAPS]);
         if (!qc_strings_has(reached, tiling)) {
             qc_strings_add(reached, tiling);
         }
@@ -120,8 +127,10 @@ static void note_tiling(void *reached, const qc_spec *spec) {
 }
 
 UNIT_TEST(standard_reaches_every_tiling_with_tails) {
-    static const char *const tilings[] = {"256x128 3", "256x128 1", "128x256 1", "128x128 1",
-                                          "128x64 3",  "128x64 1",  "64x32 3",   "64x32 1"};
+    static const char *const tilings[] = {"256x128x64 3",  "256x128x64 1", "128x256x64 1",
+                                          "128x128x128 1", "128x128x64 1", "128x64x128 1",
+                                          "128x64x64 3",   "128x64x64 1",  "64x64x256 1",
+                                          "64x32x128 3",   "64x32x128 1"};
     assert_standard_reaches(tilings, sizeof tilings / sizeof *tilings, note_tiling);
 }
 
@@ -130,7 +139,8 @@ static uint32_t power_of_two(qc_random *random, int32_t least, int32_t most) {
 }
 
 UNIT_TEST(a_tile_that_is_cut_to_fit_still_shares_out_evenly) {
-    static const char *const tiles[] = {"256x128", "128x256", "128x128", "128x64", "64x32"};
+    static const char *const tiles[] = {"256x128", "128x256",      "128x128",     "128x64",
+                                        "64x32",   "128x128-deep", "128x64-deep", "64x64-deep"};
     qc_random random = {3};
     for (int round = 0; round < 3000; round++) {
         qc_traits traits = large_gpu();
@@ -145,7 +155,7 @@ UNIT_TEST(a_tile_that_is_cut_to_fit_still_shares_out_evenly) {
         traits.matrices[0].size = traits.matrices[1].size = traits.matrices[2].size = size;
         char name[QC_NAME_CAPACITY];
         (void)snprintf(name, sizeof name, "conv.patch-%s-coop.4c-4c.mb1ic16ih8oc8kh%d",
-                       tiles[round % 5], round % 2 ? 3 : 1);
+                       tiles[round / 2 % QC_COUNT(tiles)], round % 2 ? 3 : 1);
         planned *plan = plan_name(name, &traits);
         if (plan->outcome != QC_OK) {
             /* Four matrices of 32 filters, for three taps, are too much for the least memory. */
@@ -156,7 +166,7 @@ UNIT_TEST(a_tile_that_is_cut_to_fit_still_shares_out_evenly) {
             const uint32_t turn_bytes = tile[SLICES] * tile[MATRIX_K];
             const bool packs_words = find_dispatch(&plan->job, "patch_packed", 0) != NULL;
             assert_int_equal(16 * tile[STEP_QUADS] % turn_bytes, 0);
-            assert_true(!tile[OVERLAPPED] || 16 * tile[STEP_QUADS] == 2 * turn_bytes);
+            assert_true(!tile[OVERLAPPED] || 16 * tile[STEP_QUADS] % (2 * turn_bytes) == 0);
             assert_int_equal(tile[THREADS] % tile[STEP_QUADS], 0);
             assert_int_equal(tile[THREADS] % (tile[TILE_CHANNELS] / (packs_words ? 16 : 4)), 0);
             assert_int_equal(tile[WORKER_PIXELS] % tile[MATRIX_M], 0);

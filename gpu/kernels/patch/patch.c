@@ -9,16 +9,27 @@
 /* Constants of the shader that the implicit GEMM has otherwise, or lacks. */
 enum { TAPS_CONSTANT = 15, OVERLAPPED_CONSTANT = 17, ROLLED_CONSTANT };
 
+/* An H100's or an H200's. Core Vulkan does not say how many there are. */
+#define MULTIPROCESSORS 132
+
 typedef enum halo_use {
     NO_HALO, /* three taps of filters would take too much shared memory */
     ALLOWS_HALO,
     NEEDS_HALO /* it runs without one too, but then another tile is faster */
 } halo_use;
 
+typedef enum loop_kind {
+    PLAIN,      /* other workgroups on the multiprocessor hide its loads */
+    OVERLAPPED, /* as in shaders/patch/multiply.glsl */
+    DEEP        /* likewise with long steps, for a workgroup that has a multiprocessor to itself */
+} loop_kind;
+
 typedef struct patch_tile {
-    qc_tile_shape shape; /* with slices its sums leave as the implicit GEMM's do, else as words */
+    /* With slices its sums leave as the implicit GEMM's do, else as words. Its least workgroups are
+     * those of an average round, in which each multiprocessor takes one. */
+    qc_tile_shape shape;
     halo_use halo;
-    bool overlapped;
+    loop_kind loop;
     uint32_t least_depth; /* in products, for `auto` */
 } patch_tile;
 
@@ -76,6 +87,11 @@ static qc_binding upload_filters(qc_builder *builder, const qc_tensor *weights, 
     return qc_builder_upload_kept(builder, "filters", packed, bytes);
 }
 
+static uint64_t workgroups_of(const qc_gemm *gemm, const qc_tiling *tiling) {
+    return (uint64_t)qc_divide_up(gemm->pixels, tiling->pixels) *
+           qc_divide_up(gemm->channels, tiling->channels);
+}
+
 static const char *module_of(const patch_tile *tile) {
     return packs_words(tile) ? "patch_packed" : "patch_sliced";
 }
@@ -84,9 +100,10 @@ static qc_job_pipeline pipeline_of(const patch_tile *tile, const qc_tiling *tili
                                    const qc_traits *traits) {
     qc_job_pipeline pipeline = qc_tiling_pipeline(module_of(tile), tiling, false);
     pipeline.constants[TAPS_CONSTANT] = qc_tiling_taps(tiling);
-    /* It needs two turns in a step, which a tile that was cut down may lack. */
+    /* It needs pairs of turns in a step, which a tile that was cut down may lack. */
+    const uint32_t pair_bytes = 2 * tiling->slices * tiling->matrix.k;
     pipeline.constants[OVERLAPPED_CONSTANT] =
-        tile->overlapped && tiling->step_quads * QC_QUAD_BYTES == 2 * tiling->matrix.k;
+        tile->loop != PLAIN && tiling->step_quads * QC_QUAD_BYTES % pair_bytes == 0;
     pipeline.constants[ROLLED_CONSTANT] = traits->unrolls_slowly;
     pipeline.constant_count = ROLLED_CONSTANT + 1;
     return pipeline;
@@ -121,7 +138,7 @@ qc_outcome qc_patch_dispatch(qc_builder *builder, const qc_stage *stage, const q
     *dispatch =
         qc_geometry_dispatch(builder, stage, &geometry, pipeline_of(tile, &tiling, builder->traits),
                              upload_filters(builder, stage->weights, &gemm, &tiling));
-    *groups = (uint64_t)pixel_tiles * channel_tiles;
+    *groups = workgroups_of(&gemm, &tiling);
     return QC_OK;
 }
 
@@ -149,10 +166,10 @@ static bool pays(const patch_tile *tile, const qc_stage *stage, const qc_traits 
     if (!matrix || !qc_tiling_cut_to_fit(tile->shape, &gemm, traits, matrix, &tiling)) {
         return false;
     }
-    const uint64_t workgroups = (uint64_t)qc_divide_up(gemm.pixels, tiling.pixels) *
-                                qc_divide_up(gemm.channels, tiling.channels);
-    return (gemm.has_halo || tile->halo != NEEDS_HALO) &&
-           workgroups >= tile->shape.least_workgroups &&
+    const uint64_t workgroups = workgroups_of(&gemm, &tiling);
+    const uint64_t rounds = qc_divide_up(workgroups, MULTIPROCESSORS);
+    return (gemm.has_halo || tile->halo != NEEDS_HALO) && (rounds == 1 || tile->loop != DEEP) &&
+           workgroups >= rounds * tile->shape.least_workgroups &&
            stage->input->c * stage->height.taps * stage->width.taps >= tile->least_depth &&
            fills_channels(gemm.channels, tiling.channels);
 }
@@ -176,23 +193,28 @@ const qc_kernel_row *qc_patch_row_for(const qc_stage *stage, const qc_traits *tr
 
 // clang-format off
 /* A kernel declares half of its tile, so that cases of twice that size fill it. */
-#define ROW(pixels, channels, step, down, across, slices, least_workgroups, ...)                   \
-    {.kernel = {.name = "patch-" #pixels "x" #channels "-coop", .family = "patch",                 \
-                .op = QC_OP_CONV, QC_PATCH_KERNEL, .pipeline_key = "patch-" #pixels "x" #channels, \
+#define ROW(suffix, depth, pixels, channels, step, down, across, slices, least_workgroups, ...)    \
+    {.kernel = {.name = "patch-" #pixels "x" #channels suffix "-coop", .family = "patch",          \
+                .pipeline_key = "patch-" #pixels "x" #channels suffix,                             \
+                .op = QC_OP_CONV, QC_PATCH_KERNEL,                                                 \
                 .flags = QC_PATCH_FLAGS | ((slices) > 1 ? QC_KERNEL_ACCUMULATORS : 0),             \
                 .input_layouts = QC_BIT(QC_LAYOUT_4C), .output_layouts = QC_BIT(QC_LAYOUT_4C),     \
-                .tile_width = (pixels) / 2, .tile_channels = (channels) / 2},                      \
+                .tile_width = (pixels) / 2, .tile_channels = (channels) / 2,                       \
+                .tile_depth = (depth)},                                                            \
      .plan = plan, .features = QC_MATRIX_FEATURES,                                                 \
      .details = &(const patch_tile){                                                               \
          {pixels, channels, step, down, across, slices, least_workgroups}, __VA_ARGS__}}
 
 /* In the order in which `auto` tries them. */
 const qc_kernel_row qc_patch_rows[] = {
-    ROW(256, 128, 4, 64, 64, 1,  96, NEEDS_HALO,  false,    0),
-    ROW(128, 256, 4, 64, 64, 1,  96, NO_HALO,     true,  1024),
-    ROW(128, 128, 4, 64, 64, 1, 128, NO_HALO,     false,   64),
-    ROW(128,  64, 4, 32, 64, 1,  96, ALLOWS_HALO, false,    0),
-    ROW( 64,  32, 8, 32, 32, 4,  48, NEEDS_HALO,  false,  512),
+    ROW("",       64, 256, 128,  4, 64, 64, 1, 73, NEEDS_HALO,  PLAIN,         0),
+    ROW("",       64, 128, 256,  4, 64, 64, 1, 66, NO_HALO,     OVERLAPPED, 1024),
+    ROW("-deep", 128, 128, 128,  8, 32, 64, 1, 66, NO_HALO,     DEEP,         64),
+    ROW("",       64, 128, 128,  4, 64, 64, 1, 99, NO_HALO,     PLAIN,        64),
+    ROW("-deep", 128, 128,  64,  8, 16, 64, 1, 73, NO_HALO,     DEEP,        128),
+    ROW("",       64, 128,  64,  4, 32, 64, 1, 66, ALLOWS_HALO, PLAIN,         0),
+    ROW("-deep", 256,  64,  64, 16, 32, 32, 2, 73, NO_HALO,     DEEP,        256),
+    ROW("",       64,  64,  32,  8, 32, 32, 4, 47, NEEDS_HALO,  PLAIN,       512),
     {.plan = NULL}};
 // clang-format on
 

@@ -6,8 +6,7 @@
 #include "gpu/kernels/tiling.h"
 
 /* What each int8 row of this folder has in common. */
-#define QC_PATCH_KERNEL                                                                            \
-    .form = "coop", .since = 2, .input_channel_multiple = QC_QUAD_BYTES, .tile_depth = 64
+#define QC_PATCH_KERNEL .form = "coop", .since = 2, .input_channel_multiple = QC_QUAD_BYTES
 
 #define QC_PATCH_FLAGS (QC_KERNEL_NO_GROUPS | QC_KERNEL_LAYOUTS_SHARE_PIPELINES)
 

@@ -81,11 +81,13 @@ const qc_kernel_row qc_patch_source_rows[] = {
     {.kernel = {.name = "nchw-patch-coop", .family = "patch", .op = QC_OP_CONV, QC_PATCH_KERNEL,
                 .pipeline_key = QC_PATCH_SMALLEST_KEY,
                 .flags = QC_PATCH_FLAGS, .tile_width = RUN_PIXELS, .tile_channels = 16,
+                .tile_depth = 64,
                 .input_layouts = QC_BIT(QC_LAYOUT_NCHW), .output_layouts = QC_BIT(QC_LAYOUT_4C)},
      .plan = plan_planar, .features = QC_MATRIX_FEATURES},
     [LINEAR_ROW] =
     {.kernel = {.name = "patch-coop", .family = "patch", .op = QC_OP_LINEAR, QC_PATCH_KERNEL,
                 .pipeline_key = QC_PATCH_SMALLEST_KEY, .tile_width = 32, .tile_channels = 16,
+                .tile_depth = 64,
                 .input_layouts = QC_BIT(QC_LAYOUT_4W), .output_layouts = QC_BIT(QC_LAYOUT_4W)},
      .plan = plan_linear, .features = QC_MATRIX_FEATURES},
     {.plan = NULL}};
