@@ -2,10 +2,15 @@
 
 set(QC_SHADER_DIR ${PROJECT_SOURCE_DIR}/shaders)
 
-execute_process(
-  COMMAND ${GLSLANG} -V --target-env vulkan1.1 -o ${PROJECT_BINARY_DIR}/cooperative_matrix.spv
-          ${PROJECT_SOURCE_DIR}/cmake/cooperative_matrix.comp
-  RESULT_VARIABLE glslang_failed OUTPUT_QUIET ERROR_QUIET)
+# Sets glslang_failed unless glslang compiles cmake/NAME.comp.
+macro(qc_try_glslang name environment)
+  execute_process(
+    COMMAND ${GLSLANG} -V --target-env ${environment} -o ${PROJECT_BINARY_DIR}/${name}.spv
+            ${PROJECT_SOURCE_DIR}/cmake/${name}.comp
+    RESULT_VARIABLE glslang_failed OUTPUT_QUIET ERROR_QUIET)
+endmacro()
+
+qc_try_glslang(cooperative_matrix vulkan1.1)
 file(STRINGS ${VULKAN_INCLUDE_DIR}/vulkan/vulkan_core.h headers_have_matrices
      REGEX "define VK_KHR_cooperative_matrix ")
 file(STRINGS ${SPIRV_INCLUDE_DIR}/spirv/unified1/spirv.h spirv_has_matrices
@@ -18,10 +23,7 @@ else()
                  "SPIRV-Headers is too old")
 endif()
 
-execute_process(
-  COMMAND ${GLSLANG} -V --target-env vulkan1.3 -o ${PROJECT_BINARY_DIR}/cooperative_matrix2.spv
-          ${PROJECT_SOURCE_DIR}/cmake/cooperative_matrix2.comp
-  RESULT_VARIABLE glslang_failed OUTPUT_QUIET ERROR_QUIET)
+qc_try_glslang(cooperative_matrix2 vulkan1.3)
 file(STRINGS ${VULKAN_INCLUDE_DIR}/vulkan/vulkan_core.h headers_have_tensors
      REGEX "define VK_NV_cooperative_matrix2 ")
 if(QC_COOPERATIVE_MATRIX AND NOT glslang_failed AND headers_have_tensors)

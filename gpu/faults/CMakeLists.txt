@@ -12,10 +12,10 @@ function(qc_add_mutant name description file from to)
   file(CONFIGURE OUTPUT ${overlay}/${file} CONTENT "${text}" @ONLY)
 
   cmake_parse_arguments(mutant "" "" "NEEDS" ${ARGN})
-  # No case of this build could show it.
+  set(is_unbuilt false)
   if(("COOPERATIVE_MATRIX" IN_LIST mutant_NEEDS AND NOT QC_COOPERATIVE_MATRIX) OR
      ("TENSOR_ADDRESSING" IN_LIST mutant_NEEDS AND NOT QC_COOPERATIVE_MATRIX_2))
-    return()
+    set(is_unbuilt true)
   endif()
   set(features 0)
   foreach(feature ${mutant_NEEDS})
@@ -30,7 +30,8 @@ function(qc_add_mutant name description file from to)
   endforeach()
   string(CONCAT row
                "    {.name = \"${name}\", .sort = QC_FAULT_KERNEL, .description = \"${description}\",\n"
-               "     .transform = qc_transform_to_mutant, .features = ${features}},\n")
+               "     .transform = qc_transform_to_mutant, .features = ${features},\n"
+               "     .is_unbuilt = ${is_unbuilt}},\n")
   set_property(GLOBAL APPEND_STRING PROPERTY qc_mutant_rows "${row}")
 endfunction()
 

@@ -37,6 +37,7 @@ struct qc_fault {
     qc_fault_sort sort;
     qc_features features; /* without these no case can meet it */
     bool needs_overlap;   /* shows only where dispatches really run side by side */
+    bool is_unbuilt;      /* its shader needs a newer glslang than this build had */
 };
 
 /* The selftest's faults, counted from 0; NULL past the last. */

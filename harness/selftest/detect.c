@@ -77,6 +77,9 @@ static bool can_show(const qc_identity *identity, const qc_fault *fault, qc_erro
             return qc_error_set(why, "the device or this build lacks %s", qc_feature_name(feature));
         }
     }
+    if (fault->is_unbuilt) {
+        return qc_error_set(why, "its shader is not built: that needs a newer glslang and headers");
+    }
     const char *type = identity->type;
     return !fault->needs_overlap || !type || strcmp(type, "cpu") != 0 ||
            qc_error_set(why, "a software driver runs dispatches one after another");
