@@ -115,7 +115,9 @@ qc_add_mutant(pack4-tail-garbage "the spare nibble of an odd row holds a padding
 
 # ---- The kernels for large layers ----
 qc_add_mutant(column-scale-of-pair "every fp16 scale is the first of its pair" linear/columns.comp
-  "(block.entry & 1) == 0" "block.entry >= 0" vector_columns)
+  "[2 * scales_start + entry]" "[2 * scales_start + (entry & ~1)]" vector_columns)
+qc_add_mutant(column-group-lags "a round that ends a group does not move on to the next" linear/columns.comp
+  "distance.group + carry" "distance.group" vector_columns)
 qc_add_mutant(column-round-dropped "a last, partial round of blocks is left out" linear/columns.comp
   "first < blocks" "first == 0 || first + SLICES <= blocks" vector_columns)
 qc_add_mutant(tensor-tail-dropped "a last, partial step of a clamped tensor is left out" linear/tensor.comp

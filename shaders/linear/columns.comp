@@ -10,6 +10,9 @@
 #include "linear/target.glsl"
 
 layout(constant_id = 3) const int THREADS = 128;
+// As push constants, these two cost a twentieth of the time.
+layout(constant_id = 5) const bool HALF_INPUTS = false;
+layout(constant_id = 6) const bool HALF_SCALES = false;
 
 // The words of this many fours of filters take turns. They load a block's activations together.
 const int FOURS = 8;
@@ -18,68 +21,119 @@ const int SLICES = THREADS / FOURS;
 // Two rounds of them, with a gap that puts neighbouring blocks into different banks.
 shared vec4 activations[2][SLICES][FOURS + 1];
 
-// As it lies in memory, so that nothing waits for these loads before the barrier.
-struct Block {
-    ivec4 words[4];
-    ivec4 scales;
-    ivec4 zero_points;
-    int entry;
+// Volatile, or NVIDIA's compiler moves each load to just before its use, to save registers.
+layout(binding = 3, std430) readonly volatile buffer Weights {
+    ivec4 weight_words[];
 };
 
-Block fetch_block(Tile tile, int skipped, int block) {
-    int four = (tile.first_filter + skipped) >> 2;
-    int first = ((four >> 3) * blocks + block) * 4 * FOURS + (four & 7);
-    Block fetched;
-    [[unroll]] for (int word = 0; word < 4; word++) {
-        fetched.words[word] = constants[first + word * FOURS];
-    }
-    fetched.entry = group_entry(tile.first_output + skipped, block);
-    fetched.scales = constants[scales_start + (fetched.entry >> int(scales_are_half))];
-    fetched.zero_points = load_zero_points(fetched.entry);
-    return fetched;
+// An invocation's place among the groups, which moves on by a round without a division.
+struct Place {
+    int group;
+    int block; // within it
+};
+
+Place place_of(int block) {
+    int group = int(uint(block) / uint(group_blocks));
+    return Place(group, block - group * group_blocks);
 }
 
-vec4 block_products(Block block, int round, int slice) {
+Place place_after(Place place, Place distance) {
+    int block = place.block + distance.block;
+    int carry = int(block >= group_blocks);
+    return Place(place.group + distance.group + carry, block - carry * group_blocks);
+}
+
+// Floats or halves as they lie in memory, since converting them would wait for the load.
+uvec4 fetch_inputs(int four) {
+    return HALF_INPUTS ? source_pairs[four].xyxy : uvec4(source_quads[four]);
+}
+
+uvec4 fetch_scales(int entry) {
+    return HALF_SCALES ? constant_pairs[2 * scales_start + entry].xyxy
+                       : uvec4(constants[scales_start + entry]);
+}
+
+vec4 as_floats(uvec4 fetched, bool are_half) {
+    return are_half ? unpack_halves(fetched.xy) : uintBitsToFloat(fetched);
+}
+
+// With the zero point that all the weights share.
+vec4 block_products(ivec4 words[4], int mask, int round, int slice) {
     vec4 products = vec4(0.0);
     [[unroll]] for (int i = 0; i < FOURS; i++) {
         vec4 inputs = activations[round][slice][i];
         [[unroll]] for (int k = 0; k < 4; k++) {
-            products += inputs[k] * weight_steps(block.words[i >> 1], 4 * (i & 1) + k,
-                                                 high_nibble >> 4, block.zero_points);
+            products += inputs[k] * weight_steps(words[i >> 1], 4 * (i & 1) + k, mask,
+                                                 ivec4(weight_zero_point));
         }
-    }
-    products *=
-        scales_are_half
-            ? unpack_halves(uvec2((block.entry & 1) == 0 ? block.scales.xy : block.scales.zw))
-            : intBitsToFloat(block.scales);
-    if (offsets_start >= 0) {
-        vec4 sums = vec4(0.0);
-        [[dont_unroll]] for (int i = 0; i < FOURS; i++) {
-            sums += activations[round][slice][i];
-        }
-        products += (sums.x + sums.y + sums.z + sums.w) * load_scales(offsets_start, block.entry);
     }
     return products;
 }
 
+// What a group's own zero points and offsets add to that.
+vec4 group_terms(int entry, vec4 scales, int round, int slice) {
+    vec4 sums = vec4(0.0);
+    [[dont_unroll]] for (int i = 0; i < FOURS; i++) {
+        sums += activations[round][slice][i];
+    }
+    vec4 shifts = vec4(weight_zero_point - load_zero_points(entry)) * scales;
+    if (offsets_start >= 0) {
+        shifts += load_scales(offsets_start, entry);
+    }
+    return (sums.x + sums.y + sums.z + sums.w) * shifts;
+}
+
+// A workgroup is so short that a single row gains by doing without the divisions.
+bool locate_columns(out Tile tile) {
+    if (rows == 1) {
+        int first = int(group_index()) * 4 * FOURS;
+        tile = Tile(0, 1, first, first);
+        return first < outputs;
+    }
+    return locate_tile(group_index(), 1, 4 * FOURS, tile);
+}
+
 void main() {
     Tile tile;
-    if (!locate_tile(group_index(), 1, 4 * FOURS, tile)) {
+    if (!locate_columns(tile)) {
         return;
     }
     int lane = int(gl_LocalInvocationID.x % FOURS);
     int slice = int(gl_LocalInvocationID.x / FOURS);
     int skipped = clamped_outputs(tile, 4 * lane);
-    int row_start = row_offset(source, tile.first_row);
+    int row_start = rows == 1 ? 0 : row_offset(source, tile.first_row);
+    int four = (tile.first_filter + skipped) >> 2;
+    int first_word = (four >> 3) * blocks * 4 * FOURS + (four & 7);
+    int first_entry = group_entry(tile.first_output + skipped, 0);
+    Place place = place_of(slice), round_length = place_of(SLICES);
+    // Always 15. NVIDIA masks and merges in one instruction only if the mask is in a register.
+    int mask = 15 | (skipped >> 31);
 
     vec4 total = vec4(0.0);
     int round = 0;
     [[dont_unroll]] for (int first = 0; first < blocks; first += SLICES, round ^= 1) {
+        int column = 32 * (first + slice) + 4 * lane;
+        uvec4 inputs = fetch_inputs(packed_index(row_start, column) >> 2);
         // Past the depth the activations are 0, and any block will do.
-        Block block = fetch_block(tile, skipped, min(first + slice, blocks - 1));
-        activations[round][slice][lane] = load_floats(row_start, 32 * (first + slice) + 4 * lane);
+        int block = min(first + slice, blocks - 1);
+        int entry = first_entry + min(place.group, groups - 1);
+        ivec4 words[4];
+        [[unroll]] for (int word = 0; word < 4; word++) {
+            words[word] = weight_words[first_word + (block * 4 + word) * FOURS];
+        }
+        uvec4 fetched_scales = fetch_scales(entry);
+        // Only the last round may need its lanes masked.
+        activations[round][slice][lane] = 32 * (first + SLICES) > depth
+                                              ? load_floats(row_start, column)
+                                              : as_floats(inputs, HALF_INPUTS);
         barrier();
-        total += block_products(block, round, slice);
+        vec4 products = block_products(words, mask, round, slice);
+        vec4 scales = as_floats(fetched_scales, HALF_SCALES);
+        total += products * scales;
+        if (offsets_start >= 0 || zero_points_start >= 0) {
+            total += group_terms(entry, scales, round, slice);
+        }
+        place = place_after(place, round_length);
     }
 
     activations[round][slice][lane] = total;

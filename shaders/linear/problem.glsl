@@ -62,8 +62,6 @@ layout(binding = 0, std140) uniform Rest {
     bool relu;
     bool has_whole_bias;
     bool is_symmetric;
-    // 0xF0. NVIDIA masks and merges in one instruction only if the mask is a computed value.
-    int high_nibble;
 };
 
 int divide_up(int value, int divisor) {

@@ -61,8 +61,7 @@ qc_row_problem qc_row_problem_of(const qc_stage *stage) {
                  .target_most = as_int8(output, stage->output_max),
                  .relu = stage->relu,
                  .has_whole_bias = stage->bias && stage->bias->type == QC_TYPE_I32,
-                 .is_symmetric = (stage->schemes & QC_SCHEME_SYMMETRIC) != 0,
-                 .high_nibble = 0xF0}};
+                 .is_symmetric = (stage->schemes & QC_SCHEME_SYMMETRIC) != 0}};
 }
 
 static bool is_countable(const qc_tensor *tensor, qc_error *error) {

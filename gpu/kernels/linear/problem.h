@@ -45,7 +45,7 @@ typedef struct qc_row_problem {
         qc_row_view target;
         uint32_t target_type, target_flip;
         int32_t target_zero_point, target_least, target_most;
-        uint32_t relu, has_whole_bias, is_symmetric, high_nibble;
+        uint32_t relu, has_whole_bias, is_symmetric;
     } rest;
 } qc_row_problem;
 

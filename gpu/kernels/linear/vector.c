@@ -66,11 +66,11 @@ static qc_outcome plan_columns(qc_builder *builder, const qc_stage *stage,
         qc_constants_upload(builder, stage, interleaved(COLUMN_OUTPUTS), &problem);
     qc_dispatch dispatch = qc_row_dispatch(
         builder, stage, &problem,
-        (qc_job_pipeline){
-            .module = "vector_columns",
-            .constants = {COLUMN_THREADS, 1, 1, COLUMN_THREADS, weight_bits(&problem)},
-            .constant_count = 5,
-            .shared_bytes = 2 * (COLUMN_THREADS + COLUMN_SLICES) * QC_QUAD_BYTES});
+        (qc_job_pipeline){.module = "vector_columns",
+                          .constants = {COLUMN_THREADS, 1, 1, COLUMN_THREADS, weight_bits(&problem),
+                                        problem.push.source_is_half, problem.push.scales_are_half},
+                          .constant_count = 7,
+                          .shared_bytes = 2 * (COLUMN_THREADS + COLUMN_SLICES) * QC_QUAD_BYTES});
     dispatch.bindings[dispatch.binding_count++] = constants;
     qc_builder_pass(builder, dispatch, qc_row_tiles(&problem, 1, COLUMN_OUTPUTS));
     return QC_OK;
