@@ -103,6 +103,12 @@ bool qc_spec_is_degenerate(const qc_spec *spec) {
     return !spec->op->tests_compiler && qc_tensor_elements(stage->output) < LEAST_TELLING_OUTPUTS;
 }
 
+bool qc_spec_has_quantized_output(const qc_spec *spec) {
+    qc_case built;
+    qc_case_build(&built, spec);
+    return qc_type_is_code(built.stages[qc_case_named_stage(&built)].output->type);
+}
+
 bool qc_spec_settle(qc_spec *spec) {
     if (!qc_spec_is_runnable(spec)) {
         return false;

@@ -74,10 +74,13 @@ static bool is_shorter(const qc_study *study, const qc_hypothesis *both, const j
 static bool join(qc_study *study, const joined_part *parts, bool is_fringe, qc_hypothesis *both) {
     const bool only_exposure = is_fringe || (makes_room(study, &parts[0], &parts[1]) &&
                                              makes_room(study, &parts[1], &parts[0]));
-    *both = (qc_hypothesis){.symptom = parts[0].hypothesis->symptom,
-                            .trigger = parts[0].hypothesis->trigger,
-                            .is_ordinary = parts[0].hypothesis->is_ordinary ||
-                                           parts[1].hypothesis->is_ordinary};
+    const qc_hypothesis *a = parts[0].hypothesis;
+    const qc_hypothesis *b = parts[1].hypothesis;
+    *both = (qc_hypothesis){.symptom = a->symptom,
+                            .trigger = a->trigger,
+                            .mildest = a->mildest < b->mildest ? a->mildest : b->mildest,
+                            .severest = a->severest > b->severest ? a->severest : b->severest,
+                            .is_ordinary = a->is_ordinary || b->is_ordinary};
     for (int i = 0; i < 2; i++) {
         parts[i].hypothesis->set_aside = true;
         for (size_t j = 0; j < parts[i].failures.count; j++) {
@@ -112,7 +115,9 @@ void qc_join_last_hypothesis(qc_study *study) {
         qc_hypothesis both;
         const bool is_fringe =
             has_fringe(study, &parts[0], &parts[1]) || has_fringe(study, &parts[1], &parts[0]);
-        if ((is_fringe || are_alike(parts)) && join(study, parts, is_fringe, &both)) {
+        const bool is_nested = last->mildest > earlier->severest;
+        if ((is_fringe || (!is_nested && are_alike(parts))) &&
+            join(study, parts, is_fringe, &both)) {
             qc_sample_list_free(&last->anchors);
             *last = both;
         }

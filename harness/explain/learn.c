@@ -37,17 +37,7 @@ typedef struct case_counts {
     size_t failures, passes;
 } case_counts;
 
-static void gather_cases(learner *self, const qc_study *study, const qc_hypothesis *hypothesis) {
-    for (size_t i = 0; i < study->samples.count; i++) {
-        qc_sample *sample = study->samples.items[i];
-        if (qc_hypothesis_trusts(hypothesis, sample)) {
-            qc_sample_list_add(&self->passes, sample);
-        } else if (sample->symptom == hypothesis->symptom &&
-                   (sample == hypothesis->anchors.items[0] ||
-                    !qc_study_explains(study, hypothesis, sample))) {
-            qc_sample_list_add(&self->failures, sample);
-        }
-    }
+static void count_cases(learner *self) {
     const size_t count = self->failures.count + self->passes.count;
     self->failure_words = (self->failures.count + 63) / 64;
     self->words = self->failure_words + (self->passes.count + 63) / 64;
@@ -55,6 +45,20 @@ static void gather_cases(learner *self, const qc_study *study, const qc_hypothes
     for (size_t i = 2; i < count + 2; i++) {
         self->log_factorials[i] = self->log_factorials[i - 1] + log2((double)i);
     }
+}
+
+static void gather_cases(learner *self, const qc_study *study, const qc_hypothesis *hypothesis) {
+    for (size_t i = 0; i < study->samples.count; i++) {
+        qc_sample *sample = study->samples.items[i];
+        if (qc_hypothesis_trusts(hypothesis, sample)) {
+            qc_sample_list_add(&self->passes, sample);
+        } else if (sample == hypothesis->anchors.items[0] ||
+                   (qc_hypothesis_shows_in(hypothesis, sample) &&
+                    !qc_study_explains(study, hypothesis, sample))) {
+            qc_sample_list_add(&self->failures, sample);
+        }
+    }
+    count_cases(self);
 }
 
 static void free_learner(learner *self) {
@@ -287,21 +291,43 @@ static conjunction as_conjunction(const learner *self, const qc_trigger *trigger
     return rule;
 }
 
+/* Replaces the trigger, from which the search also starts, and gives its bits. */
+static double search(learner *self, qc_trigger *trigger) {
+    conjunction best = improve(self, as_conjunction(self, trigger));
+    keep_if_better(&best, improve(self, grow_pure(self)));
+    if (trigger->count > 0) {
+        keep_if_better(&best, improve(self, (conjunction){0}));
+    }
+    trigger->count = best.count;
+    for (size_t i = 0; i < best.count; i++) {
+        trigger->conditions[i] = self->candidates.items[best.items[i]];
+    }
+    return best.bits;
+}
+
 double qc_learn(const qc_study *study, qc_hypothesis *hypothesis) {
     learner self = {0};
     gather_cases(&self, study, hypothesis);
     gather_candidates(&self, &study->quantities, &hypothesis->anchors);
-    conjunction best = improve(&self, as_conjunction(&self, &hypothesis->trigger));
-    keep_if_better(&best, improve(&self, grow_pure(&self)));
-    if (hypothesis->trigger.count > 0) {
-        keep_if_better(&best, improve(&self, (conjunction){0}));
-    }
-    hypothesis->trigger.count = best.count;
-    for (size_t i = 0; i < best.count; i++) {
-        hypothesis->trigger.conditions[i] = self.candidates.items[best.items[i]];
-    }
+    const double bits = search(&self, &hypothesis->trigger);
     free_learner(&self);
-    return best.bits;
+    return bits;
+}
+
+static qc_sample_list copy_of(const qc_sample_list *samples) {
+    return (qc_sample_list){qc_clone((void *)samples->items, samples->count * sizeof(qc_sample *)),
+                            samples->count};
+}
+
+qc_trigger qc_learn_difference(const qc_study *study, const qc_sample_list *failures,
+                               const qc_sample_list *others) {
+    learner self = {.failures = copy_of(failures), .passes = copy_of(others)};
+    count_cases(&self);
+    gather_candidates(&self, &study->quantities, &(qc_sample_list){failures->items, 1});
+    qc_trigger trigger = {0};
+    search(&self, &trigger);
+    free_learner(&self);
+    return trigger;
 }
 
 /* By the first trigger that each meets; the last count is of those that meet none. */

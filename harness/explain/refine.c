@@ -17,6 +17,7 @@
 #define NEIGHBOURS_OF_PASSES 8
 #define RETRIES 2
 #define RETRIED_A_ROUND 16
+#define MOST_RETRIED_WORK 4e6
 #define BISECTIONS 20
 
 typedef struct round_cases {
@@ -51,9 +52,10 @@ static qc_sample *try_smaller(qc_study *study, const qc_hypothesis *hypothesis,
     }
     (*runs)++;
     qc_study_run(study, &sample, 1);
-    return sample.ran && sample.symptom == failure->symptom
-               ? study->samples.items[study->samples.count - 1]
-               : NULL;
+    const bool is_alike = sample.ran && sample.symptom == failure->symptom &&
+                          (hypothesis ? qc_hypothesis_shows_in(hypothesis, &sample)
+                                      : !qc_study_explains(study, NULL, &sample));
+    return is_alike ? study->samples.items[study->samples.count - 1] : NULL;
 }
 
 qc_sample *qc_refine_shrink(qc_study *study, const qc_hypothesis *hypothesis, qc_sample *failure,
@@ -204,22 +206,78 @@ static void design_like_passes(qc_study *study, const qc_hypothesis *hypothesis,
     qc_sample_list_free(&passes);
 }
 
-/* A small output may hide a fault by chance, so passes that should have failed get other data. */
+static bool is_worth_retrying(const qc_study *study, const qc_hypothesis *hypothesis,
+                              const qc_sample *pass) {
+    return qc_hypothesis_trusts(hypothesis, pass) && pass->work <= MOST_RETRIED_WORK &&
+           (study->pipeline_allowance > INSIDE_CASES ||
+            !qc_study_needs_pipeline(study, &pass->spec));
+}
+
+static qc_trigger without_values(const qc_study *study, qc_trigger trigger) {
+    for (size_t i = trigger.count; i-- > 0;) {
+        if (study->quantities.items[trigger.conditions[i].a].kind == QC_QUANTITY_DATA) {
+            trigger = qc_trigger_without(&trigger, i);
+        }
+    }
+    return trigger;
+}
+
+/* Whether nearly every case with the default data fails if it meets the trigger. */
+static bool needs_no_values(const qc_study *study, const qc_hypothesis *hypothesis,
+                            const qc_trigger *trigger, size_t kind_of_data) {
+    size_t failed = 0;
+    size_t passed = 0;
+    for (size_t i = 0; i < study->samples.count; i++) {
+        const qc_sample *sample = study->samples.items[i];
+        if (sample->values[kind_of_data] == study->quantities.items[kind_of_data].plain &&
+            qc_trigger_holds(trigger, sample->values)) {
+            failed += qc_hypothesis_shows_in(hypothesis, sample);
+            passed += qc_hypothesis_trusts(hypothesis, sample);
+        }
+    }
+    return failed >= 8 && 20 * passed <= failed;
+}
+
+/* Data that aims at one kind of fault can hide others with every seed, as tiny scales hide a wrong
+ * sum. A condition on values would then be learned that only describes this data. So where the
+ * fault needs no special values, a pass does not count if it fails with the default data. */
+static void retry_with_default_data(qc_study *study, const qc_hypothesis *hypothesis,
+                                    size_t kind_of_data) {
+    const qc_trigger trigger = without_values(study, hypothesis->trigger);
+    if (!needs_no_values(study, hypothesis, &trigger, kind_of_data)) {
+        return;
+    }
+    int retried = 0;
+    for (size_t i = study->samples.count; i-- > 0 && retried < RETRIED_A_ROUND;) {
+        qc_sample *pass = study->samples.items[i];
+        if (!is_worth_retrying(study, hypothesis, pass) || pass->had_default_data ||
+            !qc_trigger_holds(&trigger, pass->values)) {
+            continue;
+        }
+        pass->had_default_data = true;
+        qc_sample again;
+        if (qc_design_change(study, pass, kind_of_data, true, &again)) {
+            retried++;
+            qc_study_run(study, &again, 1);
+            pass->lucky = again.ran && qc_hypothesis_shows_in(hypothesis, &again);
+        }
+    }
+}
+
+/* A small output may hide a fault by chance, so passes that should have failed get other seeds. */
 static void retry_passes(qc_study *study, const qc_hypothesis *hypothesis) {
     int retried = 0;
     for (size_t i = study->samples.count; i-- > 0 && retried < RETRIED_A_ROUND;) {
         qc_sample *pass = study->samples.items[i];
-        if (!qc_hypothesis_trusts(hypothesis, pass) || pass->retries > 0 || pass->work > 4e6 ||
-            !qc_trigger_holds(&hypothesis->trigger, pass->values) ||
-            (study->pipeline_allowance <= INSIDE_CASES &&
-             qc_study_needs_pipeline(study, &pass->spec))) {
+        if (!is_worth_retrying(study, hypothesis, pass) || pass->retries > 0 ||
+            !qc_trigger_holds(&hypothesis->trigger, pass->values)) {
             continue;
         }
         retried++;
         const qc_spec pinned = qc_study_pinned(study, pass);
         while (pass->retries < RETRIES && !pass->lucky) {
             qc_sample *again = qc_study_try(study, &pinned, pass->seed + ++pass->retries);
-            pass->lucky = again && again->symptom == hypothesis->symptom;
+            pass->lucky = again && qc_hypothesis_shows_in(hypothesis, again);
             if (again && again->symptom == 0) {
                 /* One case counts once. */
                 again->lucky = true;
@@ -267,7 +325,7 @@ static void bisect(qc_study *study, const qc_hypothesis *hypothesis, const qc_sa
         if (!made.ran || made.values[threshold.a] == QC_UNKNOWN) {
             return;
         }
-        *((made.symptom != hypothesis->symptom) == threshold.negated ? &high : &low) =
+        *(qc_hypothesis_shows_in(hypothesis, &made) != threshold.negated ? &high : &low) =
             made.values[threshold.a];
     }
 }
@@ -283,6 +341,11 @@ static void experiment(qc_study *study, const qc_hypothesis *hypothesis, bool is
     for (size_t i = 0; i < hypothesis->trigger.count && is_settling; i++) {
         if (hypothesis->trigger.conditions[i].test == QC_TEST_AT_LEAST) {
             bisect(study, hypothesis, &failures, i);
+        }
+    }
+    for (size_t i = 0; i < study->quantities.count && is_settling; i++) {
+        if (study->quantities.items[i].is_kind_of_data) {
+            retry_with_default_data(study, hypothesis, i);
         }
     }
     if (is_settling) {
@@ -315,10 +378,12 @@ static void learn(qc_study *study, qc_hypothesis *hypothesis) {
     size_t ordinary = 0;
     for (size_t i = 0; i < failures.count; i++) {
         ordinary += !failures.items[i]->is_degenerate;
-        small += (failures.items[i]->wrong.patterns & QC_BIT(QC_PATTERN_OFF_BY_ONE)) != 0;
+        small += qc_severity_of(failures.items[i]->wrong.patterns) == QC_SEVERITY_OFF_BY_ONE;
     }
     hypothesis->is_ordinary = ordinary >= 2 && 5 * ordinary >= failures.count;
-    hypothesis->small_errors = small == failures.count && small >= 16;
+    if (small == failures.count && small >= 16) {
+        hypothesis->severest = QC_SEVERITY_OFF_BY_ONE;
+    }
     qc_sample_list_free(&failures);
 }
 
@@ -357,9 +422,9 @@ static void count_outcomes(const qc_study *study, const qc_hypothesis *hypothesi
                            const round_cases *cases, size_t *ran, size_t *failed) {
     for (size_t i = 0; i < cases->count; i++) {
         const qc_sample *sample = &cases->items[i];
-        const bool is_own =
-            sample->symptom == hypothesis->symptom && !qc_study_explains(study, hypothesis, sample);
-        *ran += sample->ran && (is_own || sample->symptom == 0);
+        const bool is_own = qc_hypothesis_shows_in(hypothesis, sample) &&
+                            !qc_study_explains(study, hypothesis, sample);
+        *ran += sample->ran && (is_own || qc_hypothesis_spares(hypothesis, sample));
         *failed += sample->ran && is_own;
     }
 }

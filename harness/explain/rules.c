@@ -1,6 +1,7 @@
 #include "harness/explain/rules.h"
 
 #include "harness/explain/join.h"
+#include "harness/explain/nested.h"
 #include "harness/explain/refine.h"
 #include "util/clock.h"
 
@@ -160,10 +161,14 @@ static void investigate(qc_study *study, qc_sample *failure) {
         qc_refine_vary(study, small);
     }
     qc_hypothesis *hypothesis = &study->hypotheses[study->hypothesis_count++];
-    *hypothesis = (qc_hypothesis){.symptom = failure->symptom};
+    *hypothesis = qc_hypothesis_for(failure->symptom);
+    hypothesis->mildest = qc_nested_mildest(study, small);
     qc_sample_list_add(&hypothesis->anchors, small);
     qc_refine(study, hypothesis, 2);
     qc_join_last_hypothesis(study);
+    if (qc_nested_release(study, hypothesis)) {
+        qc_refine(study, hypothesis, 1);
+    }
     qc_drop_needless_hypotheses(study);
 }
 

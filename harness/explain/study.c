@@ -156,9 +156,23 @@ qc_sample *qc_study_try(qc_study *study, const qc_spec *spec, uint64_t seed) {
     return sample.ran ? study->samples.items[study->samples.count - 1] : NULL;
 }
 
+static bool is_like(const qc_hypothesis *hypothesis, uint32_t symptom, uint32_t patterns) {
+    const qc_severity severity = qc_severity_of(patterns);
+    return symptom == hypothesis->symptom && severity >= hypothesis->mildest &&
+           severity <= hypothesis->severest;
+}
+
 bool qc_hypothesis_fits(const qc_hypothesis *hypothesis, uint32_t symptom, uint32_t patterns) {
-    return !hypothesis->set_aside && symptom == hypothesis->symptom &&
-           (!hypothesis->small_errors || patterns & QC_BIT(QC_PATTERN_OFF_BY_ONE));
+    return !hypothesis->set_aside && is_like(hypothesis, symptom, patterns);
+}
+
+bool qc_hypothesis_shows_in(const qc_hypothesis *hypothesis, const qc_sample *sample) {
+    return is_like(hypothesis, sample->symptom, sample->wrong.patterns);
+}
+
+bool qc_hypothesis_spares(const qc_hypothesis *hypothesis, const qc_sample *sample) {
+    return sample->symptom == 0 || (sample->symptom == hypothesis->symptom &&
+                                    qc_severity_of(sample->wrong.patterns) < hypothesis->mildest);
 }
 
 bool qc_hypothesis_covers(const qc_hypothesis *hypothesis, const qc_sample *failure) {
@@ -178,7 +192,7 @@ bool qc_study_explains(const qc_study *study, const qc_hypothesis *own, const qc
 
 /* As a crash does where the result would have been wrong. */
 static bool prevails_over(const qc_hypothesis *own, const qc_hypothesis *other) {
-    return own && own->symptom != other->symptom &&
+    return own && (own->symptom != other->symptom || own->mildest > other->severest) &&
            qc_trigger_holds(&other->trigger, own->anchors.items[0]->values);
 }
 
@@ -225,7 +239,7 @@ bool qc_study_finds_sharp(const qc_study *study, const qc_hypothesis *hypothesis
     size_t failed = 0;
     for (size_t i = 0; i < study->samples.count; i++) {
         const qc_sample *sample = study->samples.items[i];
-        failed += sample->symptom == hypothesis->symptom &&
+        failed += qc_hypothesis_shows_in(hypothesis, sample) &&
                   qc_trigger_holds(&hypothesis->trigger, sample->values);
     }
     return failed >= 8 && 20 * failed >= 17 * (failed + qc_study_passes_of(study, hypothesis));

@@ -20,8 +20,8 @@ typedef struct qc_sample {
     uint32_t symptom; /* the lab's number; 0 for a pass */
     qc_wrong_traits wrong;
     /* A pass says little if the same case fails with other data: it was `lucky`. */
-    uint32_t retries;
-    bool lucky;
+    uint32_t retries; /* with other seeds */
+    bool had_default_data, lucky;
     /* Its shape or its weak data can hide a fault. */
     bool is_degenerate;
     uint32_t investigations; /* that started from it */
@@ -51,9 +51,11 @@ typedef struct qc_hypothesis {
     uint32_t symptom;
     qc_trigger trigger;
     qc_sample_list anchors; /* failures for which its trigger must hold */
-    bool small_errors;      /* it accounts only for results that are off by one */
-    bool is_ordinary;       /* it needs no degenerate case, so that their passes say nothing */
-    bool set_aside;         /* it accounts for nothing */
+    /* It accounts only for errors in this range. Milder ones are a wider fault's, and show that
+     * this one is absent. */
+    qc_severity mildest, severest;
+    bool is_ordinary; /* it needs no degenerate case, so that their passes say nothing */
+    bool set_aside;   /* it accounts for nothing */
     qc_check check;
     const qc_sample *smallest; /* or NULL */
     qc_strings cases;          /* the names of the run's failures that it was given */
@@ -103,12 +105,24 @@ void qc_study_run(qc_study *study, qc_sample *samples, size_t count);
 /* The kept sample, or NULL where it did not run. */
 qc_sample *qc_study_try(qc_study *study, const qc_spec *spec, uint64_t seed);
 
+/* With no trigger and no anchor yet, and for errors of any severity. */
+static inline qc_hypothesis qc_hypothesis_for(uint32_t symptom) {
+    return (qc_hypothesis){.symptom = symptom, .severest = QC_SEVERITY_UNWRITTEN};
+}
+
 /* Whether it is in use, and for failures with that symptom and those patterns. */
 bool qc_hypothesis_fits(const qc_hypothesis *hypothesis, uint32_t symptom, uint32_t patterns);
 
+/* Whether the sample failed as the hypothesis's cases do, whatever its trigger says. */
+bool qc_hypothesis_shows_in(const qc_hypothesis *hypothesis, const qc_sample *sample);
+
+/* Whether the sample passed, or has only errors that are too mild to be the hypothesis's. */
+bool qc_hypothesis_spares(const qc_hypothesis *hypothesis, const qc_sample *sample);
+
 /* Whether the sample is a pass from which the hypothesis may learn. */
 static inline bool qc_hypothesis_trusts(const qc_hypothesis *hypothesis, const qc_sample *pass) {
-    return pass->symptom == 0 && !pass->lucky && !(pass->is_degenerate && hypothesis->is_ordinary);
+    return qc_hypothesis_spares(hypothesis, pass) && !pass->lucky &&
+           !(pass->is_degenerate && hypothesis->is_ordinary);
 }
 
 bool qc_hypothesis_covers(const qc_hypothesis *hypothesis, const qc_sample *failure);

@@ -44,6 +44,14 @@ static void note_value(double *common, double value, bool is_first) {
     *common = is_first || *common == value ? value : NAN;
 }
 
+qc_severity qc_severity_of(uint32_t patterns) {
+    if (patterns & UINT32_C(1) << QC_PATTERN_OFF_BY_ONE) {
+        return QC_SEVERITY_OFF_BY_ONE;
+    }
+    return patterns & UINT32_C(1) << QC_PATTERN_UNWRITTEN ? QC_SEVERITY_UNWRITTEN
+                                                          : QC_SEVERITY_WRONG;
+}
+
 qc_wrong_traits qc_wrong_traits_of(const qc_mismatch *mismatch) {
     qc_wrong_traits traits = {0};
     if (!mismatch) {

@@ -18,6 +18,16 @@ typedef struct qc_wrong_traits {
     double actual, expected, error, direction;
 } qc_wrong_traits;
 
+/* Where two faults meet in one case, only the more severe errors show. */
+typedef enum qc_severity {
+    QC_SEVERITY_OFF_BY_ONE,
+    QC_SEVERITY_WRONG,
+    QC_SEVERITY_UNWRITTEN
+} qc_severity;
+
+/* Of a failure with those patterns. */
+qc_severity qc_severity_of(uint32_t patterns);
+
 qc_wrong_traits qc_wrong_traits_of(const qc_mismatch *mismatch);
 
 /* A new string, such as "errors in the last column"; NULL where they share no place or pattern. */

@@ -43,6 +43,28 @@ class Rules(support.TestCase):
                           for name, case in results.cases.items()}, cases)
         self.assertEqual([group["checked"] for group in groups], [True] * 4)
 
+    def test_faults_within_a_milder_one_get_their_own_groups(self):
+        results = self.run_cases("--suite", "smoke", "quantize.*",
+                                 *faults("always-truncates", "channels-in-threes"), "--explain",
+                                 code=1)
+        self.assertEqual(findings(results), [
+            ("Errors of one step in quantize; no size or option was found to avoid it", True),
+            ("Wrong results in quantize where the channel count is a multiple of 3 and the width "
+             "is at least 6", True)])
+
+    def test_data_that_hides_a_fault_gives_no_condition(self):
+        """The scales of threshold data are too small for one wrong tap to change a result."""
+        conv, sizes = "conv.direct.nchw-nchw.mb1", range(8, 20)
+        results = self.run_cases(
+            f"{conv}ic8ih9oc8kh3dh1",
+            *(f"{conv}ic{channels}ih{size}oc8kh1" for channels in (1, 2, 3) for size in sizes),
+            *(f"{conv}ic1ih{size}oc3kh3dh1.wholebias.threshold" for size in sizes),
+            *faults("ignored-dilation"), "--explain", code=1)
+        (group,) = results.json["groups"]
+        self.assertTrue(group["checked"])
+        self.assertIn("dilat", group["title"])
+        self.assertNotRegex(group["title"], "weight|scale|data")
+
     def test_the_wrong_values_are_named(self):
         results = self.run_cases(ADDS[0] + ".saturate", *faults("wrapped-output"), "--explain",
                                  code=1)

@@ -319,4 +319,6 @@ const fault faults[] = {
     {"truncation", QC_OP_ADD, several_images, truncate_result, NULL},
     {"clamp-at-127", QC_OP_CONV, direct_kernel, clamp_at_127, "saturat|-12[78]"},
     {"thin-groups", QC_OP_CONV, thin_groups, halve_sum, NULL},
+    {"always-truncates", QC_OP_QUANTIZE, ties_away, truncate_result, NULL},
+    {"lost-column", QC_OP_ADD, low_rank, skip_last_column, NULL},
     {0}};
