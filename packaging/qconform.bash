@@ -10,8 +10,19 @@ _qconform_values() {
     case $2:$3 in
     --fault:*) compgen -W "$("$1" selftest --list | cut -d " " -f 1)" -- "$4" ;;
     *:SUITE) compgen -W 'smoke standard full' -- "$4" ;;
+    --shapes-as:*) compgen -W 'conv deconv matmul ip' -- "$4" ;;
     *:DIR | *:OLD) compgen -d -- "$4" ;;
-    *:FILE | *:MANIFEST | *:LIBRARY) compgen -f -- "$4" ;;
+    *:FILE | *:MANIFEST | *:LIBRARY | *:PATH) compgen -f -- "$4" ;;
+    esac
+}
+
+# _qconform_arguments PROGRAM COMMAND WORD
+_qconform_arguments() {
+    case $2 in
+    help) compgen -W "$(_qconform_commands "$1")" -- "$3" ;;
+    report | diff | explain) compgen -d -- "$3" ;;
+    import) compgen -f -- "$3" ;;
+    selftest) _qconform_values "$1" --fault NAME "$3" ;;
     esac
 }
 
@@ -26,15 +37,13 @@ _qconform_matches() {
     [ "$option" != = ] || option=${COMP_WORDS[COMP_CWORD - 2]}
     help=$("$program" help "$command") || return
     placeholder=$(awk -v option="$option" \
-        '/^  --[a-z-]+ [A-Z]/ && $1 == option { print $2 }' <<<"$help")
+        '/^  --[a-z-]+ [[A-Z]/ && $1 == option { print $2 }' <<<"$help")
     if [ -n "$placeholder" ]; then
         _qconform_values "$program" "$option" "$placeholder" "$word"
     elif [[ $word == -* ]]; then
         compgen -W "$(sed -n 's/^  \(--[a-z-]*\).*/\1/p' <<<"$help")" -- "$word"
-    elif [ "$command" = help ]; then
-        compgen -W "$(_qconform_commands "$program")" -- "$word"
-    elif [ "$command" = report ] || [ "$command" = diff ]; then
-        compgen -d -- "$word"
+    else
+        _qconform_arguments "$program" "$command" "$word"
     fi
 }
 

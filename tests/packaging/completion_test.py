@@ -33,6 +33,11 @@ class CompletionTest(support.TestCase):
         self.assertEqual(self.offered("run", "--driver", "o"), {"old run", "other.json"})
         self.assertEqual(self.offered("run", "--out", "o"), {"old run"})
         self.assertEqual(self.offered("diff", "o"), {"old run"})
+        self.assertEqual(self.offered("explain", "o"), {"old run"})
+        self.assertEqual(self.offered("import", "o"), {"old run", "other.json"})
+        self.assertEqual(self.offered("fuzz", "--known", "o"), {"old run", "other.json"})
+        self.assertEqual(self.offered("list", "--shapes-as", "d"), {"deconv"})
+        self.assertEqual(self.offered("diff", "--max-growth", ""), set())
         self.assertEqual(self.offered("run", "--jobs", ""), set())
         self.assertEqual(self.offered("run", "--resume", "--su"), {"--suite"})
         self.assertEqual(self.offered("nonsense", "-"), set())
@@ -40,3 +45,4 @@ class CompletionTest(support.TestCase):
     def test_faults(self):
         listed = self.qconform("selftest", "--list").stdout.splitlines()
         self.assertEqual(self.offered("run", "--fault", ""), {line.split()[0] for line in listed})
+        self.assertEqual(self.offered("selftest", "sdot-uns"), {"sdot-unsigned"})
