@@ -12,7 +12,7 @@ permissions:
   contents: read
 
 env:
-  SUITE: standard@1
+  SUITE: standard@2
   DEVICE: llvmpipe # part of its name, so that a runner which lost its GPU cannot pass
 
 jobs:

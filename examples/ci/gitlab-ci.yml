@@ -2,7 +2,7 @@
 # QCONFORM_IMAGE to a container image that has qconform and your driver.
 # Expected failures go in ci/baselines/<device-slug>.csv: copy a run's baseline.csv there.
 variables:
-  SUITE: standard@1
+  SUITE: standard@2
   DEVICE: llvmpipe # part of its name, so that a runner which lost its GPU cannot pass
 
 qconform-shard:
