@@ -135,12 +135,9 @@ bool qc_spec_within_limits(const qc_spec *spec, qc_error *error) {
            within(cost.multiply_adds, MAX_MULTIPLY_ADDS, "multiply-adds", error);
 }
 
-uint64_t qc_spec_pipeline_key(const qc_spec *spec) {
+static uint64_t key_of(const qc_spec *spec, uint64_t op, bool shared) {
     const qc_kernel *kernel = spec->kernel;
-    const bool shared =
-        spec->op->layouts_share_pipelines || kernel->flags & QC_KERNEL_LAYOUTS_SHARE_PIPELINES;
-    /* Kernels of two ops may have one name, but a key that they share is meant. */
-    const uint64_t parts[] = {kernel->pipeline_key ? 0 : kernel->op,
+    const uint64_t parts[] = {op,
                               shared ? 0 : spec->input_layout,
                               spec->input_b_layout,
                               shared ? 0 : spec->output_layout,
@@ -151,4 +148,16 @@ uint64_t qc_spec_pipeline_key(const qc_spec *spec) {
         key = qc_hash_number(key, parts[index]);
     }
     return key;
+}
+
+uint64_t qc_spec_pipeline_key(const qc_spec *spec) {
+    const qc_kernel *kernel = spec->kernel;
+    /* Kernels of two ops may have one name, but a key that they share is meant. */
+    return key_of(spec, kernel->pipeline_key ? 0 : kernel->op,
+                  spec->op->layouts_share_pipelines ||
+                      kernel->flags & QC_KERNEL_LAYOUTS_SHARE_PIPELINES);
+}
+
+uint64_t qc_spec_shard_key(const qc_spec *spec) {
+    return key_of(spec, spec->kernel->op, spec->op->layouts_share_pipelines);
 }

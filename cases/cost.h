@@ -28,4 +28,8 @@ bool qc_spec_within_limits(const qc_spec *spec, qc_error *error);
 /* Equal for cases that build the same pipelines. */
 uint64_t qc_spec_pipeline_key(const qc_spec *spec);
 
+/* Equal for cases that belong in one shard. It must not change for a released case, or a shard
+ * could not be compared with the same shard of an earlier run. */
+uint64_t qc_spec_shard_key(const qc_spec *spec);
+
 #endif

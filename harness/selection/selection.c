@@ -37,6 +37,7 @@ static void add_spec(qc_selection *selection, const qc_spec *spec, const char *p
                                 .program = program,
                                 .data = data,
                                 .pipeline = qc_spec_pipeline_key(spec),
+                                .shard_key = qc_spec_shard_key(spec),
                                 .seconds = (float)cost.seconds,
                                 .pipeline_seconds = (float)cost.pipeline_seconds,
                                 .host_bytes = (float)(qc_cost_worker_bytes(cost) + folder_bytes),

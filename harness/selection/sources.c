@@ -267,7 +267,13 @@ static void filter(const qc_strings *arguments, qc_selection *selection) {
 }
 
 static void take_shard(qc_shard shard, qc_selection *selection) {
-    uint32_t *assigned = qc_shards_assign(selection->requests, selection->count, shard.count);
+    qc_request *keyed = qc_allocate(selection->count, sizeof *keyed);
+    for (size_t i = 0; i < selection->count; i++) {
+        keyed[i] = selection->requests[i];
+        keyed[i].pipeline = keyed[i].shard_key;
+    }
+    uint32_t *assigned = qc_shards_assign(keyed, selection->count, shard.count);
+    free(keyed);
     bool *kept = qc_allocate(selection->count, sizeof *kept);
     qc_dictionary others = {0};
     for (size_t i = 0; i < selection->count; i++) {

@@ -329,7 +329,7 @@ typedef enum qc_kernel_flag {
     QC_KERNEL_NO_EXTREME_SCALES = 1 << 18,
     QC_KERNEL_ONE_ROW = 1 << 19, /* since interface 2: linear takes only a vector */
     QC_KERNEL_NO_BIAS = 1 << 20, /* since interface 2: linear has none */
-    /* Since interface 2. Cases with one `pipeline_key` stay together whatever their layouts. */
+    /* Since interface 2. Cases with one `pipeline_key` go to one worker whatever their layouts. */
     QC_KERNEL_LAYOUTS_SHARE_PIPELINES = 1 << 21
 } qc_kernel_flag;
 

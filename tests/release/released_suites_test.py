@@ -1,5 +1,7 @@
 """A released suite's list never changes."""
 
+import hashlib
+
 import pins
 import support
 
@@ -21,6 +23,13 @@ class PinnedLists(support.TestCase):
 class ReleasedSuitesTest(PinnedLists):
     def test_each_list_is_as_it_was_released(self):
         self.assert_pinned(quick=True)
+
+    def test_shards_are_those_of_release_1(self):
+        """Otherwise `--against` an earlier run of the same shard would find losses."""
+        lists = [self.qconform("list", "--suite", "smoke@1", "--shard", f"{index}/3").stdout
+                 for index in (1, 2, 3)]
+        self.assertEqual([hashlib.sha256(names.encode()).hexdigest()[:16] for names in lists],
+                         ["775de65cc79b9fe5", "3976f2450e139559", "a70df3f1d20256b8"])
 
     def test_a_bare_name_is_the_newest_version_and_only_adds(self):
         newest = self.qconform("--version").stdout.split("@")[1].split(",")[0]
