@@ -8,12 +8,14 @@
 #define SHARPNESS 20
 #define MOST_NESTED_FAULTS 3
 
-/* The errors of a single fault also grow and shrink with the data, and with sizes such as K. */
+/* The errors of a single fault also grow and shrink with the data, with a zero point, and with
+ * sizes such as K. */
 static bool may_scale_errors(const qc_quantities *quantities, const qc_trigger *trigger) {
     for (size_t i = 0; i < trigger->count; i++) {
         const qc_condition *condition = &trigger->conditions[i];
         const qc_quantity *quantity = &quantities->items[condition->a];
         if (quantity->is_kind_of_data || quantity->kind == QC_QUANTITY_DATA ||
+            (quantity->kind == QC_QUANTITY_NUMBER && condition->a == condition->b) ||
             (quantity->kind == QC_QUANTITY_SUMMARY && condition->test == QC_TEST_AT_LEAST)) {
             return true;
         }
