@@ -40,6 +40,7 @@ endif()
 # module is written to <build>/TABLE/NAME.spv.
 function(qc_add_module table name source)
   cmake_parse_arguments(module "COOPERATIVE_MATRIX;COOPERATIVE_MATRIX_2" "OVERLAY" "DEFINES" ${ARGN})
+  set_property(GLOBAL PROPERTY ${table}_${name}_arguments ${source} ${ARGN})
   if((module_COOPERATIVE_MATRIX AND NOT QC_COOPERATIVE_MATRIX) OR
      (module_COOPERATIVE_MATRIX_2 AND NOT QC_COOPERATIVE_MATRIX_2))
     set_property(GLOBAL APPEND_STRING PROPERTY ${table}_rows "    {\"${name}\", 0, 0, 0},\n")
@@ -54,7 +55,6 @@ function(qc_add_module table name source)
     endif()
   endif()
   set_property(GLOBAL APPEND PROPERTY ${table}_names ${name})
-  set_property(GLOBAL PROPERTY ${table}_${name}_arguments ${source} ${ARGN})
 
   set(stem ${PROJECT_BINARY_DIR}/${table}/${name})
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${table})
