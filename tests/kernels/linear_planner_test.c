@@ -11,6 +11,9 @@
 /* Constants of shaders/fast/stage.glsl. */
 enum { TILE_ROWS = 4, TILE_OUTPUTS, STEP_QUADS, MATRIX_K = 14 };
 
+/* A word of the push constants of shaders/linear/problem.glsl. */
+enum { WEIGHT_ZERO_POINT = 18 };
+
 static const qc_job_pipeline *last_pipeline(const planned *plan) {
     const qc_command *command = plan->job.commands + plan->job.command_count - 1;
     while (command->kind != QC_COMMAND_DISPATCH) {
@@ -53,6 +56,24 @@ UNIT_TEST(auto_goes_by_the_schemes_the_rows_and_the_device) {
         assert_chooses(&gpu, choices[i].problem, choices[i].on_gpu);
         assert_chooses(&cpu, choices[i].problem, choices[i].on_cpu);
         assert_chooses(&bare, choices[i].problem, choices[i].without_features);
+    }
+}
+
+/* Taking 8 from a code of 0 and adding it back leaves an error where the result must be 0. */
+UNIT_TEST(a_groups_own_zero_points_leave_no_shared_one_to_subtract) {
+    static const struct {
+        const char *schemes;
+        int32_t of_packed_codes;
+    } cases[] = {{"f32out.u4w", 8}, {"wzps.f32out.u4w", 0}, {"wzps.f32out.i4w", 8}};
+    const qc_traits traits = large_gpu();
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char name[QC_NAME_CAPACITY];
+        (void)snprintf(name, sizeof name, "linear.vector-columns.4w-4w.m1n8k64.%s.group32.f16in",
+                       cases[i].schemes);
+        planned *plan = plan_name(name, &traits);
+        const uint32_t *push = find_dispatch(&plan->job, "vector_columns", 0)->dispatch.push;
+        assert_int_equal(push[WEIGHT_ZERO_POINT], cases[i].of_packed_codes);
+        planned_free(plan);
     }
 }
 
@@ -191,6 +212,7 @@ UNIT_TEST(standard_reaches_every_tiling_with_tails) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(auto_goes_by_the_schemes_the_rows_and_the_device),
+        cmocka_unit_test(a_groups_own_zero_points_leave_no_shared_one_to_subtract),
         cmocka_unit_test(auto_finds_a_kernel_for_each_case_on_a_device_with_no_feature),
         cmocka_unit_test(matrices_are_scaled_only_where_the_device_lists_fp32_sums_of_their_size),
         cmocka_unit_test(workgroup_matrices_are_a_skip_where_the_device_lacks_them_or_their_size),

@@ -152,7 +152,10 @@ qc_binding qc_constants_upload(qc_builder *builder, const qc_stage *stage, qc_pa
     problem->push.group_blocks = qc_divide_up(group_size, QC_BLOCK_SIZE);
     problem->push.scales_are_half = stage->weight_scales->type == QC_TYPE_F16;
     problem->push.weight_sign_bit = self.sign_bit;
-    problem->push.weight_zero_point = stage->weights->zero_point + self.code_shift;
+    /* vector-columns takes this one from every code, and then corrects for a group's own. The
+     * accepted range has no room for the error of a term that the problem lacks. */
+    problem->push.weight_zero_point =
+        (stage->weight_zero_points ? 0 : stage->weights->zero_point) + self.code_shift;
 
     const size_t bytes = lay_out(&self);
     self.buffer = qc_job_allocate(builder->job, bytes);
