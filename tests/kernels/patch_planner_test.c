@@ -66,6 +66,7 @@ UNIT_TEST(auto_takes_the_largest_tile_that_keeps_the_device_busy) {
         {"4c-4c.mb32ic512ih16oc512kh3ph1", "patch-128x256-coop"},
         {"4c-4c.mb8ic1024ih16oc1024kh1", "patch-128x128-deep-coop"},
         {"4c-4c.mb4ic1024ih16oc1024kh1", "patch-128x64-deep-coop"},
+        {"4c-4c.mb1ic64ih128oc64kh3ph1", "patch-128x64-coop"},
         {"4c-4c.mb2ic1024ih16oc1024kh1", "patch-64x64-deep-coop"},
         {"4c-4c.mb1ic512ih14oc512kh1", "implicit-coop"},
         {"4c-4c.mb8ic64ih56oc32kh1", "implicit-coop"},

@@ -13,7 +13,8 @@ enum { TAPS_CONSTANT = 15, OVERLAPPED_CONSTANT = 17, ROLLED_CONSTANT };
 #define MULTIPROCESSORS 132
 
 typedef enum halo_use {
-    NO_HALO, /* three taps of filters would take too much shared memory */
+    NO_HALO,    /* three taps of filters would take too much shared memory */
+    SHUNS_HALO, /* likewise, and where the window allows one, the next tile is faster */
     ALLOWS_HALO,
     NEEDS_HALO /* it runs without one too, but then another tile is faster */
 } halo_use;
@@ -43,8 +44,8 @@ static const qc_matrix_size *matrix_for(const patch_tile *tile, const qc_traits 
 
 static qc_gemm gemm_of(const qc_stage *stage, const patch_tile *tile) {
     const qc_tensor *output = stage->output;
-    const uint32_t with_halo =
-        tile->halo == NO_HALO ? 0 : qc_halo_row_length(stage, QC_HALO_DILATION);
+    const bool may_have_halo = tile->halo == ALLOWS_HALO || tile->halo == NEEDS_HALO;
+    const uint32_t with_halo = may_have_halo ? qc_halo_row_length(stage, QC_HALO_DILATION) : 0;
     const uint32_t taps = stage->height.taps * (with_halo ? 1 : stage->width.taps);
     return (qc_gemm){.pixels =
                          (uint64_t)output->n * output->h * (with_halo ? with_halo : output->w),
@@ -159,6 +160,10 @@ static bool fills_channels(uint32_t channels, uint32_t tile_channels) {
             8ULL * qc_round_up(channels, tile_channels) <= 9ULL * qc_round_up(channels, 64));
 }
 
+static bool suits_window(const patch_tile *tile, const qc_stage *stage) {
+    return tile->halo != (qc_halo_row_length(stage, QC_HALO_DILATION) ? SHUNS_HALO : NEEDS_HALO);
+}
+
 static bool pays(const patch_tile *tile, const qc_stage *stage, const qc_traits *traits) {
     const qc_matrix_size *matrix = matrix_for(tile, traits);
     const qc_gemm gemm = gemm_of(stage, tile);
@@ -168,7 +173,7 @@ static bool pays(const patch_tile *tile, const qc_stage *stage, const qc_traits 
     }
     const uint64_t workgroups = workgroups_of(&gemm, &tiling);
     const uint64_t rounds = qc_divide_up(workgroups, MULTIPROCESSORS);
-    return (gemm.has_halo || tile->halo != NEEDS_HALO) && (rounds == 1 || tile->loop != DEEP) &&
+    return suits_window(tile, stage) && (rounds == 1 || tile->loop != DEEP) &&
            workgroups >= rounds * tile->shape.least_workgroups &&
            stage->input->c * stage->height.taps * stage->width.taps >= tile->least_depth &&
            fills_channels(gemm.channels, tiling.channels);
@@ -211,7 +216,7 @@ const qc_kernel_row qc_patch_rows[] = {
     ROW("",       64, 128, 256,  4, 64, 64, 1, 66, NO_HALO,     OVERLAPPED, 1024),
     ROW("-deep", 128, 128, 128,  8, 32, 64, 1, 66, NO_HALO,     DEEP,         64),
     ROW("",       64, 128, 128,  4, 64, 64, 1, 99, NO_HALO,     PLAIN,        64),
-    ROW("-deep", 128, 128,  64,  8, 16, 64, 1, 73, NO_HALO,     DEEP,        128),
+    ROW("-deep", 128, 128,  64,  8, 16, 64, 1, 73, SHUNS_HALO,  DEEP,        128),
     ROW("",       64, 128,  64,  4, 32, 64, 1, 66, ALLOWS_HALO, PLAIN,         0),
     ROW("-deep", 256,  64,  64, 16, 32, 32, 2, 73, NO_HALO,     DEEP,        256),
     ROW("",       64,  64,  32,  8, 32, 32, 4, 47, NEEDS_HALO,  PLAIN,       512),
