@@ -83,25 +83,15 @@ vec4 group_terms(int entry, vec4 scales, int round, int slice) {
     return (sums.x + sums.y + sums.z + sums.w) * shifts;
 }
 
-// A workgroup is so short that a single row gains by doing without the divisions.
-bool locate_columns(out Tile tile) {
-    if (rows == 1) {
-        int first = int(group_index()) * 4 * FOURS;
-        tile = Tile(0, 1, first, first);
-        return first < outputs;
-    }
-    return locate_tile(group_index(), 1, 4 * FOURS, tile);
-}
-
 void main() {
     Tile tile;
-    if (!locate_columns(tile)) {
+    int row_start;
+    if (!locate_vector(4 * FOURS, tile, row_start)) {
         return;
     }
     int lane = int(gl_LocalInvocationID.x % FOURS);
     int slice = int(gl_LocalInvocationID.x / FOURS);
     int skipped = clamped_outputs(tile, 4 * lane);
-    int row_start = rows == 1 ? 0 : row_offset(source, tile.first_row);
     int four = (tile.first_filter + skipped) >> 2;
     int first_word = (four >> 3) * blocks * 4 * FOURS + (four & 7);
     int first_entry = group_entry(tile.first_output + skipped, 0);

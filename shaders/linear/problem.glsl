@@ -99,6 +99,20 @@ bool locate_tile(uint index, int tile_rows, int tile_outputs, out Tile tile) {
     return uint(matrix) < uint(rows) / uint(span);
 }
 
+// Likewise for a workgroup's tile of one row, and where that starts in the source. Such a workgroup
+// is so short that a product with a single row gains by doing without the divisions.
+bool locate_vector(int tile_outputs, out Tile tile, out int row_start) {
+    if (rows == 1) {
+        int first = int(group_index()) * tile_outputs;
+        tile = Tile(0, 1, first, first);
+        row_start = 0;
+        return first < outputs;
+    }
+    bool exists = locate_tile(group_index(), 1, tile_outputs, tile);
+    row_start = row_offset(source, tile.first_row);
+    return exists;
+}
+
 // A row or four outputs past the end are never stored, so they may as well repeat the last.
 int clamped_row(Tile tile, int row) {
     return min(tile.first_row + row, tile.end_row - 1);

@@ -57,14 +57,15 @@ vec4 reduce(int thread) {
 
 void main() {
     Tile tile;
-    if (!locate_tile(group_index(), 1, 4 * FOURS, tile)) {
+    int row_start;
+    if (!locate_vector(4 * FOURS, tile, row_start)) {
         return;
     }
     int thread = int(gl_LocalInvocationID.x);
     [[unroll]] for (int i = 0; i < FOURS; i++) {
         totals[i] = vec4(0.0);
     }
-    add_share(tile, row_offset(source, tile.first_row), thread);
+    add_share(tile, row_start, thread);
     vec4 sum = reduce(thread);
     int column = tile.first_output + 4 * thread;
     if (thread < FOURS && column < outputs) {
