@@ -64,15 +64,22 @@ UNIT_TEST(a_groups_own_zero_points_leave_no_shared_one_to_subtract) {
     static const struct {
         const char *schemes;
         int32_t of_packed_codes;
-    } cases[] = {{"f32out.u4w", 8}, {"wzps.f32out.u4w", 0}, {"wzps.f32out.i4w", 8}};
+    } cases[] = {
+        {"f32out.u4w", 5}, {"f32out.i4w", 13}, {"wzps.f32out.u4w", 0}, {"wzps.f32out.i4w", 8}};
     const qc_traits traits = large_gpu();
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         char name[QC_NAME_CAPACITY];
         (void)snprintf(name, sizeof name, "linear.vector-columns.4w-4w.m1n8k64.%s.group32.f16in",
                        cases[i].schemes);
         planned *plan = plan_name(name, &traits);
-        const uint32_t *push = find_dispatch(&plan->job, "vector_columns", 0)->dispatch.push;
+        qc_case_writable(&plan->built, plan->built.stages->weights)->zero_point = 5;
+        qc_case_problem made;
+        qc_case_problem_make(&made, &plan->built, "planned");
+        qc_job job = {0};
+        assert_int_equal(qc_kernels_plan(&made.problem, &traits, &job, &plan->error), QC_OK);
+        const uint32_t *push = find_dispatch(&job, "vector_columns", 0)->dispatch.push;
         assert_int_equal(push[WEIGHT_ZERO_POINT], cases[i].of_packed_codes);
+        qc_job_free(&job);
         planned_free(plan);
     }
 }
