@@ -278,7 +278,7 @@ static void retry_passes(qc_study *study, const qc_hypothesis *hypothesis) {
         while (pass->retries < RETRIES && !pass->lucky) {
             qc_sample *again = qc_study_try(study, &pinned, pass->seed + ++pass->retries);
             pass->lucky = again && qc_hypothesis_shows_in(hypothesis, again);
-            if (again && again->symptom == 0) {
+            if (again && qc_hypothesis_spares(hypothesis, again)) {
                 /* One case counts once. */
                 again->lucky = true;
             }

@@ -1,7 +1,9 @@
 """explain, on plug-ins whose faults have known triggers."""
 
+import collections
 import json
 import os
+import re
 import shlex
 
 import support
@@ -51,6 +53,15 @@ class Rules(support.TestCase):
             ("Errors of one step in quantize; no size or option was found to avoid it", True),
             ("Wrong results in quantize where the channel count is a multiple of 3 and the width "
              "is at least 6", True)])
+
+    def test_a_case_with_only_the_milder_fault_is_retried_like_a_pass(self):
+        """It gets two more seeds, and those are not retried in their turn."""
+        self.run_cases("--suite", "smoke", "quantize.*", "--trace", "trace.json", "--explain",
+                       *faults("always-truncates", "changed-layout"), code=1)
+        events = json.loads((self.folder / "trace.json").read_text())["traceEvents"]
+        runs = collections.Counter(event["name"] for event in events
+                                   if re.match(r"quantize\.direct\.(\w+)-\1\.", event["name"]))
+        self.assertEqual(max(runs.values()), 3)
 
     def test_data_that_hides_a_fault_gives_no_condition(self):
         """The scales of threshold data are too small for one wrong tap to change a result."""
