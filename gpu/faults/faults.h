@@ -37,7 +37,7 @@ struct qc_fault {
     qc_fault_sort sort;
     qc_features features; /* without these no case can meet it */
     bool needs_overlap;   /* shows only where dispatches really run side by side */
-    bool is_unbuilt;      /* its shader needs a newer glslang than this build had */
+    bool is_unbuilt;      /* its shaders need a newer glslang or headers than this build had */
 };
 
 /* The selftest's faults, counted from 0; NULL past the last. */
@@ -79,7 +79,8 @@ extern const qc_fault qc_integer_faults[], qc_float_faults[], qc_job_faults[], q
     {                                                                                              \
         .name = (fault_name), .sort = QC_FAULT_DRIVER, .description = (text),                      \
         .transform = qc_transform_modules, .rule = (rewrite), .change = {from, to},                \
-        .features = (needs)                                                                        \
+        .features = (needs),                                                                       \
+        .is_unbuilt = !QC_COOPERATIVE_MATRIX && ((needs)&QC_FEATURE(COOPERATIVE_MATRIX)) != 0      \
     }
 
 static inline qc_fault_change qc_fault_change_of(const qc_rewriter *rewriter) {

@@ -38,6 +38,11 @@ class SelftestOptions(support.TestCase):
         self.assertEqual((finding, cases_run), ("MISSED", "0"))
         self.assertIn("--memory is 1M", detail)
 
+    def test_a_fault_in_matrices_is_not_missed_for_want_of_their_shaders(self):
+        text = self.qconform("selftest", "coop-drops-sum", "write-nothing", "--jobs", 1,
+                             "--driver", support.driver("LAVAPIPE_26")).stdout
+        self.assertRegex(text, "caught +coop-drops-sum|not shown +coop-drops-sum .*(built|build)")
+
     def test_diagnose_gives_the_first_groups_title(self):
         ((finding, _, cases_run, title),), text = self.rows("--diagnose", "byte-update-lost")
         self.assertEqual(finding, "caught")
