@@ -152,7 +152,8 @@ static uint64_t key_of(const qc_spec *spec, uint64_t op, bool shared) {
 
 uint64_t qc_spec_pipeline_key(const qc_spec *spec) {
     const qc_kernel *kernel = spec->kernel;
-    /* Kernels of two ops may have one name, but a key that they share is meant. */
+    /* Kernels of different ops may have the same name and different shaders. If they state the same
+     * pipeline_key, they do share pipelines. */
     return key_of(spec, kernel->pipeline_key ? 0 : kernel->op,
                   spec->op->layouts_share_pipelines ||
                       kernel->flags & QC_KERNEL_LAYOUTS_SHARE_PIPELINES);

@@ -87,6 +87,7 @@ void qc_quantities_measure(const qc_quantities *quantities, const qc_spec *spec,
 /* Whether its shape can hide a fault: it has very few outputs, or a tap that meets only padding. */
 bool qc_spec_is_degenerate(const qc_spec *spec);
 
+/* Whether the stage that the name describes writes codes, and not floats or accumulators. */
 bool qc_spec_has_quantized_output(const qc_spec *spec);
 
 /* Makes a changed case canonical. False where it is no case that its kernels take. */

@@ -11,7 +11,7 @@ typedef struct qc_request {
     const char *name;
     const char *program, *data; /* as in qc_task */
     uint64_t pipeline;          /* requests with one key are cheaper in one worker */
-    uint64_t shard_key;         /* and those with one of these, in one shard */
+    uint64_t shard_key;         /* used in place of `pipeline` to assign shards */
     float seconds;              /* a guess at its own cost */
     float pipeline_seconds;     /* and at what a worker pays once for the key */
     float host_bytes;           /* the most that it adds to a worker */

@@ -267,6 +267,7 @@ static void filter(const qc_strings *arguments, qc_selection *selection) {
 }
 
 static void take_shard(qc_shard shard, qc_selection *selection) {
+    /* The pipeline key may change between releases, but a case's shard must not. */
     qc_request *keyed = qc_allocate(selection->count, sizeof *keyed);
     for (size_t i = 0; i < selection->count; i++) {
         keyed[i] = selection->requests[i];
