@@ -59,10 +59,13 @@ static void draw_block(qc_random *random, row_kind kind, double reach, float *va
 
 /* Moves the values that are no end of the block's range to a few error bounds from a tie. */
 static void move_near_ties(qc_random *random, bool symmetric, float *values, size_t count) {
-    qc_interval span = {0, 0};
+    /* In floats, since GCC 12 for aarch64 crashes when it vectorizes this loop in doubles. */
+    float least = 0, greatest = 0;
     for (size_t index = 0; index < count; index++) {
-        span = (qc_interval){fmin(span.low, values[index]), fmax(span.high, values[index])};
+        least = fminf(least, values[index]);
+        greatest = fmaxf(greatest, values[index]);
     }
+    const qc_interval span = {least, greatest};
     const double scale =
         symmetric ? fmax(-span.low, span.high) / INT8_MAX : (span.high - span.low) / UINT8_MAX;
     for (size_t index = 0; index < count; index++) {
