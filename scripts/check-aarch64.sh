@@ -63,10 +63,10 @@ make_sysroot
 configure_and_build "$root/build" -DQCONFORM_TESTS=ON
 configure_and_build "$folder" --toolchain "$root/cmake/toolchains/aarch64-linux-gnu.cmake" \
     -DQCONFORM_SYSROOT="$sysroot" -DQCONFORM_SHADERS_FROM="$root/build" -DQCONFORM_WERROR=ON
-# Two tests need a Vulkan driver, and the sysroot has none. Three walk through the suites' data and
+# Three tests need a Vulkan driver, and the sysroot has none. Three walk through the suites' data and
 # ranges, which takes minutes here, and those are compared below.
 ctest --test-dir "$folder" --label-regex unit --label-exclude long \
-    --exclude-regex '^(executor|backend_memory|data|memory|range_width)_test$' \
+    --exclude-regex '^(executor|backend_memory|stale_memory|data|memory|range_width)_test$' \
     --parallel "$(nproc)" --output-on-failure --no-tests=error
 
 same_output tests/cases/fingerprint standard "$every" &
