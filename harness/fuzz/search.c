@@ -41,6 +41,7 @@ typedef struct fuzz_search {
     qc_findings *findings;
     const qc_session *session;
     qc_draws *draws;
+    qc_dictionary taken; /* the findings lack the cases that are running or waiting */
     bool exhausted;
     double started, deadline;
     double suspects_seconds, stalled_seconds;
@@ -154,7 +155,9 @@ static double draw_one(searcher *self) {
             return 0;
         }
         qc_spec_print(&spec, name);
-        if (!qc_dictionary_find(&search->findings->recorded, name)) {
+        if (!qc_dictionary_find(&search->findings->recorded, name) &&
+            !qc_dictionary_find(&search->taken, name)) {
+            qc_dictionary_add(&search->taken, name);
             qc_selection_add(&self->round, &spec);
         }
     }
@@ -356,6 +359,7 @@ static void take_up_unfinished(fuzz_search *search) {
         if (findings->unfinished[i] &&
             qc_spec_parse(search->session->catalogue, findings->journalled.texts[i], &spec,
                           &ignored)) {
+            qc_dictionary_add(&search->taken, findings->journalled.texts[i]);
             qc_selection_add(&all.round, &spec);
         }
     }
@@ -412,6 +416,7 @@ qc_ending qc_search_run(qc_findings *findings, const qc_strings *globs, uint64_t
         qc_note("%s: the globs leave no further case to draw", self.progress.label);
     }
     qc_draws_free(self.draws);
+    qc_dictionary_free(&self.taken);
     free(self.waiting);
     return self.ending;
 }

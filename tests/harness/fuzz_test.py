@@ -79,6 +79,13 @@ class Fuzz(scripted.TestCase):
             self.assertRegex(self.done.stdout, rf"Fault {number}, in faults/{number}: .*"
                                                rf"Cases reduced to it: {len(members)}\.")
 
+    def test_a_case_that_waits_to_be_reduced_is_not_drawn_again(self):
+        results = self.fuzz(f"{WRONG} {CRASH}", code=1, seconds=3)
+        counts = re.findall(r"(?:reduced to it|not reduced|none of these faults): (\d+)",
+                            self.done.stdout)
+        self.assertEqual(sum(map(int, counts)),
+                         len(results.named("Fail")) + len(results.named("Crash")))
+
     def test_a_known_fault_is_avoided_and_only_a_new_one_is_red(self):
         self.fuzz(WRONG, code=1, out="first")
         self.write("list.csv", self.faults("first/faults")["1"]["name"] + ",Fail\n")
