@@ -30,17 +30,17 @@ compile_on() {
         sed -n '/^#/d; s/\./\\./g; s/\(.*\),.*/^\1$/p' "$baseline" >"build/compilers/$chip.flakes"
         known=(--baseline "$baseline" --flakes "build/compilers/$chip.flakes")
     done
-    # A chip with no cooperative matrices skips about an eighth of the cases.
-    on_chip "$chip" build/qconform compile --suite "$suite" --validate --timeout 20 --min-ran 85 \
-        --label "$chip" "${known[@]}" --out "build/compilers/$chip"
+    on_chip "$chip" build/qconform compile --suite "$suite" --validate --timeout 20 \
+        --label "$chip" "${known[@]}" --out "build/compilers/$chip" &&
+        python3 tests/compile/few_skips.py build/compilers/"$chip"/*/results.json
 }
 
+need_packages python3
 failed=()
 for chip in "${chosen[@]}"; do
     compile_on "$chip" || failed+=("$chip")
 done
 [ ${#failed[@]} = 0 ] || { say "the gate failed on: ${failed[*]}" && exit 1; }
 
-need_packages python3
 cd tests/compile
 PYTHONPATH=../e2e python3 -B -m runner chips_test
