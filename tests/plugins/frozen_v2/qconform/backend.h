@@ -328,9 +328,7 @@ typedef enum qc_kernel_flag {
      * range that docs/numerics.md allows. */
     QC_KERNEL_NO_EXTREME_SCALES = 1 << 18,
     QC_KERNEL_ONE_ROW = 1 << 19, /* since interface 2: linear takes only a vector */
-    QC_KERNEL_NO_BIAS = 1 << 20, /* since interface 2: linear has none */
-    /* Since interface 2. Cases with one `pipeline_key` go to one worker whatever their layouts. */
-    QC_KERNEL_LAYOUTS_SHARE_PIPELINES = 1 << 21
+    QC_KERNEL_NO_BIAS = 1 << 20  /* since interface 2: linear has none */
 } qc_kernel_flag;
 
 /* Since interface 2. What a kernel needs of every problem. */
